@@ -1,0 +1,3 @@
+"""The `fracas` command: the only place that wires the parts together."""
+
+__all__: list[str] = []

@@ -1,0 +1,20 @@
+"""The `fracas` command. Each subcommand has a module; a mistake ends as one line on stderr."""
+
+import sys
+
+import typer
+
+from fracas.engine import FracasError
+
+app = typer.Typer(
+    help="A server for turn-based multiplayer combat.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except FracasError as error:
+        sys.exit(f"fracas: {error}")

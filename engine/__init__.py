@@ -1,0 +1,23 @@
+"""Pure rules. The names here are all that a mode's author needs."""
+
+from fracas.engine.dice import Dice
+from fracas.engine.errors import BadLoadout, FracasError, IllegalAction
+from fracas.engine.mode import Action, Data, Event, Game, Mode, Outcome, Turn, View
+from fracas.engine.scene import fighter_in, with_fighter
+
+__all__ = [
+    "Action",
+    "BadLoadout",
+    "Data",
+    "Dice",
+    "Event",
+    "FracasError",
+    "Game",
+    "IllegalAction",
+    "Mode",
+    "Outcome",
+    "Turn",
+    "View",
+    "fighter_in",
+    "with_fighter",
+]

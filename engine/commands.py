@@ -1,0 +1,75 @@
+"""A fight is its `Setup` and an ordered list of commands. Both are stored, so both only grow."""
+
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+
+from fracas.engine.mode import Data
+
+
+class Seat(Struct, frozen=True):
+    """Who plays a side. `player` is None for a bot, and for a player who has been erased."""
+
+    player: str | None
+    name: str
+    loadout: Data
+    bot: bool = False
+
+
+class Setup(Struct, frozen=True):
+    mode: str
+    rules_version: int
+    seed: str
+    seats: tuple[Seat, ...]
+    rated: bool = False
+
+    def side_of(self, player: str | None) -> int | None:
+        if player is not None:
+            for side, seat in enumerate(self.seats):
+                if seat.player == player:
+                    return side
+        return None
+
+    def sides(self) -> list[Data]:
+        """The seats as everyone may see them."""
+        return [
+            {"side": side, "player": seat.player, "name": seat.name, "bot": seat.bot}
+            for side, seat in enumerate(self.seats)
+        ]
+
+
+Chooser: TypeAlias = Literal["player", "order", "timeout", "autopilot"]
+
+
+class Start(Struct, frozen=True, tag="start"):
+    """Always first."""
+
+
+class Act(Struct, frozen=True, tag="act", gc=False):
+    prompt: int
+    fighter: str
+    action: Any
+    by: Chooser
+
+
+class Order(Struct, frozen=True, tag="order"):
+    """Leave an action for a fighter's next turn, or with None withdraw it."""
+
+    fighter: str
+    action: Any
+
+
+class SetAutopilot(Struct, frozen=True, tag="autopilot"):
+    side: int
+    on: bool
+
+
+class Forfeit(Struct, frozen=True, tag="forfeit"):
+    side: int
+
+
+class Abort(Struct, frozen=True, tag="abort"):
+    """The rules can no longer run this fight."""
+
+
+Command: TypeAlias = Start | Act | Order | SetAutopilot | Forfeit | Abort

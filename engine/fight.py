@@ -1,0 +1,233 @@
+"""A mode's game, with all that every fight has in common.
+
+`Fight` numbers the prompts, counts the rounds, knows who is at the controls of each side and frames
+the game's events between `fight_started` and `fight_ended`. Since all of that derives from the
+commands, playing them again restores it. Live fights, recovery, replays and simulations all run
+here.
+"""
+
+from enum import Enum
+from typing import Any
+
+from fracas.engine.commands import Abort, Act, Command, Forfeit, Order, SetAutopilot, Setup, Start
+from fracas.engine.dice import Dice, seed_hash
+from fracas.engine.errors import IllegalAction
+from fracas.engine.mode import AnyMode, Event, Outcome, Turn
+
+MISSED_TURNS_BEFORE_AWAY = 3
+
+
+class Control(Enum):
+    PLAYER = "player"
+    AWAY = "away"  # The autopilot plays until the player acts again.
+    AUTOPILOT = "autopilot"
+
+
+class Fight:
+    def __init__(self, mode: AnyMode, content: Any, setup: Setup) -> None:
+        self.mode = mode
+        self.content = content
+        self.setup = setup
+        loadouts = [seat.loadout for seat in setup.seats]
+        self.game = mode.start(content, loadouts, Dice(setup.seed), setup.rated)
+        self.view = self.game.opening()
+        self.head = 0
+        self.rounds = 0
+        self.result: Event | None = None
+        self.prompts: dict[str, int] = {}
+        self.control = [Control.AUTOPILOT if seat.bot else Control.PLAYER for seat in setup.seats]
+        self.orders: dict[str, Any] = {}
+        self.acted_at: dict[str, int] = {}
+        self.fallen: set[str] = set()
+        self.sides_out: list[int] = []
+        self._deserters: list[int] = []
+        self._missed = [0] * len(setup.seats)
+        self._late: set[str] = set()
+        self._last_prompt = 0
+        self._sides: dict[str, int | None] = {}
+
+    def play(self, command: Command) -> list[Event]:
+        """Run a command and the end of any round that it completes.
+
+        Raises `IllegalAction`, having changed nothing, if the rules refuse it.
+        """
+        events = self.step(command)
+        while self.round_over:
+            events += self.end_round()
+        return events
+
+    def step(self, command: Command) -> list[Event]:
+        """Run a command alone. While `round_over`, `end_round` must follow."""
+        if self.result is not None:
+            raise IllegalAction("the fight is over")
+        match command:
+            case Act():
+                return self._settle(self._act(command))
+            case Start():
+                return self._settle([self._fight_started(), *self.game.begin()])
+            case Order(fighter, None):
+                self.orders.pop(fighter, None)
+                return []
+            case Order(fighter, action):
+                self.orders[fighter] = action
+                return []
+            case SetAutopilot(side, on):
+                return self._settle(self._hand(side, Control.AUTOPILOT if on else Control.PLAYER))
+            case Forfeit(side):
+                return self._forfeit(side)
+            case Abort():
+                self.result = aborted(self.setup)
+                self.prompts.clear()
+                return self._fold([self.result])
+
+    @property
+    def round_over(self) -> bool:
+        return self.game.round_over and self.result is None
+
+    def end_round(self) -> list[Event]:
+        self.game.round_over = False
+        self.rounds += 1
+        return self._settle([{"type": "round_ended", "round": self.rounds}, *self.game.end_round()])
+
+    def turn(self, fighter: str) -> Turn:
+        return Turn(fighter, self.view, self.game.legal(fighter), self.game.secrets(fighter))
+
+    def side_of(self, fighter: str) -> int | None:
+        """None for scenery, and for a fighter that does not exist."""
+        if len(self._sides) != len(self.view["fighters"]):
+            self._sides = {sheet["id"]: sheet["side"] for sheet in self.view["fighters"]}
+        return self._sides.get(fighter)
+
+    def _fight_started(self) -> Event:
+        return {
+            "type": "fight_started",
+            "mode": self.mode.name,
+            "sides": self.setup.sides(),
+            "state": self.view,
+            "seed_hash": seed_hash(self.setup.seed),
+        }
+
+    def _act(self, act: Act) -> list[Event]:
+        fighter = act.fighter
+        side = self.side_of(fighter)
+        if side is None or self.prompts.get(fighter) != act.prompt:
+            raise IllegalAction(f"prompt {act.prompt} is not open")
+        action = self.game.validate(fighter, act.action)
+        if self._late and not self.game.mid_turn(fighter):
+            self._late.discard(fighter)
+        del self.prompts[fighter]
+        self.acted_at[fighter] = self.head + 1
+        events = self._note_presence(act, side)
+        events += self.game.act(fighter, action)
+        return events
+
+    def _note_presence(self, act: Act, side: int) -> list[Event]:
+        if act.by == "player" or act.by == "order":
+            self._missed[side] = 0
+            if act.by == "order":
+                self.orders.pop(act.fighter, None)
+            if self.control[side] is Control.AWAY:
+                return self._hand(side, Control.PLAYER)
+        elif act.by == "timeout" and act.fighter not in self._late:
+            # A late turn may take the autopilot several actions, but is missed only once.
+            self._late.add(act.fighter)
+            self._missed[side] += 1
+            if (
+                self._missed[side] >= MISSED_TURNS_BEFORE_AWAY
+                and self.control[side] is Control.PLAYER
+            ):
+                return self._hand(side, Control.AWAY)
+        return []
+
+    def _hand(self, side: int, control: Control) -> list[Event]:
+        was_on, on = self.control[side] is not Control.PLAYER, control is not Control.PLAYER
+        self.control[side] = control
+        self._missed[side] = 0
+        return [{"type": "autopilot", "side": side, "on": on}] if on != was_on else []
+
+    def _forfeit(self, side: int) -> list[Event]:
+        if side in self.sides_out:
+            raise IllegalAction("that side is already out of the fight")
+        events = self._fold([{"type": "forfeited", "side": side}, *self.game.forfeit(side)])
+        if side not in self.sides_out:
+            self.sides_out.append(side)
+            self._deserters.append(side)
+            self.control[side] = Control.AUTOPILOT
+        return events + self._conclude("forfeit")
+
+    def _settle(self, events: list[Event]) -> list[Event]:
+        self._fold(events)
+        events += self._conclude("won")
+        return events
+
+    def _fold(self, events: list[Event]) -> list[Event]:
+        apply = self.mode.apply
+        for event in events:
+            self.view = apply(self.view, event)
+            if event["type"] == "defeated":
+                self._fall(event["fighter"])
+        self.head += len(events)
+        return events
+
+    def _fall(self, fighter: str) -> None:
+        self.fallen.add(fighter)
+        self.orders.pop(fighter, None)
+        side = self.side_of(fighter)
+        if side is None or side in self.sides_out:
+            return
+        if all(other in self.fallen for other, its in self._sides.items() if its == side):
+            self.sides_out.append(side)
+
+    def _conclude(self, reason: str) -> list[Event]:
+        """End the fight if it is decided, or else prompt whoever the game now waits for."""
+        outcome = self.game.outcome
+        sides = len(self.setup.seats)
+        if outcome is None and self._deserters and len(self.sides_out) >= sides - 1:
+            out = self.sides_out
+            outcome = Outcome(tuple(sides - out.index(s) if s in out else 1 for s in range(sides)))
+        if outcome is not None:
+            self.result = self._fight_ended(outcome, reason)
+            self.prompts.clear()
+            return self._fold([self.result])
+        if not self.game.round_over:
+            self._open_prompts()
+        return []
+
+    def _open_prompts(self) -> None:
+        still_open, self.prompts = self.prompts, {}
+        for fighter in self.game.waiting():
+            if fighter in still_open:
+                self.prompts[fighter] = still_open[fighter]
+            else:
+                self._last_prompt += 1
+                self.prompts[fighter] = self._last_prompt
+        if not self.prompts:
+            raise RuntimeError(f"{self.mode.name} has no outcome, yet waits for nobody")
+
+    def _fight_ended(self, outcome: Outcome, reason: str) -> Event:
+        places = list(outcome.places)
+        if self._deserters:
+            ranks = [(side in self._deserters, place) for side, place in enumerate(places)]
+            places = [1 + sum(other < rank for other in ranks) for rank in ranks]
+        winner = places.index(1) if places.count(1) == 1 else None
+        event = {
+            "type": "fight_ended",
+            "reason": "draw" if winner is None else reason,
+            "winner": winner,
+            "places": places,
+            "rated": self.setup.rated,
+            "seed": self.setup.seed,
+        }
+        return event if outcome.report is None else event | {"report": outcome.report}
+
+
+def aborted(setup: Setup) -> Event:
+    """The last event of a fight that cannot go on. It needs no rules, which may be what broke."""
+    return {
+        "type": "fight_ended",
+        "reason": "aborted",
+        "winner": None,
+        "places": [1] * len(setup.seats),
+        "rated": False,
+        "seed": setup.seed,
+    }

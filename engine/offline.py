@@ -1,0 +1,43 @@
+"""Fights with no server, clock or journal."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from fracas.engine.commands import Act, Seat, Setup, Start
+from fracas.engine.dice import Dice, autopilot_dice
+from fracas.engine.fight import Fight
+from fracas.engine.mode import Action, AnyMode, Event, Turn
+
+Strategy: TypeAlias = Callable[[Turn, Dice], Action]
+
+
+def fill_with_bots(
+    mode: AnyMode, content: Any, seed: str, seats: Sequence[Seat] = (), size: int | None = None
+) -> tuple[Seat, ...]:
+    """Add bots that match the first seat, up to `size` or the fewest that the mode can play."""
+    dice = Dice(f"{seed}/bots")
+    filled = list(seats)
+    while len(filled) < (size or mode.min_players):
+        loadout = mode.bot_loadout(content, dice, filled[0].loadout if filled else None)
+        filled.append(Seat(None, f"Bot {len(filled) + 1}", loadout, bot=True))
+    return tuple(filled)
+
+
+def bot_fight(mode: AnyMode, content: Any, seed: str, seats: Sequence[Seat] = ()) -> Fight:
+    """The full fight between bots that a seed stands for, not yet started."""
+    filled = fill_with_bots(mode, content, seed, seats, mode.max_players)
+    return Fight(mode, content, Setup(mode.name, mode.rules_version, seed, filled))
+
+
+def play_out(fight: Fight, strategies: Mapping[int, Strategy] | None = None) -> Iterator[Event]:
+    """Play a new fight to its end. Sides with no strategy are left to the autopilot."""
+    yield from fight.play(Start())
+    while fight.result is None:
+        fighter, prompt = next(iter(fight.prompts.items()))
+        turn, dice = fight.turn(fighter), autopilot_dice(fight.setup.seed, prompt)
+        side = fight.side_of(fighter)
+        if strategies and side in strategies:
+            action = strategies[side](turn, dice)
+        else:
+            action = fight.mode.autopilot(fight.content, turn, dice)
+        yield from fight.play(Act(prompt, fighter, action, "autopilot"))

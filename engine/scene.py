@@ -1,0 +1,50 @@
+"""What a viewer knows of a fight: its first event, with every later one folded in."""
+
+from typing import Any, Self
+
+from msgspec import Struct
+
+from fracas.engine.mode import AnyMode, Data, Event, View
+
+
+def fighter_in(view: View, fighter: str) -> Data:
+    """A fighter's sheet. Raises `KeyError` if the view has no such fighter."""
+    sheet: Data
+    for sheet in view["fighters"]:
+        if sheet["id"] == fighter:
+            return sheet
+    raise KeyError(fighter)
+
+
+def with_fighter(view: View, fighter: str, /, **changes: Any) -> View:
+    """A view in which one fighter's sheet has changed, for a mode's `apply`."""
+    fighters = view["fighters"].copy()
+    for index, sheet in enumerate(fighters):
+        if sheet["id"] == fighter:
+            fighters[index] = sheet | changes
+            return view | {"fighters": fighters}
+    raise KeyError(fighter)
+
+
+class Scene(Struct, frozen=True):
+    """A fight as of event `seq`. `result` is its `fight_ended`, once that has come."""
+
+    mode: str
+    sides: list[Data]
+    state: View
+    seq: int
+    result: Event | None = None
+
+    @classmethod
+    def opening(cls, fight_started: Event) -> Self:
+        return cls(fight_started["mode"], fight_started["sides"], fight_started["state"], 1)
+
+    def after(self, event: Event, rules: AnyMode | None) -> "Scene":
+        """The scene one event later. Without the mode's rules, `state` stays as it was."""
+        sides = self.sides
+        if event["type"] == "autopilot":
+            sides = sides.copy()
+            sides[event["side"]] = sides[event["side"]] | {"autopilot": event["on"]}
+        state = rules.apply(self.state, event) if rules else self.state
+        result = event if event["type"] == "fight_ended" else None
+        return Scene(self.mode, sides, state, self.seq + 1, result)

@@ -1,0 +1,3 @@
+"""The WebSocket gateway, sign-in, limits, HTTP routes and the bus."""
+
+__all__: list[str] = []

@@ -1,0 +1,260 @@
+"""What the server sends: replies, which echo a request's `id` as `re`, and pushes."""
+
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+
+Data: TypeAlias = dict[str, Any]
+
+
+class Reply(Struct, kw_only=True, omit_defaults=True, gc=False):
+    re: int | str | None = None
+
+
+class Error(Reply, tag="error"):
+    """The request changed nothing, unless `code` is `unavailable`: then send it again."""
+
+    code: str
+    message: str
+    retry_ms: int | None = None
+
+
+class Ok(Reply, tag="ok"):
+    """`head` answers a `watch` with `after`; `fight` says that a `leave` came too late."""
+
+    head: int | None = None
+    fight: str | None = None
+
+
+class Pong(Reply, tag="pong"):
+    pass
+
+
+class Member(Struct):
+    player: str
+    name: str
+
+
+class Room(Reply, tag="room"):
+    """A private room, also pushed on each change. The first of `players` is the host."""
+
+    code: str
+    mode: str
+    players: list[Member]
+    seats: int
+
+
+class Ticket(Struct):
+    mode: str
+    tier: str
+    key: str | None
+
+
+class OwnFight(Struct):
+    fight: str
+    mode: str
+    side: int
+    ended: bool
+
+
+class Welcome(Reply, tag="welcome"):
+    """`player` and `token` are nil for a spectator or the backend."""
+
+    player: str | None
+    name: str | None
+    token: str | None
+    heartbeat_ms: int
+    fights: list[OwnFight]
+    ticket: Ticket | None = None
+    room: Room | None = None
+
+
+class ModeRow(Struct):
+    mode: str
+    title: str
+    summary: str
+    min_players: int
+    max_players: int
+    rules_version: int
+
+
+class Modes(Reply, tag="modes"):
+    modes: list[ModeRow]
+
+
+class Lobby(Struct, tag="lobby"):
+    """Who waits together. `waiting` counts them; `players` names the first 20."""
+
+    mode: str
+    tier: str
+    players: list[Member]
+    waiting: int
+    starts_in_ms: int | None
+
+
+class Lobbies(Reply, tag="lobbies"):
+    lobbies: list[Lobby]
+
+
+class Catalog(Reply, tag="catalog"):
+    mode: str
+    catalog: Data
+
+
+class Queued(Reply, tag="queued"):
+    """`fight` is there when the request's `key` has already led to one."""
+
+    mode: str
+    tier: str
+    fight: str | None = None
+
+
+class Side(Struct, omit_defaults=True):
+    side: int
+    player: str | None
+    name: str
+    bot: bool
+    autopilot: bool = False
+
+
+class Snapshot(Reply, tag="snapshot"):
+    """A fight as of event `seq`. `result` is its `fight_ended`, if it is over."""
+
+    fight: str
+    seq: int
+    mode: str
+    sides: list[Side]
+    state: Data
+    result: Data | None = None
+
+
+class Ack(Reply, tag="ack"):
+    """The action is on disk."""
+
+    fight: str
+    prompt: int
+
+
+class FightRow(Struct):
+    """The fields from `ended_ms` on are nil while the fight is live."""
+
+    fight: str
+    mode: str
+    sides: list[Side]
+    rated: bool
+    private: bool
+    audience: int
+    started_ms: int
+    ended_ms: int | None
+    reason: str | None
+    winner: int | None
+    places: list[int] | None
+    report: Data | None
+
+
+class Fights(Reply, tag="fights"):
+    rows: list[FightRow]
+    next: str | None
+
+
+class HistoryRow(FightRow):
+    side: int
+    rating_change: int | None
+
+
+class History(Reply, tag="history"):
+    rows: list[HistoryRow]
+    next: str | None
+
+
+class LeaderboardRow(Struct):
+    rank: int
+    player: str
+    name: str
+    rating: int
+    fights: int
+
+
+class Leaderboard(Reply, tag="leaderboard"):
+    rows: list[LeaderboardRow]
+    next: str | None
+
+
+class Exported(Reply, tag="export"):
+    """`replay` is the replay file, in base64."""
+
+    fight: str
+    replay: str
+
+
+class Started(Reply, tag="started"):
+    fight: str
+
+
+class Results(Reply, tag="results"):
+    """`next` is never nil: keep it, and ask again from there later."""
+
+    rows: list[FightRow]
+    next: str
+
+
+class Matched(Struct, tag="matched"):
+    """The fight's events follow, from the first."""
+
+    fight: str
+    mode: str
+    side: int
+
+
+class Events(Struct, tag="events", gc=False):
+    """`seq` numbers the first event, and `at_ms` is when it happened, in Unix time."""
+
+    fight: str
+    seq: int
+    at_ms: int
+    events: list[Data]
+
+
+class Prompt(Struct, tag="prompt", omit_defaults=True, gc=False):
+    """Sent after event `seq`. `view` is what only this player may see."""
+
+    fight: str
+    prompt: int
+    seq: int
+    fighter: str
+    sheet: Data
+    ms_left: int
+    legal: list[Data]
+    view: Data | None = None
+
+
+class PromptClosed(Struct, tag="prompt_closed"):
+    fight: str
+    prompt: int
+    reason: Literal["timeout", "autopilot", "order", "withdrawn"]
+
+
+ServerMessage: TypeAlias = (
+    Error
+    | Ok
+    | Pong
+    | Room
+    | Welcome
+    | Modes
+    | Lobby
+    | Lobbies
+    | Catalog
+    | Queued
+    | Snapshot
+    | Ack
+    | Fights
+    | History
+    | Leaderboard
+    | Exported
+    | Started
+    | Results
+    | Matched
+    | Events
+    | Prompt
+    | PromptClosed
+)

@@ -1,0 +1,198 @@
+"""What a client may send. Each request gets one reply, which echoes its `id` as `re`."""
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+Int32: TypeAlias = Annotated[int, Meta(ge=-(2**31), le=2**31 - 1)]
+Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+# No NUL, which PostgreSQL cannot store.
+Word: TypeAlias = Annotated[str, Meta(min_length=1, max_length=128, pattern="^[^\\x00]*$")]
+RequestId: TypeAlias = Int32 | Annotated[str, Meta(max_length=128)] | None
+
+MAX_PAGE = 100
+
+
+class Request(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    id: RequestId = None
+
+
+class Hello(Request, frozen=True, tag="hello"):
+    """Comes first. No token makes a guest; `spectate` stores no one and replaces no connection."""
+
+    name: str | None = None
+    token: str | None = None
+    spectate: bool = False
+
+
+class Ping(Request, frozen=True, tag="ping"):
+    """A heartbeat, for clients that cannot send ping frames."""
+
+
+class ListModes(Request, frozen=True, tag="modes"):
+    pass
+
+
+class ListLobbies(Request, frozen=True, tag="lobbies"):
+    pass
+
+
+class GetCatalog(Request, frozen=True, tag="catalog"):
+    """Today's content of a `mode`, or the content that a `fight` began with."""
+
+    mode: Word | None = None
+    fight: Word | None = None
+
+
+class Queue(Request, frozen=True, tag="queue"):
+    """A new ticket replaces the old. A repeated `key` changes nothing, even after the match."""
+
+    mode: Word
+    loadout: Any = None
+    level: Int32 | None = None
+    versus: Literal["players", "bots"] | None = None
+    key: Word | None = None
+
+
+class Create(Request, frozen=True, tag="create"):
+    """Open a private room."""
+
+    mode: Word
+    loadout: Any = None
+    level: Int32 | None = None
+    key: Word | None = None
+
+
+class Join(Request, frozen=True, tag="join"):
+    code: Word
+    loadout: Any = None
+    level: Int32 | None = None
+
+
+class StartRoom(Request, frozen=True, tag="start"):
+    """The host starts its room now. Bots take the seats that the mode cannot do without."""
+
+
+class Leave(Request, frozen=True, tag="leave"):
+    """Leave the queue or the room."""
+
+
+class Watch(Request, frozen=True, tag="watch"):
+    """Every event after number `after` or, without it, a snapshot and all that follows."""
+
+    fight: Word
+    after: Count | None = None
+
+
+class Unwatch(Request, frozen=True, tag="unwatch"):
+    fight: Word
+
+
+class Act(Request, frozen=True, tag="act"):
+    """Answer a prompt. It is safe to send again."""
+
+    fight: Word
+    prompt: Int32
+    action: Any
+
+
+class Order(Request, frozen=True, tag="order"):
+    """Leave an action for a fighter's next turn, unless it has acted since event `after`."""
+
+    fight: Word
+    fighter: Word
+    action: Any
+    after: Count
+
+
+class Forfeit(Request, frozen=True, tag="forfeit"):
+    fight: Word
+
+
+class Autopilot(Request, frozen=True, tag="autopilot"):
+    fight: Word
+    on: bool
+
+
+class Paged(Request, frozen=True, kw_only=True):
+    """`cursor` is the `next` of the page before. At most 100 rows come, whatever the `limit`."""
+
+    cursor: Word | None = None
+    limit: Annotated[int, Meta(ge=1, le=2**31 - 1)] = 20
+
+
+class ListFights(Paged, frozen=True, tag="fights"):
+    """Public fights, newest first: the live ones, or the `finished`."""
+
+    mode: Word | None = None
+    finished: bool = False
+
+
+class GetHistory(Paged, frozen=True, tag="history"):
+    """A player's finished fights, newest first; one's own by default."""
+
+    player: Word | None = None
+
+
+class GetLeaderboard(Paged, frozen=True, tag="leaderboard"):
+    mode: Word
+
+
+class Export(Request, frozen=True, tag="export"):
+    """A finished fight's replay file."""
+
+    fight: Word
+
+
+class Entrant(Struct, frozen=True, omit_defaults=True):
+    player: Word
+    name: str | None = None
+    loadout: Any = None
+    level: Int32 | None = None
+
+
+class StartFight(Request, frozen=True, tag="start_fight"):
+    """Backend only. A repeated `key` gets the same fight again. Bots fill any missing seats."""
+
+    key: Word
+    mode: Word
+    players: Annotated[list[Entrant], Meta(min_length=1)]
+    rated: bool = False
+    private: bool = False
+
+
+class GetResults(Paged, frozen=True, tag="results"):
+    """Backend only. Every finished fight, oldest first, none twice and none missed."""
+
+
+class Erase(Request, frozen=True, tag="erase"):
+    """Backend only. Forget a player, forfeiting its live fights."""
+
+    player: Word
+
+
+AnyRequest: TypeAlias = (
+    Hello
+    | Ping
+    | ListModes
+    | ListLobbies
+    | GetCatalog
+    | Queue
+    | Create
+    | Join
+    | StartRoom
+    | Leave
+    | Watch
+    | Unwatch
+    | Act
+    | Order
+    | Forfeit
+    | Autopilot
+    | ListFights
+    | GetHistory
+    | GetLeaderboard
+    | Export
+    | StartFight
+    | GetResults
+    | Erase
+)

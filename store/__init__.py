@@ -1,0 +1,3 @@
+"""The journal, players, ratings and history, on SQLite or PostgreSQL."""
+
+__all__: list[str] = []

@@ -1,0 +1,35 @@
+import itertools
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.rig.server import Server
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts servers. A traceback in a log fails the test, unless it expects `tracebacks`."""
+    started = []
+    numbers = itertools.count(1)
+
+    def start(tracebacks=False, **options):
+        server = Server(tmp_path / f"server-{next(numbers)}", **options)
+        started.append((server, tracebacks))
+        return server.start()
+
+    yield start
+    for server, _ in started:
+        server.kill()
+    for server, tracebacks in started:
+        log = server.log_file.read_text()
+        assert tracebacks or "Traceback" not in log, log
+
+
+@pytest.fixture
+def server(serve):
+    return serve()

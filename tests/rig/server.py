@@ -1,0 +1,93 @@
+"""A real `fracas serve` process on loopback."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+FRACAS = str(Path(sys.executable).with_name("fracas"))
+
+
+def fracas(*arguments, **options):
+    """Run the command to its end."""
+    command = [FRACAS, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=170, **options)
+
+
+class Server:
+    """Options are `serve`'s flags, as in `Server(folder, turn_seconds=1, demo=True)`."""
+
+    def __init__(self, folder, env=None, **options):
+        folder.mkdir(parents=True, exist_ok=True)
+        self.options = {"db": folder / "fracas.db", "port": 0, "pace_ms": 0} | options
+        self.env = env or {}
+        self.log_file = folder / "server.log"
+        self.process = None
+
+    @property
+    def db(self):
+        return self.options["db"]
+
+    @property
+    def port(self):
+        return self.options["port"]
+
+    @property
+    def url(self):
+        return f"ws://127.0.0.1:{self.port}/ws"
+
+    def start(self, **changes):
+        """Start it, or start it again on the same port and database."""
+        self.options |= changes
+        flags = []
+        for name, value in self.options.items():
+            flag = name.replace("_", "-")
+            if isinstance(value, bool):
+                flags.append(f"--{flag}" if value else f"--no-{flag}")
+            else:
+                flags.append(f"--{flag}={value}")
+        with self.log_file.open("a") as log:
+            seen = len(self.logged("listening"))
+            self.process = subprocess.Popen(
+                [FRACAS, "serve", *flags], stdout=log, stderr=log, env=os.environ | self.env
+            )
+        give_up = time.monotonic() + 60
+        while len(lines := self.logged("listening")) == seen:
+            assert self.process.poll() is None, self.log_file.read_text()
+            assert time.monotonic() < give_up, "the server did not start"
+            time.sleep(0.02)
+        self.options["port"] = lines[-1]["port"]
+        return self
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def stop(self):
+        self.process.send_signal(signal.SIGTERM)
+        return self.process.wait(30)
+
+    def logged(self, event):
+        """The log's lines about `event`."""
+        whole_lines = self.log_file.read_text().split("\n")[:-1]
+        lines = (json.loads(line) for line in whole_lines if line.startswith("{"))
+        return [line for line in lines if line["event"] == event]
+
+    def get(self, path):
+        """The status and text of an HTTP route."""
+        try:
+            with urllib.request.urlopen(f"http://127.0.0.1:{self.port}{path}", timeout=30) as page:
+                return page.status, page.read().decode()
+        except urllib.error.HTTPError as error:
+            return error.code, error.read().decode()
+
+    def metric(self, name):
+        for line in self.get("/metrics")[1].splitlines():
+            if line.startswith(f"{name} "):
+                return float(line.split()[-1])
+        return 0.0
