@@ -1,0 +1,55 @@
+"""The small pieces that every picture and log line is made of."""
+
+import re
+
+from rich.text import Text
+
+from fracas.engine.scene import Scene
+
+SIDE_COLOURS = ("bright_cyan", "bright_magenta", "bright_yellow", "bright_green", "bright_blue")
+
+# Control codes, line breaks, lone surrogates, and the marks that reverse what follows them.
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def harmless(text: str) -> str:
+    """Text of the same length that a terminal can only display."""
+    return _UNSAFE.sub("\ufffd", text)
+
+
+def harmless_line(line: Text) -> Text:
+    safe = line.copy()
+    safe.plain = harmless(line.plain)
+    return safe
+
+
+def side_colour(side: int | None) -> str:
+    return "" if side is None else SIDE_COLOURS[side % len(SIDE_COLOURS)]
+
+
+def side_name(scene: Scene, side: int) -> Text:
+    return Text.assemble((scene.sides[side]["name"], f"bold {side_colour(side)}"))
+
+
+def fitted(text: Text | str, width: int) -> Text:
+    """Cut or padded to exactly `width` cells."""
+    cell = Text.assemble(text)
+    cell.truncate(width, overflow="ellipsis", pad=True)
+    return cell
+
+
+def life_bar(life: int, most: int, width: int) -> Text:
+    """It is empty only when nothing is left, and full only when nothing is lost."""
+    share = life / most if most > 0 else 0
+    filled = 0 if share <= 0 else width if share >= 1 else max(1, int(share * width))
+    colour = "green" if share > 0.5 else "yellow" if share > 0.25 else "red"
+    return Text.assemble(("█" * filled, colour), ("░" * (width - filled), "bright_black"))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def ordinal(place: int) -> str:
+    ending = "th" if 11 <= place % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    return f"{place}{ending}"
