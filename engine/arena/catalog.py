@@ -1,0 +1,38 @@
+"""The arena's content: `arena.toml` and `heroes.csv`."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from fracas.engine.arena.blow import Stacking
+from fracas.engine.arena.hero import BuffName, ElementName
+
+TEAM_SIZE = 3
+
+# With every stat at this bound, the hardest blow still fits in 53 bits.
+MAX_STAT = 1_000_000_000
+
+Stat = Annotated[int, Meta(ge=0, le=MAX_STAT)]
+Percent = Annotated[int, Meta(ge=0, le=100)]
+Buffs = Annotated[tuple[BuffName, ...], Meta(max_length=16)]
+
+
+class CatalogHero(Struct, frozen=True, forbid_unknown_fields=True):
+    name: Annotated[str, Meta(min_length=1, max_length=40)]
+    element: ElementName
+    pow: Stat
+    defense: Stat
+    leth: Stat
+    crtr: Percent
+    lp: Annotated[int, Meta(ge=1, le=MAX_STAT)]
+    buffs: Buffs
+    skill: BuffName
+
+
+class ArenaContent(Struct, frozen=True, forbid_unknown_fields=True):
+    heroes: Annotated[tuple[CatalogHero, ...], Meta(max_length=1000)]
+    defense_stacking: Stacking
+    buff_turns: Annotated[int, Meta(ge=1, le=100)]
+    skill_cooldown: Annotated[int, Meta(ge=0, le=100)]
+    max_turns: Annotated[int, Meta(ge=1, le=10_000)]
+    second_side_lp_percent: Percent

@@ -1,0 +1,94 @@
+"""The arena, as Fracas runs it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from fracas.engine.arena.autopilot import choose
+from fracas.engine.arena.calculator import work_out
+from fracas.engine.arena.catalog import TEAM_SIZE, ArenaContent, CatalogHero
+from fracas.engine.arena.game import ArenaGame
+from fracas.engine.arena.view import after
+from fracas.engine.dice import Dice
+from fracas.engine.errors import BadLoadout, unknown
+from fracas.engine.mode import Action, Data, Event, Game, Mode, Turn, View
+
+
+class ArenaMode(Mode[ArenaContent]):
+    name = "arena"
+    title = "Arena"
+    summary = "Three heroes against three. Water beats fire, fire beats earth, earth beats water."
+
+    content_type = ArenaContent
+    content_folder = Path(__file__).parent / "content"
+    tables = ("heroes",)
+
+    def content_problems(self, content: ArenaContent) -> Iterator[tuple[Sequence[str | int], str]]:
+        if len(content.heroes) < TEAM_SIZE:
+            yield ("heroes",), f"a team needs {TEAM_SIZE} heroes, and there are fewer"
+        taken = set()
+        for row, hero in enumerate(content.heroes):
+            if not hero.name.isprintable():
+                yield ("heroes", row, "name"), f"{hero.name!r} holds a control character"
+            if hero.name.casefold() in taken:
+                yield ("heroes", row, "name"), f"another hero is already named {hero.name!r}"
+            taken.add(hero.name.casefold())
+
+    def loadout(self, content: ArenaContent, wish: object, level: int | None) -> Data:
+        if isinstance(wish, dict):
+            for key in wish:
+                if key != "heroes":
+                    raise BadLoadout(
+                        f"a loadout holds only 'heroes', not {str(key)[:40]!r}: "
+                        "stats come from the catalogue"
+                    )
+            wish = wish.get("heroes")
+        if wish is None:
+            return _team(content.heroes[:TEAM_SIZE])
+        if not isinstance(wish, list | tuple) or len(wish) != TEAM_SIZE:
+            raise BadLoadout(f"a team is a list of {TEAM_SIZE} heroes' names")
+        team = [_hero_named(content, name) for name in wish]
+        for hero in team:
+            if team.count(hero) > 1:
+                raise BadLoadout(f"{hero.name} is picked twice: the heroes must be different")
+        return _team(team)
+
+    def bot_loadout(self, content: ArenaContent, dice: Dice, rival: Data | None) -> Data:
+        bench = list(content.heroes)
+        return _team([bench.pop(dice.below(len(bench))) for _ in range(TEAM_SIZE)])
+
+    def fielded(self, content: ArenaContent, loadout: Data) -> Sequence[str]:
+        return tuple(loadout["heroes"])
+
+    def traits(self, content: ArenaContent, loadout: Data) -> Mapping[str, Sequence[str]]:
+        names = self.fielded(content, loadout)
+        return {"hero": names, "element": [_hero_named(content, name).element for name in names]}
+
+    def start(
+        self, content: ArenaContent, loadouts: Sequence[Data], dice: Dice, rated: bool
+    ) -> Game:
+        by_name = {hero.name: hero for hero in content.heroes}
+        heroes = [by_name[name] for loadout in loadouts for name in loadout["heroes"]]
+        return ArenaGame(content, heroes, dice)
+
+    def apply(self, view: View, event: Event) -> View:
+        return after(view, event)
+
+    def autopilot(self, content: ArenaContent, turn: Turn, dice: Dice) -> Action:
+        return choose(content, turn)
+
+    def calculate(self, content: ArenaContent, case: Data) -> Data:
+        return work_out(content, case)
+
+
+def _team(heroes: Sequence[CatalogHero]) -> Data:
+    return {"heroes": [hero.name for hero in heroes]}
+
+
+def _hero_named(content: ArenaContent, name: object) -> CatalogHero:
+    if not isinstance(name, str):
+        raise BadLoadout("heroes are picked by name: stats come from the catalogue")
+    wanted = name.strip().casefold()
+    for hero in content.heroes:
+        if hero.name.casefold() == wanted:
+            return hero
+    raise BadLoadout(unknown("hero", name, (hero.name for hero in content.heroes)))

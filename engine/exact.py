@@ -1,0 +1,13 @@
+"""Exact numbers, as the calculators show them."""
+
+from fractions import Fraction
+
+PLACES = 6
+
+
+def spelled(number: Fraction) -> str:
+    """A decimal, which ends in an ellipsis if it had to be cut: `1.25`, `0.986666…`."""
+    digits, cut = divmod(abs(number) * 10**PLACES, 1)
+    whole, decimals = divmod(digits, 10**PLACES)
+    text = f"{'-' if number < 0 else ''}{whole}.{decimals:0{PLACES}}"
+    return f"{text}…" if cut else text.rstrip("0").rstrip(".")
