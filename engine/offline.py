@@ -36,7 +36,7 @@ def play_out(fight: Fight, strategies: Mapping[int, Strategy] | None = None) -> 
         fighter, prompt = next(iter(fight.prompts.items()))
         turn, dice = fight.turn(fighter), autopilot_dice(fight.setup.seed, prompt)
         side = fight.side_of(fighter)
-        if strategies and side in strategies:
+        if strategies and side is not None and side in strategies:
             action = strategies[side](turn, dice)
         else:
             action = fight.mode.autopilot(fight.content, turn, dice)

@@ -9,8 +9,8 @@ from fracas.engine.mode import AnyMode, Data, Event, View
 
 def fighter_in(view: View, fighter: str) -> Data:
     """A fighter's sheet. Raises `KeyError` if the view has no such fighter."""
-    sheet: Data
-    for sheet in view["fighters"]:
+    sheets: list[Data] = view["fighters"]
+    for sheet in sheets:
         if sheet["id"] == fighter:
             return sheet
     raise KeyError(fighter)
