@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from fracas.cli.calc import calc
+from fracas.cli.simulate import simulate
 from fracas.engine import FracasError
 
 app = typer.Typer(
@@ -11,6 +13,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(simulate)
+app.command()(calc)
 
 
 def main() -> None:
