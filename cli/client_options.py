@@ -1,0 +1,33 @@
+"""Options shared by the commands that connect to a server."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from fracas.engine import FracasError
+
+DEFAULT_URL = "ws://127.0.0.1:8765/ws"
+
+Url = Annotated[str, typer.Option("--url", envvar="FRACAS_URL", help="The server's address.")]
+Name = Annotated[str | None, typer.Option("--name", help="The name that others see.")]
+Token = Annotated[
+    str | None,
+    typer.Option(
+        "--token", envvar="FRACAS_TOKEN", help="Sign in with this token, and not as a new guest."
+    ),
+]
+Loadout = Annotated[
+    str | None,
+    typer.Option("--loadout", metavar="JSON", help="What to field, if not the mode's default."),
+]
+Level = Annotated[
+    int | None, typer.Option("--level", help="The level to fight at, in modes that have levels.")
+]
+
+
+def parse_loadout(text: str | None) -> object:
+    try:
+        return None if text is None else json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise FracasError(f"--loadout is not JSON: {error}") from None

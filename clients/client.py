@@ -1,0 +1,327 @@
+"""The SDK's entry point: a signed-in client, with a method for each request of the protocol."""
+
+import asyncio
+import base64
+import secrets
+from collections import deque
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Literal
+
+from fracas.clients.changes import Changes
+from fracas.clients.errors import Disconnected, ServerError
+from fracas.clients.fight import LiveFight
+from fracas.clients.link import Link, LinkState
+from fracas.engine import Data, FracasError
+from fracas.net.wire import replies, requests
+
+DEFAULT_URL = "ws://127.0.0.1:8765/ws"
+REQUEUE_SECONDS = 3.0
+MAX_UNCLAIMED_FIGHTS = 64
+MAX_REMEMBERED_FIGHTS = 1024
+
+
+@asynccontextmanager
+async def connect(
+    url: str = DEFAULT_URL,
+    *,
+    name: str | None = None,
+    token: str | None = None,
+    spectate: bool = False,
+    patience: float = 300,
+) -> AsyncIterator["Client"]:
+    """Sign in: as a new guest, with a player's or the backend's `token`, or only to `spectate`.
+
+    Raises `Disconnected` at once if the server cannot be reached, and `ServerError` if it refuses.
+    From then on the client reconnects, and repeats each request, for up to `patience` seconds.
+    """
+    client = Client(url, requests.Hello(name, token, spectate), patience)
+    await client._link.dial()
+    running = asyncio.create_task(client._run())
+    await asyncio.sleep(0)  # A task that is cancelled before it starts cannot clean up.
+    try:
+        yield client
+    finally:
+        running.cancel()
+        await asyncio.wait([running])
+        await client._link.hang_up()
+
+
+class Client:
+    """Made by `connect`. Every request raises `ServerError` if refused, or `Disconnected`."""
+
+    def __init__(self, url: str, hello: requests.Hello, patience: float) -> None:
+        self.welcome: replies.Welcome
+        """The latest sign-in: `player`, `name`, `token` and the player's `fights`."""
+        self.lobby: replies.Lobby | None = None
+        """Who waits with the player, while it is in a queue."""
+        self.room: replies.Room | None = None
+        """The private room that the player sits in."""
+        self._changes = Changes()
+        self._link = Link(url, hello, patience, self._changes, self._hear)
+        self._fights: dict[str, LiveFight] = {}
+        self._own_fights: deque[str] = deque(maxlen=MAX_REMEMBERED_FIGHTS)
+        self._unclaimed: deque[LiveFight] = deque(maxlen=MAX_UNCLAIMED_FIGHTS)
+        self._ticket: asyncio.Task[None] | None = None
+        self._queued = False
+        self._letdown: FracasError | None = None
+
+    @property
+    def link(self) -> LinkState:
+        return self._link.state
+
+    async def changed(self) -> None:
+        """Wait until `link`, `lobby` or `room` changes. Once closed, raises the reason."""
+        await self._changes.next()
+
+    # Finding a fight
+
+    async def play(
+        self,
+        mode: str,
+        loadout: object = None,
+        *,
+        level: int | None = None,
+        versus: Literal["players", "bots"] | None = None,
+    ) -> LiveFight:
+        """`queue`, then wait until `matched`."""
+        await self.queue(mode, loadout, level=level, versus=versus)
+        return await self.matched()
+
+    async def queue(
+        self,
+        mode: str,
+        loadout: object = None,
+        *,
+        level: int | None = None,
+        versus: Literal["players", "bots"] | None = None,
+    ) -> None:
+        """Take a ticket, which the client keeps alive until it is matched or leaves."""
+        self._stop_waiting()
+        request = requests.Queue(mode, loadout, level, versus, _new_key())
+        ticket = self._ticket = asyncio.create_task(self._hold_ticket(request))
+        await self._changes.until(lambda: self._queued or self._ticket is not ticket)
+        self._raise_letdown()
+        if self._changes.failure:
+            raise self._changes.failure
+
+    async def create_room(
+        self, mode: str, loadout: object = None, *, level: int | None = None
+    ) -> replies.Room:
+        """Open a private room, whose `code` others `join_room` with. Then wait until `matched`."""
+        return await self._enter(requests.Create(mode, loadout, level, _new_key()))
+
+    async def join_room(
+        self, code: str, loadout: object = None, *, level: int | None = None
+    ) -> replies.Room:
+        return await self._enter(requests.Join(code, loadout, level))
+
+    async def start_room(self) -> None:
+        """As the host, start before the room is full."""
+        await self._link.ask(requests.StartRoom(), replies.Reply)
+
+    async def leave(self) -> LiveFight | None:
+        """Leave the queue or the room. Returns the fight if it was too late for that."""
+        self._stop_waiting()
+        reply = await self._link.ask(requests.Leave(), replies.Ok)
+        self.lobby = self.room = None
+        if reply.fight:
+            self._take_seat(reply.fight)
+        return await self.matched() if self._unclaimed else None
+
+    async def matched(self) -> LiveFight:
+        """The player's next fight: from the queue, a room or the studio's backend.
+
+        Raises `ServerError` if the ticket is refused after all, or the room is gone.
+        """
+        await self._changes.until(lambda: self._unclaimed or self._letdown)
+        if not self._unclaimed:
+            self._raise_letdown()
+        return await _with_scene(self._unclaimed.popleft())
+
+    async def watch(self, fight: str, *, from_start: bool = False) -> LiveFight:
+        """Follow a fight, live or finished, from now or from its first event.
+
+        A player's own fight is always followed from its start, and its prompts come too.
+        """
+        followed = self._fights.get(fight)
+        if not (followed and followed._followed):
+            followed = self._follow(fight, from_start or fight in self._own_fights)
+            followed._subscribe()
+        return await _with_scene(followed)
+
+    # Looking things up
+
+    async def modes(self) -> list[replies.ModeRow]:
+        return (await self._link.ask(requests.ListModes(), replies.Modes)).modes
+
+    async def lobbies(self) -> list[replies.Lobby]:
+        return (await self._link.ask(requests.ListLobbies(), replies.Lobbies)).lobbies
+
+    async def catalog(self, mode: str) -> Data:
+        """Today's content of a mode."""
+        return (await self._link.ask(requests.GetCatalog(mode), replies.Catalog)).catalog
+
+    async def fights(
+        self,
+        mode: str | None = None,
+        *,
+        finished: bool = False,
+        cursor: str | None = None,
+        limit: int = 20,
+    ) -> replies.Fights:
+        """A page of public fights, newest first. Its `next` is the `cursor` of the next page."""
+        request = requests.ListFights(mode, finished, cursor=cursor, limit=limit)
+        return await self._link.ask(request, replies.Fights)
+
+    async def history(
+        self, player: str | None = None, *, cursor: str | None = None, limit: int = 20
+    ) -> replies.History:
+        request = requests.GetHistory(player, cursor=cursor, limit=limit)
+        return await self._link.ask(request, replies.History)
+
+    async def leaderboard(
+        self, mode: str, *, cursor: str | None = None, limit: int = 20
+    ) -> replies.Leaderboard:
+        request = requests.GetLeaderboard(mode, cursor=cursor, limit=limit)
+        return await self._link.ask(request, replies.Leaderboard)
+
+    async def export(self, fight: str) -> bytes:
+        """A finished fight's replay file, as `fracas replay` reads it."""
+        reply = await self._link.ask(requests.Export(fight), replies.Exported)
+        return base64.b64decode(reply.replay)
+
+    # For the studio's backend
+
+    async def start_fight(
+        self,
+        mode: str,
+        players: Sequence[requests.Entrant],
+        *,
+        key: str | None = None,
+        rated: bool = False,
+        private: bool = False,
+    ) -> str:
+        """Returns the fight's id. Give your own `key` to make a retry safe across your restarts."""
+        request = requests.StartFight(key or _new_key(), mode, list(players), rated, private)
+        return (await self._link.ask(request, replies.Started)).fight
+
+    async def results(self, *, cursor: str | None = None, limit: int = 20) -> replies.Results:
+        """Finished fights, oldest first. Store the page's `next` with what you grant for it."""
+        request = requests.GetResults(cursor=cursor, limit=limit)
+        return await self._link.ask(request, replies.Results)
+
+    async def erase(self, player: str) -> None:
+        await self._link.ask(requests.Erase(player), replies.Ok)
+
+    # What happens in the background
+
+    async def _run(self) -> None:
+        failure: Exception = Disconnected("the client is closed")
+        try:
+            await self._link.keep_up()
+        except Exception as error:
+            failure = error
+        finally:
+            self._stop_waiting()
+            self._changes.fail(failure)
+            for fight in self._fights.values():
+                fight._fail(failure)
+
+    def _hear(self, message: replies.ServerMessage) -> None:
+        match message:
+            case replies.Events() | replies.Prompt() | replies.PromptClosed():
+                if fight := self._fights.get(message.fight):
+                    fight._hear(message)
+                return
+            case replies.Welcome():
+                self._resume(message)
+            case replies.Matched() if message.fight in self._own_fights:
+                # The server has started over from the first event, which this client already has.
+                if fight := self._fights.get(message.fight):
+                    fight._subscribe()
+            case replies.Matched():
+                self._take_seat(message.fight, subscribed=True)
+            case replies.Lobby() if self._ticket:
+                self.lobby = message
+            case replies.Room():
+                self.room = message
+            case _:
+                return
+        self._changes.announce()
+
+    def _resume(self, welcome: replies.Welcome) -> None:
+        self.welcome = welcome
+        if self.link is LinkState.CONNECTING:
+            self._own_fights.extend(own.fight for own in welcome.fights)
+        for fight in self._fights.values():
+            fight._subscribe()
+        for own in welcome.fights:
+            self._take_seat(own.fight)
+        if self.room and not welcome.room:
+            self._letdown = ServerError("not_found", f"room {self.room.code} is gone")
+        self.room = welcome.room
+
+    def _take_seat(self, fight_id: str, subscribed: bool = False) -> None:
+        """The player turns out to be in a fight. Only the first news of it counts."""
+        if fight_id in self._own_fights:
+            return
+        self._own_fights.append(fight_id)
+        fight = self._follow(fight_id, from_start=True)
+        if not subscribed:
+            fight._subscribe()
+        self._unclaimed.append(fight)
+        self._stop_waiting()
+
+    def _follow(self, fight_id: str, from_start: bool) -> LiveFight:
+        self._fights = {each.id: each for each in self._fights.values() if each._followed}
+        fight = LiveFight(self._link, fight_id, self.welcome.player, from_start)
+        self._fights[fight_id] = fight
+        return fight
+
+    async def _hold_ticket(self, request: requests.Queue) -> None:
+        """Tickets live in the server's memory, so ask again and again: the key makes that safe."""
+        try:
+            while not (fight := (await self._link.ask(request, replies.Queued)).fight):
+                if not self._queued:
+                    self._queued = True
+                    self._changes.announce()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(REQUEUE_SECONDS):
+                        await self._changes.until(lambda: self.link is not LinkState.ONLINE)
+            self._take_seat(fight)
+        except FracasError as error:
+            self._stop_waiting()
+            self._letdown = error
+
+    async def _enter(self, request: requests.Create | requests.Join) -> replies.Room:
+        self._stop_waiting()
+        fights_before = len(self._unclaimed)
+
+        def sit(room: replies.Room) -> None:
+            # Taking the last seat starts the fight, and `matched` may overtake this reply.
+            if len(self._unclaimed) == fights_before:
+                self._hear(room)
+
+        return await self._link.ask(request, replies.Room, sit)
+
+    def _stop_waiting(self) -> None:
+        if self._ticket:
+            self._ticket.cancel()
+        self._ticket = self.lobby = self.room = self._letdown = None
+        self._queued = False
+        self._changes.announce()
+
+    def _raise_letdown(self) -> None:
+        letdown, self._letdown = self._letdown, None
+        if letdown:
+            raise letdown
+
+
+async def _with_scene(fight: LiveFight) -> LiveFight:
+    await fight._changes.until(lambda: fight.seq)
+    return fight
+
+
+def _new_key() -> str:
+    return secrets.token_urlsafe(12)

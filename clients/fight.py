@@ -1,0 +1,281 @@
+"""One fight, as a player or a viewer follows it over the network."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import AsyncIterator
+
+import msgspec
+from msgspec import Struct
+
+from fracas.clients.changes import Changes
+from fracas.clients.errors import Disconnected, ServerError, StreamError
+from fracas.clients.link import Link
+from fracas.engine import Action, Data, Event, FracasError, Turn
+from fracas.engine.registry import installed_modes
+from fracas.engine.scene import Scene
+from fracas.net.wire import replies, requests
+
+MAX_UNREAD_EVENTS = 100_000
+
+
+class Moment(Struct, frozen=True):
+    """An event, when it happened in Unix time, and the scene that it led to."""
+
+    event: Event
+    at_ms: int
+    scene: Scene
+
+
+class Prompt:
+    """One of the player's fighters must choose. It is kept up to date if the server repeats it."""
+
+    def __init__(self, fight: "LiveFight", message: replies.Prompt) -> None:
+        self._fight = fight
+        self.number = message.prompt
+        self.fighter = message.fighter
+        self._answered = False
+        self._renew(message)
+
+    @property
+    def legal(self) -> list[Action]:
+        return self._message.legal
+
+    @property
+    def sheet(self) -> Data:
+        return self._message.sheet
+
+    @property
+    def turn(self) -> Turn:
+        """All that the player knows, as an autopilot would get it."""
+        return Turn(self.fighter, self._fight.scene.state, self.legal, self._message.view)
+
+    @property
+    def ms_left(self) -> int:
+        return max(0, round((self._deadline - time.monotonic()) * 1000))
+
+    @property
+    def open(self) -> bool:
+        """Whether it still waits for an answer, as far as this client knows."""
+        return self._standing and not self._answered and self._message.seq <= self._fight.seq
+
+    async def act(self, action: Action) -> bool:
+        """True once the action is on the server's disk; False if it came too late.
+
+        Raises `ServerError` with the code `illegal` if the rules refuse it: the prompt stays open.
+        """
+        fight = self._fight
+        was_answered, self._answered = self._answered, True
+        try:
+            await fight._link.ask(requests.Act(fight.id, self.number, action), replies.Ack)
+        except BaseException as error:
+            if isinstance(error, ServerError) and error.code == "stale":
+                return False
+            self._answered = was_answered
+            raise
+        finally:
+            fight._changes.announce()
+        return True
+
+    def _renew(self, message: replies.Prompt) -> None:
+        self._message = message
+        self._deadline = time.monotonic() + message.ms_left / 1000
+        self._standing = True
+        self._yielded = False
+
+
+class LiveFight:
+    """Get one from `Client.play`, `Client.matched` or `Client.watch`."""
+
+    def __init__(self, link: Link, fight: str, player: str | None, from_start: bool) -> None:
+        self.id = fight
+        self.side: int | None = None
+        """The player's own side. None for a viewer."""
+        self.out = False
+        """Whether that side has forfeited or lost all its fighters."""
+        self._link = link
+        self._player = player
+        self._from_start = from_start
+        self._changes = Changes()
+        self._scene: Scene | None = None
+        self._scene_read: Scene | None = None
+        self._unread: deque[tuple[Event, int]] = deque(maxlen=MAX_UNREAD_EVENTS)
+        self._prompts: dict[str, Prompt] = {}
+        self._summoned: set[str] = set()
+        self._fallen: set[str] = set()
+        self._subscribed = True
+        self._subscribing: asyncio.Task[None] | None = None
+
+    @property
+    def scene(self) -> Scene:
+        """The fight as of the latest event received."""
+        assert self._scene, "a fight is handed out only once it has a scene"
+        return self._scene
+
+    @property
+    def seq(self) -> int:
+        return self._scene.seq if self._scene else 0
+
+    @property
+    def result(self) -> Event | None:
+        """The `fight_ended` event, once it has come."""
+        return self._scene.result if self._scene else None
+
+    @property
+    def open_prompts(self) -> list[Prompt]:
+        return [prompt for prompt in self._prompts.values() if prompt.open]
+
+    async def prompts(self) -> AsyncIterator[Prompt]:
+        """Each prompt, until the fight ends or the player's side is out.
+
+        One that is still unanswered comes again if the server repeats it.
+        """
+        while not (self.result or self.out):
+            if prompt := next((each for each in self.open_prompts if not each._yielded), None):
+                prompt._yielded = True
+                yield prompt
+            else:
+                await self._changes.next()
+
+    async def events(self) -> AsyncIterator[Moment]:
+        """Each event once, in order, at the reader's own pace, up to `fight_ended`."""
+        while self._unread or not self.result:
+            await self._changes.until(lambda: self._unread)
+            read = self._scene_read
+            if (read.seq if read else 0) + len(self._unread) != self.seq:
+                raise StreamError(f"over {MAX_UNREAD_EVENTS} events were left unread")
+            event, at_ms = self._unread.popleft()
+            self._scene_read = _fold(read, event)
+            yield Moment(event, at_ms, self._scene_read)
+
+    async def changed(self) -> None:
+        """Wait until the scene or a prompt changes."""
+        await self._changes.next()
+
+    async def finished(self) -> Event:
+        """Wait for `fight_ended`, and return it."""
+        while not self.result:
+            await self._changes.next()
+        return self.result
+
+    async def catalog(self) -> Data:
+        """The content that this fight began with."""
+        return (await self._link.ask(requests.GetCatalog(fight=self.id), replies.Catalog)).catalog
+
+    async def order(self, fighter: str, action: Action | None) -> None:
+        """Leave an action for a fighter's next turn, or with None withdraw it."""
+        await self._link.ask(requests.Order(self.id, fighter, action, self.seq), replies.Ok)
+
+    async def autopilot(self, on: bool) -> None:
+        await self._link.ask(requests.Autopilot(self.id, on), replies.Ok)
+
+    async def forfeit(self) -> None:
+        """Give up. It does nothing if the side is already out or the fight is over."""
+        try:
+            await self._link.ask(requests.Forfeit(self.id), replies.Ok)
+        except ServerError as error:
+            if error.code not in ("stale", "illegal"):
+                raise
+
+    async def unwatch(self) -> None:
+        """Stop following. Whoever still waits on this fight gets `Disconnected`."""
+        self._fail(Disconnected(f"fight {self.id} is no longer watched"))
+        await self._link.ask(requests.Unwatch(self.id), replies.Ok)
+
+    @property
+    def _followed(self) -> bool:
+        return not (self.result or self._changes.failure)
+
+    def _subscribe(self) -> None:
+        """Ask for all that is missing. Until the reply, what comes is the old subscription's."""
+        if self._subscribed and self._followed:
+            self._subscribed = False
+            self._subscribing = asyncio.create_task(self._watch())
+
+    async def _watch(self) -> None:
+        after = self.seq if self._scene or self._from_start else None
+        try:
+            await self._link.ask(requests.Watch(self.id, after), replies.Reply, self._begin)
+        except FracasError as error:
+            self._changes.fail(error)
+
+    def _begin(self, reply: replies.Reply) -> None:
+        self._subscribed = True
+        for prompt in self._prompts.values():
+            prompt._standing = False  # Those that still stand are about to be sent again.
+        if isinstance(reply, replies.Snapshot):
+            sides = msgspec.to_builtins(reply.sides)
+            self._scene = Scene(reply.mode, sides, reply.state, reply.seq, reply.result)
+            self._scene_read = self._scene
+        self._changes.announce()
+
+    def _hear(self, message: replies.Events | replies.Prompt | replies.PromptClosed) -> None:
+        if not (self._subscribed and self._followed):
+            return
+        match message:
+            case replies.Events():
+                self._hear_events(message)
+            case replies.Prompt():
+                self._hear_prompt(message)
+            case replies.PromptClosed():
+                for prompt in self._prompts.values():
+                    if prompt.number == message.prompt:
+                        prompt._standing = False
+        self._changes.announce()
+
+    def _hear_prompt(self, message: replies.Prompt) -> None:
+        known = self._prompts.get(message.fighter)
+        if known and known.number == message.prompt:
+            known._renew(message)
+        elif not known or known.number < message.prompt:
+            if known:
+                known._standing = False
+            self._prompts[message.fighter] = Prompt(self, message)
+
+    def _hear_events(self, batch: replies.Events) -> None:
+        try:
+            if batch.seq != self.seq + 1:
+                raise StreamError(f"fight {self.id}: event {batch.seq} came after {self.seq}")
+            for event in batch.events:
+                self._scene = _fold(self._scene, event)
+                self._unread.append((event, batch.at_ms))
+                self._track_own_side(event)
+        except FracasError as error:
+            self._fail(error)
+        if self.result or self.out:
+            for prompt in self._prompts.values():
+                prompt._standing = False
+
+    def _track_own_side(self, event: Event) -> None:
+        match event["type"]:
+            case "fight_started" if self._player:
+                seats = (seat for seat in event["sides"] if seat["player"] == self._player)
+                self.side = next((seat["side"] for seat in seats), None)
+            case "forfeited" if event["side"] == self.side:
+                self.out = True
+            case "summoned" if event["by"] in self._own_fighters():
+                self._summoned.add(event["fighter"])
+            case "defeated" if self.side is not None:
+                self._fallen.add(event["fighter"])
+                self.out = self.out or self._own_fighters() <= self._fallen
+
+    def _own_fighters(self) -> set[str]:
+        # Summons are counted apart, since the state lacks them if the mode is not installed.
+        sheets: list[Data] = self.scene.state["fighters"]
+        return self._summoned | {sheet["id"] for sheet in sheets if sheet["side"] == self.side}
+
+    def _fail(self, failure: Exception) -> None:
+        self._changes.fail(failure)
+        if self._subscribing:
+            self._subscribing.cancel()
+
+
+def _fold(scene: Scene | None, event: Event) -> Scene:
+    rules = installed_modes().get(scene.mode) if scene else None
+    try:
+        return scene.after(event, rules) if scene else Scene.opening(event)
+    except Exception as error:
+        raise StreamError(
+            f"cannot apply a {event.get('type')!r} event ({error!r}):"
+            " is the mode's version here the same as the server's?"
+        ) from error

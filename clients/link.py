@@ -1,0 +1,266 @@
+"""A signed-in connection that outlives its sockets.
+
+One task dials, reads until the socket dies or falls silent, and dials again. A request whose socket
+died before the reply is sent again on the next one, which the protocol makes safe.
+"""
+
+import asyncio
+import itertools
+import random
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from enum import Enum
+from typing import Any, TypeVar, get_args
+
+import msgpack
+import msgspec
+from websockets import ConnectionClosed, InvalidURI, Subprotocol, WebSocketException
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.uri import parse_uri
+
+from fracas.clients.changes import Changes
+from fracas.clients.errors import Disconnected, ServerError, StreamError
+from fracas.engine import FracasError
+from fracas.net.wire.codes import FINAL, MSGPACK, Close
+from fracas.net.wire.replies import Error, Reply, ServerMessage, Welcome
+from fracas.net.wire.requests import Hello, Ping, Request
+
+MAX_MESSAGE_BYTES = 64 * 2**20
+MAX_REQUESTS_IN_FLIGHT = 64
+DIAL_SECONDS = 10
+SILENT_HEARTBEATS = 2
+FIRST_BACKOFF_SECONDS = 0.2
+LONGEST_BACKOFF_SECONDS = 5.0
+
+_PASSING = frozenset({"unavailable", "rate_limited"})
+_MESSAGES = {kind.__struct_config__.tag: kind for kind in get_args(ServerMessage)}
+_LOOPBACK = frozenset({"127.0.0.1", "::1", "localhost"})
+_CLOSE_CAUSES: dict[int, str] = {
+    Close.ABUSE: "the server shut this client out for breaking its limits",
+    Close.TOO_BIG: "a message was too big for the server",
+    Close.REPLACED: "this player has signed in somewhere else",
+    Close.UNAUTHORIZED: "the server does not accept this sign-in",
+    Close.RESTARTING: "the server is restarting",
+    Close.FULL: "the server is full",
+}
+
+ReplyT = TypeVar("ReplyT", bound=Reply)
+
+
+class LinkState(Enum):
+    CONNECTING = "connecting"
+    ONLINE = "online"
+    RECONNECTING = "reconnecting"
+    CLOSED = "closed"
+
+
+def backoff() -> Iterator[float]:
+    """Pauses that double, jittered so that a restarted server's clients do not return at once."""
+    longest = FIRST_BACKOFF_SECONDS
+    while True:
+        yield random.uniform(longest / 2, longest)
+        longest = min(longest * 2, LONGEST_BACKOFF_SECONDS)
+
+
+def encode(request: Request, number: int | None = None) -> bytes:
+    try:
+        fields = msgspec.to_builtins(request)
+        return msgpack.packb(fields if number is None else fields | {"id": number})
+    except (TypeError, ValueError, OverflowError, RecursionError) as error:
+        raise FracasError(f"only what JSON can hold can be sent: {error}") from None
+
+
+def decode(frame: str | bytes) -> ServerMessage | None:
+    """None for a type that this version does not know."""
+    try:
+        fields = msgpack.unpackb(frame, strict_map_key=False)  # type: ignore[arg-type]
+        kind = _MESSAGES.get(fields["type"])
+        return msgspec.convert(fields, kind) if kind else None
+    except (ValueError, TypeError, KeyError, msgspec.ValidationError) as error:
+        raise StreamError(f"the server sent an unreadable message: {error!r}") from None
+
+
+class Link:
+    """`hear` gets every welcome and push in order, before the next message is read."""
+
+    def __init__(
+        self,
+        url: str,
+        hello: Hello,
+        patience: float,
+        changes: Changes,
+        hear: Callable[[ServerMessage], None],
+    ) -> None:
+        self.state = LinkState.CONNECTING
+        self._url = url
+        self._hello = hello
+        self._patience = patience
+        self._changes = changes
+        self._hear = hear
+        self._socket: ClientConnection
+        self._heartbeat_seconds: float
+        self._numbers = itertools.count(1)
+        self._in_flight = asyncio.Semaphore(MAX_REQUESTS_IN_FLIGHT)
+        self._awaited: dict[
+            int | str, tuple[asyncio.Future[Reply | None], Callable[[Any], None] | None]
+        ] = {}
+
+    async def dial(self) -> None:
+        """Connect and sign in, once. Raises `Disconnected`, or `ServerError` if refused."""
+        try:
+            async with asyncio.timeout(DIAL_SECONDS):
+                self._socket = await connect(
+                    self._url,
+                    subprotocols=[Subprotocol(MSGPACK)],
+                    compression=None,
+                    proxy=None if parse_uri(self._url).host in _LOOPBACK else True,
+                    ping_interval=None,
+                    close_timeout=1,
+                    max_size=MAX_MESSAGE_BYTES,
+                )
+                welcome = await self._sign_in()
+        except (InvalidURI, ValueError):
+            raise Disconnected(f"{self._url!r} is not a URL like ws://127.0.0.1:8765/ws") from None
+        except ConnectionClosed as closed:
+            raise _hung_up(closed) from None
+        except (OSError, WebSocketException) as error:
+            raise Disconnected(f"cannot reach {self._url}: {_cause(error)}") from None
+        self._hello = msgspec.structs.replace(self._hello, token=self._hello.token or welcome.token)
+        self._heartbeat_seconds = welcome.heartbeat_ms / 1000
+        self._hear(welcome)
+        self._become(LinkState.ONLINE)
+
+    async def keep_up(self) -> None:
+        """Read and reconnect until cancelled, or until there is no hope: then raise why."""
+        try:
+            while True:
+                await self._read()
+                self._become(LinkState.RECONNECTING)
+                await self._redial()
+        finally:
+            self._become(LinkState.CLOSED)
+
+    async def hang_up(self) -> None:
+        await self._socket.close()
+
+    async def ask(
+        self, request: Request, kind: type[ReplyT], then: Callable[[ReplyT], None] | None = None
+    ) -> ReplyT:
+        """Send a request until it is answered. `then` gets the reply before any later message."""
+        pauses = backoff()
+        refusal: Error | None = None
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._patience), self._in_flight:
+                while True:
+                    reply = await self._ask_once(request, then)
+                    if reply is None:
+                        continue
+                    if not isinstance(reply, Error):
+                        if isinstance(reply, kind):
+                            return reply
+                        raise StreamError(f"expected {kind.__name__}, not {type(reply).__name__}")
+                    refusal = reply
+                    pause = (reply.retry_ms or 0) / 1000 + next(pauses)
+                    if reply.code not in _PASSING or pause > self._patience:
+                        break
+                    await asyncio.sleep(pause)
+        if refusal:
+            raise ServerError(refusal.code, refusal.message)
+        raise Disconnected(f"{self._url} gave no answer in {self._patience:g} seconds")
+
+    async def _ask_once(self, request: Request, then: Callable[[Any], None] | None) -> Reply | None:
+        """None if the socket died first."""
+        number = next(self._numbers)
+        frame = encode(request, number)
+        await self._changes.until(lambda: self.state is LinkState.ONLINE)
+        reply: asyncio.Future[Reply | None] = asyncio.get_running_loop().create_future()
+        self._awaited[number] = reply, then
+        try:
+            with suppress(ConnectionClosed):
+                await self._socket.send(frame)
+            return await reply
+        finally:
+            del self._awaited[number]
+
+    async def _sign_in(self) -> Welcome:
+        try:
+            with suppress(ConnectionClosed):  # What the server said before closing tells more.
+                await self._socket.send(encode(self._hello))
+            while not isinstance(reply := decode(await self._socket.recv()), Welcome):
+                if isinstance(reply, Error):
+                    raise ServerError(reply.code, reply.message)
+        except BaseException:
+            self._socket.transport.abort()
+            raise
+        return reply
+
+    async def _read(self) -> None:
+        """Return when the socket is lost, if another may be tried."""
+        heartbeat = asyncio.create_task(self._beat())
+        try:
+            while True:
+                async with asyncio.timeout(SILENT_HEARTBEATS * self._heartbeat_seconds):
+                    frame = await self._socket.recv()
+                if message := decode(frame):
+                    self._route(message)
+        except TimeoutError:
+            self._socket.transport.abort()
+        except ConnectionClosed as closed:
+            if closed.rcvd and closed.rcvd.code in FINAL:
+                raise _hung_up(closed) from None
+            if closed.sent and closed.sent.code == Close.TOO_BIG:
+                raise StreamError(f"the server sent over {MAX_MESSAGE_BYTES} bytes") from None
+        finally:
+            heartbeat.cancel()
+
+    def _route(self, message: ServerMessage) -> None:
+        if not isinstance(message, Reply) or message.re is None:
+            self._hear(message)
+        elif message.re in self._awaited:
+            reply, then = self._awaited[message.re]
+            if not reply.done():
+                if then and not isinstance(message, Error):
+                    then(message)
+                reply.set_result(message)
+
+    async def _beat(self) -> None:
+        with suppress(ConnectionClosed):
+            while True:
+                await asyncio.sleep(self._heartbeat_seconds)
+                await self._socket.send(encode(Ping()))
+
+    async def _redial(self) -> None:
+        clock = asyncio.get_running_loop().time
+        give_up = clock() + self._patience
+        pauses = backoff()
+        while True:
+            await asyncio.sleep(next(pauses))
+            try:
+                return await self.dial()
+            except ServerError as error:
+                if error.code not in _PASSING | {"full"} or clock() > give_up:
+                    raise
+            except Disconnected as error:
+                if error.close_code in FINAL or clock() > give_up:
+                    raise
+
+    def _become(self, state: LinkState) -> None:
+        self.state = state
+        for reply, _ in self._awaited.values():
+            if not reply.done():
+                reply.set_result(None)
+        self._changes.announce()
+
+
+def _hung_up(closed: ConnectionClosed) -> Disconnected:
+    if closed.rcvd is None:
+        return Disconnected("the server dropped the connection")
+    code = closed.rcvd.code
+    cause = _CLOSE_CAUSES.get(code, "the server closed the connection")
+    return Disconnected(f"{cause} (close code {code})", code)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ConnectionRefusedError):
+        return "nothing listens there. Is `fracas serve` running?"
+    return str(error) or f"no answer in {DIAL_SECONDS} seconds"
