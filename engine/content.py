@@ -95,6 +95,9 @@ def _row(header: list[str], cells: list[str], columns: dict[str, Any]) -> Data:
     for column, cell in zip(header, cells, strict=True):
         if get_origin(columns[column]) in (list, tuple):
             row[column] = re.findall(r"[^\s,;]+", cell)
+        elif columns[column] is int and "." in cell:
+            # To some spreadsheets 1.000 is a thousand, and to others one.
+            raise ValueError(f"{column} is {cell[:40]!r}: write a whole number, with no point")
         elif cell:
             row[column] = cell
     return row

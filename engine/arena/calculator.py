@@ -7,7 +7,15 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from fracas.engine.arena.blow import Stacking, affinity, strike, targets
+from fracas.engine.arena.blow import (
+    ADVANTAGE,
+    DISADVANTAGE,
+    NEUTRAL,
+    Stacking,
+    affinity,
+    strike,
+    targets,
+)
 from fracas.engine.arena.catalog import ArenaContent, Buffs, Percent, Stat
 from fracas.engine.arena.hero import ElementName
 from fracas.engine.arena.kata import NoLivingDefender
@@ -16,7 +24,7 @@ from fracas.engine.dice import Dice
 from fracas.engine.exact import spelled
 from fracas.engine.mode import Data
 
-AFFINITIES = {1: "advantage", 0: "neutral", -1: "disadvantage"}
+AFFINITIES = {ADVANTAGE: "advantage", NEUTRAL: "neutral", DISADVANTAGE: "disadvantage"}
 LABELS = {
     "critical": "critical: 1.5 + {leth}/5000",
     "attack_buff": "attacker has ATTACK",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from unicodedata import category
 
 from fracas.engine.arena.autopilot import choose
 from fracas.engine.arena.calculator import work_out
@@ -27,7 +28,7 @@ class ArenaMode(Mode[ArenaContent]):
             yield ("heroes",), f"a team needs {TEAM_SIZE} heroes, and there are fewer"
         taken = set()
         for row, hero in enumerate(content.heroes):
-            if not hero.name.isprintable():
+            if any(category(letter) == "Cc" for letter in hero.name):
                 yield ("heroes", row, "name"), f"{hero.name!r} holds a control character"
             if hero.name.casefold() in taken:
                 yield ("heroes", row, "name"), f"another hero is already named {hero.name!r}"
