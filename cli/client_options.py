@@ -1,6 +1,7 @@
 """Options shared by the commands that connect to a server."""
 
 import json
+from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -23,6 +24,16 @@ Loadout = Annotated[
 ]
 Level = Annotated[
     int | None, typer.Option("--level", help="The level to fight at, in modes that have levels.")
+]
+
+
+class Versus(StrEnum):
+    PLAYERS = "players"
+    BOTS = "bots"
+
+
+VersusOption = Annotated[
+    Versus, typer.Option("--versus", help="Against the server's bots a fight starts at once.")
 ]
 
 

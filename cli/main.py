@@ -4,8 +4,10 @@ import sys
 
 import typer
 
+from fracas.cli.bot import bot
 from fracas.cli.calc import calc
 from fracas.cli.simulate import simulate
+from fracas.cli.swarm import swarm
 from fracas.engine import FracasError
 
 app = typer.Typer(
@@ -13,6 +15,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(bot)
+app.command()(swarm)
 app.command()(simulate)
 app.command()(calc)
 

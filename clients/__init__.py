@@ -1,10 +1,9 @@
 """The Python SDK, bots, the load tool and the terminal client."""
 
-from fracas.clients.client import Client, connect
+from fracas.clients.client import Client, Entrant, connect
 from fracas.clients.errors import Disconnected, ServerError, StreamError
 from fracas.clients.fight import LiveFight, Moment, Prompt
 from fracas.clients.link import LinkState
-from fracas.net.wire.requests import Entrant
 
 __all__ = [
     "Client",

@@ -14,6 +14,7 @@ from fracas.clients.fight import LiveFight
 from fracas.clients.link import Link, LinkState
 from fracas.engine import Data, FracasError
 from fracas.net.wire import replies, requests
+from fracas.net.wire.requests import Entrant as Entrant
 
 DEFAULT_URL = "ws://127.0.0.1:8765/ws"
 REQUEUE_SECONDS = 3.0
@@ -196,7 +197,7 @@ class Client:
     async def start_fight(
         self,
         mode: str,
-        players: Sequence[requests.Entrant],
+        players: Sequence[Entrant],
         *,
         key: str | None = None,
         rated: bool = False,

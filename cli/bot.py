@@ -1,0 +1,106 @@
+"""`fracas bot`: a built-in strategy or the user's script plays on a server."""
+
+from contextlib import nullcontext
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fracas.cli.client_options import (
+    DEFAULT_URL,
+    Level,
+    Loadout,
+    Name,
+    Token,
+    Url,
+    Versus,
+    VersusOption,
+    parse_loadout,
+)
+from fracas.engine import FracasError
+
+if TYPE_CHECKING:
+    from fracas.clients import LiveFight
+
+
+class Strategy(StrEnum):
+    AUTOPILOT = "autopilot"
+    RANDOM = "random"
+
+
+def bot(
+    mode: Annotated[str, typer.Argument(help="The mode to play, such as arena.")],
+    script: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A Python file whose choose(turn) returns an action."),
+    ] = None,
+    strategy: Annotated[
+        Strategy | None,
+        typer.Option(help="A built-in strategy.", show_default=Strategy.AUTOPILOT.value),
+    ] = None,
+    script_seconds: Annotated[
+        float, typer.Option(min=0.01, max=3600, help="The longest that a script may think.")
+    ] = 5,
+    fights: Annotated[int, typer.Option(min=0, help="How many to play; 0 plays on for ever.")] = 1,
+    versus: VersusOption = Versus.PLAYERS,
+    url: Url = DEFAULT_URL,
+    name: Name = None,
+    token: Token = None,
+    loadout: Loadout = None,
+    level: Level = None,
+) -> None:
+    """Play with a built-in strategy or your own script, which runs on this machine.
+
+    Example: fracas bot arena --versus bots --fights 3
+    """
+    import asyncio
+    import itertools
+
+    from fracas.clients import connect
+    from fracas.clients.bot import at_random, autopilot_for, play, scripted
+    from fracas.clients.script import Script
+    from fracas.engine.registry import find_mode
+
+    if script and strategy:
+        raise FracasError("give --script or --strategy, not both")
+    wish = parse_loadout(loadout)
+    if not script and strategy is not Strategy.RANDOM:
+        find_mode(mode)
+
+    async def run(loaded: Script | None) -> None:
+        async with connect(url, name=name, token=token) as client:
+            unfinished = [o.fight for o in client.welcome.fights if o.mode == mode and not o.ended]
+            for _ in range(fights) if fights else itertools.count():
+                if unfinished:
+                    fight = await client.watch(unfinished.pop())
+                else:
+                    await client.queue(mode, wish, level=level, versus=versus.value)
+                    _note(f"Waiting for a fight in {mode}…")
+                    fight = await client.matched()
+                _note(f"Fighting: fracas watch {fight.id}")
+                if loaded:
+                    await play(fight, scripted(loaded, script_seconds), _note)
+                elif strategy is Strategy.RANDOM:
+                    await play(fight, at_random, _note)
+                else:
+                    await play(fight, await autopilot_for(fight), _note)
+                print(fight.id, await _outcome(fight), flush=True)
+
+    # The script is stopped first on the way out, which frees any thread that waits for it.
+    with asyncio.Runner() as runner, Script(script) if script else nullcontext() as loaded:
+        runner.run(run(loaded))
+
+
+async def _outcome(fight: "LiveFight") -> str:
+    result = await fight.finished()
+    if result["reason"] == "aborted":
+        return "aborted"
+    places = result["places"]
+    if places[fight.side] == 1:
+        return "won" if result["winner"] == fight.side else "drew"
+    return "lost" if len(places) == 2 else f"placed {places[fight.side]} of {len(places)}"
+
+
+def _note(text: str) -> None:
+    typer.echo(text, err=True)

@@ -1,0 +1,65 @@
+"""Playing a live fight with a strategy: the mode's autopilot, chance or a user's script."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
+from typing import TypeAlias
+
+import msgspec
+
+from fracas.clients.errors import ServerError
+from fracas.clients.fight import LiveFight, Prompt
+from fracas.clients.script import Script, ScriptFailed
+from fracas.engine import Action, Dice, FracasError
+from fracas.engine.registry import find_mode
+
+Chooser: TypeAlias = Callable[[Prompt], Awaitable[Action]]
+
+# The share of a prompt's time that a script gets; the rest is for the network.
+SCRIPT_SHARE = 0.8
+LEAST_SCRIPT_SECONDS = 0.5
+
+
+async def at_random(prompt: Prompt) -> Action:
+    return random.choice(prompt.legal)
+
+
+async def autopilot_for(fight: LiveFight) -> Chooser:
+    """The mode's autopilot, on the content that this fight began with."""
+    mode = find_mode(fight.scene.mode)
+    try:
+        content = msgspec.convert(await fight.catalog(), mode.content_type)
+    except msgspec.ValidationError as error:
+        raise FracasError(f"the server runs another version of {mode.name}: {error}") from None
+    dice = Dice(f"{fight.id}/{fight.side}")
+
+    async def choose(prompt: Prompt) -> Action:
+        return mode.autopilot(content, prompt.turn, dice)
+
+    return choose
+
+
+def scripted(script: Script, most_seconds: float) -> Chooser:
+    async def choose(prompt: Prompt) -> Action:
+        left = max(prompt.ms_left / 1000 * SCRIPT_SHARE, LEAST_SCRIPT_SECONDS)
+        return await asyncio.to_thread(script.choose, prompt.turn, min(left, most_seconds))
+
+    return choose
+
+
+async def play(fight: LiveFight, choose: Chooser, complain: Callable[[str], None]) -> None:
+    """Answer every prompt. A failed choice is lost: the mode's default action is played instead."""
+    async for prompt in fight.prompts():
+        try:
+            action = await choose(prompt)
+            if not await prompt.act(action):
+                complain(f"{prompt.fighter} was too late")
+            continue
+        except ScriptFailed as failure:
+            why = str(failure)
+        except ServerError as refusal:
+            if refusal.code not in ("illegal", "bad_message"):
+                raise
+            why = f"{action!r:.200} was refused: {refusal}"
+        complain(f"{prompt.fighter} loses its turn: {why}")
+        await prompt.act(prompt.legal[0])

@@ -1,0 +1,163 @@
+"""A user's script: a Python file whose function `choose(turn)` returns an action.
+
+It runs in a process of its own, because only a process can be stopped whatever it is doing. That
+guards against mistakes, not malice: the script has all its user's rights.
+"""
+
+import multiprocessing
+import os
+import runpy
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from types import FrameType
+from typing import Any, Self
+
+import msgspec
+
+from fracas.engine import Action, FracasError, Turn
+
+LOAD_SECONDS = 30
+MAX_ACTION_BYTES = 4096
+
+
+class ScriptFailed(FracasError):
+    """The script chose nothing. The message tells its author why."""
+
+
+class Script:
+    """Use it in a `with`, which raises `FracasError` if the file cannot be loaded.
+
+    Its globals last from turn to turn, until it hangs or dies: then it is loaded afresh.
+    """
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._process: BaseProcess | None = None
+        self._pipe: Connection
+
+    def __enter__(self) -> Self:
+        if not self._file.is_file():
+            raise FracasError(f"there is no script {str(self._file)!r}")
+        self._load()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    def choose(self, turn: Turn, seconds: float) -> Action:
+        """Blocks for up to `seconds`. Raises `ScriptFailed`."""
+        if not self._process:
+            self._load()
+        with suppress(OSError):  # If it has died, reading says so.
+            self._pipe.send(turn)
+        action: Action = self._answer(seconds)
+        return action
+
+    def _load(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(self._file, theirs), daemon=True)
+        self._process.start()
+        theirs.close()
+        try:
+            self._answer(LOAD_SECONDS)
+        except ScriptFailed:
+            self._stop()
+            raise
+
+    def _answer(self, seconds: float) -> Any:
+        try:
+            if not self._pipe.poll(seconds):
+                raise ScriptFailed(f"{self._file} took over {seconds:.1f} s{self._interrupt()}")
+            problem, answer = self._pipe.recv()
+        except (EOFError, OSError):
+            self._stop()
+            raise ScriptFailed(f"{self._file} ended its own process") from None
+        if problem:
+            raise ScriptFailed(problem)
+        return answer
+
+    def _interrupt(self) -> str:
+        """Stop a script that hangs, and say where it was if it can still tell."""
+        where = None
+        if sys.platform != "win32" and self._process and self._process.pid:
+            os.kill(self._process.pid, signal.SIGUSR1)
+            if self._pipe.poll(0.25):
+                where, _ = self._pipe.recv()
+        self._stop()
+        return f". {where}" if where else ""
+
+    def _stop(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.kill()
+            process.join()
+
+
+def _serve(file: Path, pipe: Connection) -> None:
+    """The script's process. Each answer is a pair: a problem, or else an action."""
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGUSR1, lambda _, frame: _confess(pipe, frame))
+    # What the script prints must not mix with a command's JSON.
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    sys.path.insert(0, str(file.resolve().parent))
+    try:
+        choose = runpy.run_path(str(file), run_name=file.stem).get("choose")
+    except BaseException as error:
+        pipe.send((_load_problem(file, error), None))
+        return
+    if not callable(choose):
+        pipe.send((f"{file} defines no function choose(turn)", None))
+        return
+    pipe.send((None, None))
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(_attempt(file, choose, pipe.recv()))
+
+
+def _attempt(file: Path, choose: Callable[[Turn], object], turn: Turn) -> tuple[str | None, Any]:
+    try:
+        action = choose(turn)
+    except BaseException as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        return _located(f"{file} raised {type(error).__name__}: {error}", frames), None
+    with suppress(TypeError, ValueError, OverflowError, RecursionError):
+        packed = msgspec.msgpack.encode(action)
+        if isinstance(action, dict) and len(packed) <= MAX_ACTION_BYTES:
+            return None, msgspec.msgpack.decode(packed)
+    return f"{file} returned {action!r:.80}, not an action such as one of turn.legal", None
+
+
+def _confess(pipe: Connection, frame: FrameType | None) -> None:
+    pipe.send((_located("It was at:", traceback.extract_stack(frame)), None))
+
+
+def _located(headline: str, frames: traceback.StackSummary) -> str:
+    """The headline, then the innermost frames that are the script's doing."""
+    ours = [depth for depth, frame in enumerate(frames) if frame.filename == __file__]
+    theirs = frames[max(ours, default=-1) + 1 :][-8:]
+    return "\n".join([headline, "".join(traceback.format_list(theirs))]).rstrip()
+
+
+def _load_problem(file: Path, error: BaseException) -> str:
+    if isinstance(error, SyntaxError):
+        return f"{error.filename or file}, line {error.lineno or 1}: {error.msg}"
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file)]
+    return f"{file}{lines[-1] if lines else ''}: {type(error).__name__}: {error}"
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
