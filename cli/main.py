@@ -6,8 +6,11 @@ import typer
 
 from fracas.cli.bot import bot
 from fracas.cli.calc import calc
+from fracas.cli.play import play
 from fracas.cli.simulate import simulate
+from fracas.cli.standings import fights, history, leaderboard
 from fracas.cli.swarm import swarm
+from fracas.cli.watch import watch
 from fracas.engine import FracasError
 
 app = typer.Typer(
@@ -17,6 +20,11 @@ app = typer.Typer(
 )
 app.command()(bot)
 app.command()(swarm)
+app.command()(play)
+app.command()(watch)
+app.command()(fights)
+app.command()(leaderboard)
+app.command()(history)
 app.command()(simulate)
 app.command()(calc)
 

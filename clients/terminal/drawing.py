@@ -34,6 +34,10 @@ class Drawing:
             lines.append(Text(f"  Only you see: {fields(turn.secrets)}"))
         return lines
 
+    def progress(self, scene: Scene) -> str:
+        """How far the fight has come, in a few words for the top line."""
+        return ""
+
     def fighter(self, scene: Scene, fighter: str) -> Text:
         """What the log calls a fighter."""
         try:
@@ -52,12 +56,16 @@ class Drawing:
         kind, rest = str(action.get("type", "")), fields(action, but=("type",))
         return Text(f"{kind} {rest}".strip())
 
+    def advice(self, scene: Scene, turn: Turn) -> Text | None:
+        """A line under the menu."""
+        return None
+
     def command(self, scene: Scene, turn: Turn, typed: str) -> Action:
         """The action that a typed line stands for. Raises `FracasError`, saying what is wrong."""
         return turn.legal[menu_index(typed, len(turn.legal))]
 
     def loadout_menu(self, catalog: Data) -> list[Text]:
-        """The catalogue, ending with what to type. With no lines, the player is not asked."""
+        """What to type, then the catalogue. With no lines, the player is not asked."""
         return []
 
     def loadout(self, catalog: Data, typed: str) -> object:

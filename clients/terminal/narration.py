@@ -31,12 +31,12 @@ class Narrator:
         self.scene = scene
         self.drawing: Drawing = drawing_for(scene.mode)
         self._rules = installed_modes().get(scene.mode)
+        self.title = self._rules.title if self._rules else scene.mode
 
     def introduction(self) -> Text:
         names = [side_name(self.scene, side) for side in range(len(self.scene.sides))]
         between = Text(" against " if len(names) == 2 else ", ")
-        title = self._rules.title if self._rules else self.scene.mode
-        return harmless_line(Text.assemble((f"{title}: ", "bold"), between.join(names)))
+        return harmless_line(Text.assemble((f"{self.title}: ", "bold"), between.join(names)))
 
     def tell(self, event: Event) -> Text | None:
         """Move the scene on by one event, and put that event in words."""

@@ -1,0 +1,198 @@
+"""`fracas play`: find the player a fight, or return to the one that it is in, and play it."""
+
+import asyncio
+import math
+from contextlib import suppress
+from typing import NoReturn
+
+from rich.text import Text
+
+from fracas.clients import Client, LiveFight, Prompt, ServerError
+from fracas.clients.changes import Changes
+from fracas.clients.terminal.coverage import Coverage, transcribe_link
+from fracas.clients.terminal.desk import Desk, Quit
+from fracas.clients.terminal.ink import life_bar, ordinal
+from fracas.clients.terminal.layout import in_columns, indented, padded, page_of, rule
+from fracas.clients.terminal.lobby import Lobby, Wish
+from fracas.clients.terminal.race import race
+from fracas.clients.terminal.screen import Screen
+from fracas.engine import Event, FracasError
+from fracas.engine.errors import unknown
+
+PANEL_LINES = 4
+RATING_SECONDS = 3.0
+
+
+async def play(screen: Screen, client: Client, wish: Wish) -> None:
+    with suppress(Quit):
+        await race(_find_and_fight(Desk(screen), client, wish), transcribe_link(screen, client))
+
+
+async def _find_and_fight(desk: Desk, client: Client, wish: Wish) -> None:
+    own = [await client.watch(each.fight) for each in client.welcome.fights if not each.ended]
+    modes = {row.mode: row for row in await client.modes()}
+    if wish.mode not in modes:
+        raise FracasError(unknown("mode", wish.mode, modes))
+    if fight := next((each for each in own if not (each.out or each.result)), None):
+        desk.screen.transcribe([Text("Returning to your fight.")])
+    else:
+        fight = await Lobby(desk, client, wish, modes[wish.mode]).find_fight()
+    await Controls(desk, client, fight).play()
+
+
+class Controls:
+    """The player's side of one fight."""
+
+    def __init__(self, desk: Desk, client: Client, fight: LiveFight) -> None:
+        self._desk = desk
+        self._screen = desk.screen
+        self._client = client
+        self._fight = fight
+        self._coverage = Coverage(self._screen, client, fight, f"you are {client.welcome.name}")
+        self._drawing = self._coverage.narrator.drawing
+        self._asked: Prompt | None = None
+        self._menu: list[Text] = []
+        self._full_clock_ms = 1
+        self._changes = Changes()
+
+    async def play(self) -> None:
+        screen = self._screen
+        self._desk.turn_over()
+        screen.layout = self._layout
+        screen.parting = [Text("Your fight goes on. Run the same command to return to it.")]
+        screen.transcribe([Text(f"Fight {self._fight.id}. Commands: auto, forfeit, quit.")])
+        ended = await race(self._follow(), self._take_commands())
+        screen.parting = [*self._coverage.picture(), Text(), *list(screen.log)[-3:]]
+        result = [await self._result(ended), Text(f"Replay: fracas watch {self._fight.id}", "dim")]
+        screen.parting += result
+        screen.transcribe(result)
+
+    @property
+    def _prompt(self) -> Prompt | None:
+        return self._asked if self._asked and self._asked.open else None
+
+    @property
+    def _on_autopilot(self) -> bool:
+        side = self._fight.side
+        return side is not None and bool(self._fight.scene.sides[side].get("autopilot"))
+
+    async def _follow(self) -> Event:
+        """Tell all that has happened, and only then ask what to do."""
+        fight, moments, told = self._fight, self._fight.events(), 0
+        while True:
+            while told < fight.seq:
+                self._coverage.show(await anext(moments))
+                told += 1
+            if fight.result:
+                return fight.result
+            if not self._prompt and fight.open_prompts:
+                self._ask(fight.open_prompts[0])
+            self._changes.announce()
+            self._screen.refresh()
+            await fight.changed()
+
+    def _ask(self, prompt: Prompt) -> None:
+        scene, drawing, turn = self._fight.scene, self._drawing, prompt.turn
+        self._asked = prompt
+        self._full_clock_ms = max(self._full_clock_ms, prompt.ms_left)
+        self._menu = [Text(line) for line in drawing.commands] or [
+            Text.assemble((f"{number} ", "bold yellow"), drawing.choice(scene, turn, action))
+            for number, action in enumerate(prompt.legal, 1)
+        ]
+        self._desk.turn_over()
+        question = Text.assemble(self._whose_turn(prompt), f", {_seconds(prompt)} s left")
+        panel = self._panel(prompt, self._screen.width)
+        self._screen.transcribe([*self._coverage.picture(turn), question, *panel])
+
+    async def _take_commands(self) -> NoReturn:
+        while (line := await self._desk.line()) is not None:
+            try:
+                await self._obey(line)
+            except ServerError as error:
+                self._desk.complain(error.message)
+        if not (self._fight.out or self._fight.result):
+            with suppress(ServerError):  # The fight may end first.
+                await self._fight.autopilot(True)
+        while True:
+            await self._changes.next()
+
+    async def _obey(self, line: str) -> None:
+        match line.casefold().split():
+            case []:
+                pass
+            case ["forfeit"]:
+                await self._fight.forfeit()
+            case ["auto" | "autopilot"]:
+                await self._fight.autopilot(not self._on_autopilot)
+            case ["auto" | "autopilot", "on" | "off" as switch]:
+                await self._fight.autopilot(switch == "on")
+            case _:
+                await self._act(line)
+
+    async def _act(self, line: str) -> None:
+        if not self._screen.full:  # Piped moves wait for their turns.
+            await self._changes.until(lambda: self._prompt)
+        if not (prompt := self._prompt):
+            self._desk.complain("it is not your turn")
+            return
+        try:
+            action = self._drawing.command(self._fight.scene, prompt.turn, line)
+        except FracasError as error:
+            self._desk.complain(error)
+            return
+        if not await prompt.act(action):
+            self._desk.complain("too late: that turn has been played for you")
+
+    async def _result(self, ended: Event) -> Text:
+        places = ended["places"]
+        if ended["reason"] == "aborted" or self._fight.side is None:
+            return Text("No result.", "bold")
+        place = places[self._fight.side]
+        if place == 1:
+            line = (
+                Text("You draw.", "bold")
+                if ended["winner"] is None
+                else Text("You win!", "bold green")
+            )
+        elif len(places) == 2:
+            line = Text("You lose.", "bold red")
+        else:
+            line = Text(f"You finish {ordinal(place)} of {len(places)}.", "bold")
+        if ended["rated"]:
+            with suppress(FracasError, TimeoutError):  # The result stands without it.
+                async with asyncio.timeout(RATING_SECONDS):
+                    for row in (await self._client.history(limit=5)).rows:
+                        if row.fight == self._fight.id and row.rating_change is not None:
+                            line.append(f" Rating {row.rating_change:+}.")
+        return line
+
+    def _layout(self, width: int, height: int) -> list[Text]:
+        if prompt := self._prompt:
+            clock = life_bar(prompt.ms_left, self._full_clock_ms, 15)
+            heading = Text.assemble(self._whose_turn(prompt), "  ", clock, f" {_seconds(prompt)} s")
+            panel = page_of(self._panel(prompt, width), self._desk.page, PANEL_LINES)
+        else:
+            heading, panel = Text(self._why_idle(), "dim"), []
+        auto = "take the controls back" if self._on_autopilot else "autopilot"
+        hints = ("auto", auto), ("forfeit", "give up"), ("quit", "leave for now")
+        footer = self._desk.footer(width, *hints)
+        below = [rule(width, heading), *padded(panel, PANEL_LINES), *footer]
+        turn = prompt.turn if prompt else None
+        return [*self._coverage.lines(width, height - len(below), turn), *below]
+
+    def _panel(self, prompt: Prompt, width: int) -> list[Text]:
+        advice = self._drawing.advice(self._fight.scene, prompt.turn)
+        return indented([*in_columns(self._menu, width - 1), *([advice] if advice else [])])
+
+    def _whose_turn(self, prompt: Prompt) -> Text:
+        fighter = self._drawing.fighter(self._fight.scene, prompt.fighter)
+        return Text.assemble(("Your turn: ", "bold yellow"), fighter)
+
+    def _why_idle(self) -> str:
+        if self._fight.out:
+            return "You are out. Watch to the end, or quit."
+        return "The autopilot is playing for you" if self._on_autopilot else "Waiting for your turn"
+
+
+def _seconds(prompt: Prompt) -> int:
+    return math.ceil(prompt.ms_left / 1000)

@@ -1,0 +1,74 @@
+"""Pages of fights, ratings and history, as lines."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from rich.text import Text
+
+from fracas.clients.terminal.ink import fitted, harmless, ordinal
+from fracas.net.wire.replies import FightRow, HistoryRow, LeaderboardRow, Side
+
+WIDEST_NAME = 16
+
+
+def fights_table(rows: Sequence[FightRow], finished: bool) -> list[Text]:
+    last = "Winner" if finished else "Watching"
+    cells = [
+        (row.fight, row.mode, _who(row.sides), _winner(row) if finished else str(row.audience))
+        for row in rows
+    ]
+    return _table(("Fight", "Mode", "Players", last), cells)
+
+
+def leaderboard_table(rows: Sequence[LeaderboardRow]) -> list[Text]:
+    cells = [(str(r.rank), r.name, str(r.rating), str(r.fights), r.player) for r in rows]
+    return _table(("Rank", "Name", "Rating", "Fights", "Player"), cells)
+
+
+def history_table(rows: Sequence[HistoryRow]) -> list[Text]:
+    cells = [
+        (
+            f"{datetime.fromtimestamp(row.started_ms / 1000):%b %d %H:%M}",
+            row.mode,
+            _who([side for side in row.sides if side.side != row.side]),
+            _result(row),
+            "" if row.rating_change is None else f"{row.rating_change:+}",
+            row.fight,
+        )
+        for row in rows
+    ]
+    return _table(("When", "Mode", "Against", "Result", "Rating", "Fight"), cells)
+
+
+def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Text]:
+    """Ids are never cut, whatever the terminal's width: they are there to be copied."""
+    cells = [[Text(heading, "bold") for heading in headings]]
+    cells += [[Text(harmless(cell)) for cell in row] for row in rows]
+    widths = [max(cell.cell_len for cell in column) for column in zip(*cells, strict=True)]
+    lines = [Text("  ").join(map(fitted, row, widths)) for row in cells]
+    for line in lines:
+        line.rstrip()
+    return lines
+
+
+def _who(sides: Sequence[Side]) -> str:
+    if len(sides) > 2:
+        return f"{_short(sides[0])} and {len(sides) - 1} more"
+    return " v ".join(map(_short, sides))
+
+
+def _short(side: Side) -> str:
+    return fitted(harmless(side.name), WIDEST_NAME).plain.rstrip()
+
+
+def _winner(row: FightRow) -> str:
+    return str(row.reason) if row.winner is None else _short(row.sides[row.winner])
+
+
+def _result(row: HistoryRow) -> str:
+    if row.reason == "aborted" or not row.places:
+        return "aborted"
+    place = row.places[row.side]
+    if place == 1:
+        return "draw" if row.winner is None else "won"
+    return "lost" if len(row.places) == 2 else ordinal(place)
