@@ -1,7 +1,5 @@
 """The arena: two teams face to face, three lines to a hero."""
 
-import re
-
 from rich.text import Text
 
 from fracas.clients.terminal.drawing import Drawing, menu_index
@@ -96,7 +94,10 @@ class ArenaDrawing(Drawing):
         by_folded = {name.casefold(): name for name in names}
         team = []
         # A name may hold spaces, if commas set the picks apart.
-        for pick in re.split(r"\s*,\s*" if typed.count(",") > 1 else r"[\s,]+", typed.strip(" ,")):
+        picks = [pick.strip() for pick in typed.split(",") if pick.strip()]
+        if len(picks) != TEAM_SIZE:
+            picks = typed.replace(",", " ").split()
+        for pick in picks:
             if pick.isdecimal():
                 team.append(names[menu_index(pick, len(names))])
             elif pick.casefold() in by_folded:
