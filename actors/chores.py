@@ -1,0 +1,66 @@
+"""What a node does on a timer, whoever is connected."""
+
+import asyncio
+from contextlib import suppress
+
+import structlog
+
+from fracas.actors.messages import unheard
+from fracas.actors.node import Node
+from fracas.actors.stage import Stage
+from fracas.store import fights, journal
+from fracas.store.query import StoreUnavailable
+
+log = structlog.get_logger()
+
+LAG_PROBE_SECONDS = 0.1
+DEMO_FIGHTS_PER_MODE = 2
+FIGHTS_PER_DELETION = 10
+MS_PER_DAY = 86_400_000
+
+
+async def measure_loop_lag(node: Node) -> None:
+    runtime = node.runtime
+    while True:
+        due = runtime.now() + LAG_PROBE_SECONDS
+        await asyncio.sleep(LAG_PROBE_SECONDS)
+        runtime.metrics.loop_lag.observe(max(0, runtime.now() - due))
+
+
+async def probe_failing_store(node: Node) -> None:
+    """An unready node gets no traffic, so nothing else would notice that its disk is back."""
+    while True:
+        await asyncio.sleep(1)
+        if not node.store.writable:
+            with suppress(StoreUnavailable):
+                await node.store.write(journal.probe())
+
+
+async def forget_old_fights(node: Node, retention_days: float) -> None:
+    while True:
+        horizon = node.runtime.unix_ms() - int(retention_days * MS_PER_DAY)
+        deleted = 0
+        with suppress(StoreUnavailable):
+            deleted = await node.store.write(fights.forget_oldest(horizon, FIGHTS_PER_DELETION))
+        # Small bites, with live fights' commits between them.
+        await asyncio.sleep(0.01 if deleted == FIGHTS_PER_DELETION else 60)
+
+
+async def keep_demo_running(node: Node, stage: Stage) -> None:
+    """Keep fights between bots going in every mode, counting those that a restart carried on."""
+    running: dict[str, set[str]] = {mode: set() for mode in node.rulebooks.current}
+    for record in await node.read_patiently(fights.unfinished):
+        if record.setup.mode in running and all(seat.bot for seat in record.setup.seats):
+            running[record.setup.mode].add(record.fight)
+    while True:
+        for name, book in node.rulebooks.current.items():
+            running[name].intersection_update(stage.arenas)
+            if len(running[name]) < DEMO_FIGHTS_PER_MODE:
+                try:
+                    billing = book.bill([])
+                except Exception as error:  # One mode's bots must not end the others' demo.
+                    log.error("fight could not start", mode=name, exc_info=error)
+                    continue
+                running[name].add(billing.fight)
+                stage.open(billing, unheard)
+        await asyncio.sleep(1)

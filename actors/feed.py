@@ -1,0 +1,346 @@
+"""One fight's events, on their way to the players or the spectators that are on this node.
+
+A subscriber is either *live*, and gets each batch as it is released, or *trailing*, and reads pages
+from the store at its own pace until it has caught up. The feed's own gaps are filled from the store
+too. So every subscriber gets each event once and in order, whatever the bus loses or repeats.
+
+Players' batches are released at once. Spectators have a feed of their own, which holds batches for
+the delay and merges those that come close together. Prompts travel the same way as events, which is
+what keeps them in order.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Protocol, TypeAlias
+
+import structlog
+from msgspec import Struct
+
+from fracas.actors.messages import Batch, Head, News, Prompt, PromptClosed
+from fracas.actors.node import Node
+from fracas.actors.runtime import Actor, Alarm
+from fracas.engine.scene import Scene
+from fracas.store import journal
+from fracas.store.records import Entry, unpack_events
+
+log = structlog.get_logger()
+
+
+class Subscriber(Protocol):
+    """One connection's subscription to one fight. No call may block."""
+
+    player: str | None
+
+    def begin(self, start: Scene | int) -> None:
+        """Answer the `watch`, with a snapshot or the number of the latest event."""
+
+    def deliver(self, batch: Batch) -> None: ...
+
+    def replay(self, batches: Sequence[Batch], then: Callable[[], None]) -> None:
+        """Deliver past events when the reader has room for them, and say so."""
+
+    def prompt(self, prompt: Prompt | PromptClosed) -> None: ...
+
+    def end(self, complete: bool) -> None:
+        """Nothing more will come. If it is not `complete`, the client must resume."""
+
+
+class Watch(Struct, frozen=True):
+    """`after` is None for a snapshot."""
+
+    subscriber: Subscriber
+    after: int | None
+
+
+class Unwatch(Struct, frozen=True):
+    subscriber: Subscriber
+
+
+class _Filled(Struct, frozen=True):
+    entries: list[Entry]
+
+
+class _Page(Struct, frozen=True):
+    """For a trailing subscriber or, with None, for the snapshot."""
+
+    subscriber: Subscriber | None
+    seq: int
+    entries: list[Entry]
+
+
+class _Replayed(Struct, frozen=True):
+    subscriber: Subscriber
+    seq: int
+
+
+class _Release:
+    pass
+
+
+class _Deserted:
+    pass
+
+
+Mail: TypeAlias = News | Watch | Unwatch | _Filled | _Page | _Replayed | _Release | _Deserted
+
+
+class Feed(Actor[Mail]):
+    def __init__(
+        self,
+        node: Node,
+        fight: str,
+        mode: str,
+        last: Entry | None,
+        for_players: bool,
+        on_stop: Callable[[], None],
+    ) -> None:
+        """`last` is the latest entry that this audience may see, or None for a brand-new fight."""
+        super().__init__(node.runtime)
+        self.subscribers: set[Subscriber] = set()
+        self._node = node
+        self._fight = fight
+        self._mode = mode
+        self._for_players = for_players
+        self._on_stop = on_stop
+        # Event numbers: the last released, the last received, and the last heard of.
+        self._head = self._received = self._heard_of = last.head if last else 0
+        self._over = last.final if last else False
+        self._filling = False
+        self._held: deque[Batch] | None = None if for_players else deque()
+        self._alarm = Alarm(self, _Release())
+        self._next_release = 0.0
+        # For each live subscriber, the prompt that it was last sent for each fighter.
+        self._live: dict[Subscriber, dict[str, tuple[int, int]]] = {}
+        self._ahead: dict[Subscriber, int] = {}
+        self._scene: Scene | None = None
+        self._awaiting_scene: list[Subscriber] | None = None
+        node.bus.subscribe(fight, self.tell)
+        if last and not last.final:
+            self._fill()
+
+    def receive(self, message: Mail) -> None:
+        match message:
+            case Batch():
+                self._take(message)
+            case Prompt() | PromptClosed():
+                if self._for_players:
+                    self._pass_on(message)
+            case _Release():
+                self._release_due()
+            case Head(head):
+                self._hear_of(head)
+            case Watch(subscriber, after):
+                self._watch(subscriber, after)
+            case Unwatch(subscriber):
+                self._drop(subscriber)
+            case _Filled(entries):
+                self._filled(entries)
+            case _Page(subscriber, seq, entries):
+                released = (entry for entry in entries if entry.head <= self._head)
+                batches = [Batch.of(entry).after(seq) for entry in released]
+                if not batches:
+                    raise LookupError("the fight's events are no longer stored")
+                if subscriber is None:
+                    self._build_scene(batches)
+                elif subscriber in self.subscribers:
+                    replayed = _Replayed(subscriber, batches[-1].head)
+                    subscriber.replay(batches, partial(self.tell, replayed))
+            case _Replayed(subscriber, seq):
+                if subscriber in self.subscribers:
+                    self._advance(subscriber, seq)
+            case _Deserted():
+                if not self.subscribers and not any(isinstance(m, Watch) for m in self.mailbox):
+                    self.stop()
+
+    def failed(self, error: Exception, message: Mail | None) -> None:
+        log.error("feed failed", fight=self._fight, exc_info=error)
+        self.stop()
+        for subscriber in self.subscribers:
+            subscriber.end(complete=False)
+
+    def missed(self, message: Mail) -> None:
+        if isinstance(message, Watch):
+            message.subscriber.end(complete=False)
+
+    def stop(self) -> None:
+        if self.alive:
+            super().stop()
+            self._alarm.cancel()
+            self._node.bus.unsubscribe(self._fight, self.tell)
+            self._on_stop()
+
+    def _take(self, batch: Batch) -> None:
+        if batch.seq != self._received + 1:
+            self._hear_of(batch.head)
+            return
+        self._received = batch.head
+        if self._held is None:
+            self._release(batch)
+        else:
+            self._held.append(batch)
+            if len(self._held) == 1:
+                self._plan_release(batch)
+
+    def _hear_of(self, head: int) -> None:
+        if head > self._received:
+            self._heard_of = max(self._heard_of, head)
+            self._fill()
+
+    def _fill(self) -> None:
+        async def read(seq: int) -> Mail:
+            return _Filled(await self._read_after(seq))
+
+        if not self._filling:
+            self._filling = True
+            self.spawn(partial(read, self._received))
+
+    def _filled(self, entries: list[Entry]) -> None:
+        for entry in entries:
+            self._take(Batch.of(entry))
+        self._filling = False
+        if self._received < self._heard_of or len(entries) == journal.ENTRIES_PER_PAGE:
+            self._fill()
+        elif self._for_players and self._live:
+            # Prompts that came during the gap were not passed on.
+            self._node.bus.remind(self._fight)
+
+    def _plan_release(self, batch: Batch) -> None:
+        # Always through the alarm: however large the audience, the players' turn goes out first.
+        wait = self._node.timing.spectator_delay + (batch.at_ms - self.runtime.unix_ms()) / 1000
+        wait = min(wait, self._node.timing.spectator_delay)
+        self._alarm.set(max(self._next_release, self.runtime.now() + wait))
+
+    def _release_due(self) -> None:
+        held, timing = self._held, self._node.timing
+        if not held:
+            return
+        horizon = self.runtime.unix_ms() - timing.spectator_delay * 1000
+        due = [held.popleft()]
+        while held and len(due) < journal.ENTRIES_PER_PAGE:
+            if timing.spectator_delay and held[0].at_ms > horizon:
+                break
+            due.append(held.popleft())
+        self._next_release = self.runtime.now() + timing.spectator_batch
+        if held:
+            self._plan_release(held[0])
+        self._release(Batch.merged(due))
+
+    def _release(self, batch: Batch) -> None:
+        self._head = batch.head
+        self._over = batch.final
+        for subscriber in self._live:
+            subscriber.deliver(batch)
+        if self._scene and self._awaiting_scene is None:
+            self._fold(batch)
+        if batch.final:
+            for subscriber in list(self._live):
+                self._finish(subscriber)
+        if self._ahead:
+            ahead, self._ahead = self._ahead, {}
+            for subscriber, seq in ahead.items():
+                self._advance(subscriber, seq)
+
+    def _pass_on(self, message: Prompt | PromptClosed) -> None:
+        if isinstance(message, Prompt) and message.seq > self._head:
+            self._hear_of(message.seq)
+            return
+        for subscriber, sent in self._live.items():
+            if subscriber.player != message.player:
+                continue
+            if isinstance(message, Prompt):
+                version = (message.prompt, message.seq)
+                if message.reminder and sent.get(message.fighter) == version:
+                    continue
+                sent[message.fighter] = version
+            subscriber.prompt(message)
+
+    def _watch(self, subscriber: Subscriber, after: int | None) -> None:
+        self.subscribers.add(subscriber)
+        if after is not None:
+            subscriber.begin(self._head)
+            self._advance(subscriber, after)
+        elif self._awaiting_scene is not None:
+            self._awaiting_scene.append(subscriber)
+        else:
+            self._awaiting_scene = [subscriber]
+            self._build_scene([])
+
+    def _advance(self, subscriber: Subscriber, seq: int) -> None:
+        """Carry on with a subscriber that has all events up to `seq`."""
+        if seq < self._head:
+            self._read_page(subscriber, seq)
+        elif self._over:
+            self._finish(subscriber)
+        elif seq > self._head:
+            self._ahead[subscriber] = seq
+        else:
+            self._live[subscriber] = {}
+            if self._for_players:
+                self._node.bus.remind(self._fight)
+
+    def _build_scene(self, batches: Sequence[Batch]) -> None:
+        """The scene is built when the first snapshot is asked for, and kept current from then on."""
+        for batch in batches:
+            self._fold(batch)
+        scene = self._scene
+        if scene is None or scene.seq < self._head:
+            self._read_page(None, scene.seq if scene else 0)
+            return
+        awaiting, self._awaiting_scene = self._awaiting_scene or [], None
+        for subscriber in awaiting:
+            if subscriber in self.subscribers:
+                subscriber.begin(scene)
+                self._advance(subscriber, scene.seq)
+
+    def _fold(self, batch: Batch) -> None:
+        rules, scene = self._node.rulebooks.current[self._mode].mode, self._scene
+        for event in unpack_events(batch.events):
+            scene = scene.after(event, rules) if scene else Scene.opening(event)
+        self._scene = scene
+
+    def _read_page(self, subscriber: Subscriber | None, seq: int) -> None:
+        async def read() -> Mail:
+            return _Page(subscriber, seq, await self._read_after(seq))
+
+        self.spawn(read)
+
+    async def _read_after(self, seq: int) -> list[Entry]:
+        return await self._node.read_patiently(partial(journal.events_after, self._fight, seq))
+
+    def _finish(self, subscriber: Subscriber) -> None:
+        subscriber.end(complete=True)
+        self._drop(subscriber)
+
+    def _drop(self, subscriber: Subscriber) -> None:
+        self.subscribers.discard(subscriber)
+        self._live.pop(subscriber, None)
+        self._ahead.pop(subscriber, None)
+        if not self.subscribers:
+            self.tell(_Deserted())
+
+
+class Feeds:
+    """This node's feeds. One lives for as long as it has subscribers."""
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._feeds: dict[tuple[str, bool], Feed] = {}
+
+    def watch(
+        self, fight: str, mode: str, last: Entry | None, subscriber: Subscriber, after: int | None
+    ) -> Feed:
+        key = (fight, subscriber.player is not None)
+        feed = self._feeds.get(key)
+        if feed is None:
+            feed = Feed(self._node, fight, mode, last, key[1], partial(self._forget, key))
+            self._feeds[key] = feed
+        feed.tell(Watch(subscriber, after))
+        return feed
+
+    def audience(self, fight: str) -> int:
+        feed = self._feeds.get((fight, False))
+        return len(feed.subscribers) if feed else 0
+
+    def _forget(self, key: tuple[str, bool]) -> None:
+        del self._feeds[key]

@@ -1,0 +1,241 @@
+"""What crosses the bus: between a connection and an actor, or between actors on different nodes.
+
+All of it is frozen and can be packed. Messages that stay within a fight are in `hero.py`.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, Self, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fracas.engine.mode import Action, Data
+from fracas.store.players import Player
+from fracas.store.records import Entry, pack, unpack_events
+
+
+class Message(Struct, frozen=True, tag=True, gc=False):
+    pass
+
+
+# What a player asks of a fight.
+
+
+class Answer(Message, frozen=True):
+    player: str
+    prompt: int
+    action: Any
+
+
+class PlaceOrder(Message, frozen=True):
+    player: str
+    fighter: str
+    action: Any
+    after: int
+
+
+class SwitchAutopilot(Message, frozen=True):
+    player: str
+    on: bool
+
+
+class Concede(Message, frozen=True):
+    player: str
+
+
+PlayerRequest: TypeAlias = Answer | PlaceOrder | SwitchAutopilot | Concede
+
+
+# What a fight tells its feeds.
+
+
+class Batch(Message, frozen=True):
+    """Committed events, numbered `seq` to `head`, as one MessagePack list."""
+
+    seq: int
+    head: int
+    at_ms: int
+    final: bool
+    events: bytes
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        return cls(entry.head - entry.size + 1, entry.head, entry.at_ms, entry.final, entry.events)
+
+    @classmethod
+    def merged(cls, batches: Sequence[Self]) -> Self:
+        first, last = batches[0], batches[-1]
+        if first is last:
+            return first
+        events = [event for batch in batches for event in unpack_events(batch.events)]
+        return cls(first.seq, last.head, first.at_ms, last.final, pack(events))
+
+    def after(self, seq: int) -> Self:
+        if seq < self.seq:
+            return self
+        events = unpack_events(self.events)[seq + 1 - self.seq :]
+        return replace(self, seq=seq + 1, events=pack(events))
+
+
+class Head(Message, frozen=True):
+    """The latest committed event, so that a feed can tell whether it has missed some."""
+
+    head: int
+
+
+class Prompt(Message, frozen=True):
+    player: str
+    prompt: int
+    seq: int
+    fighter: str
+    sheet: Data
+    ms_left: int
+    legal: list[Action]
+    secrets: Data | None
+    reminder: bool
+
+
+Closure: TypeAlias = Literal["timeout", "autopilot", "order", "withdrawn"]
+
+
+class PromptClosed(Message, frozen=True):
+    player: str
+    prompt: int
+    reason: Closure
+
+
+News: TypeAlias = Batch | Head | Prompt | PromptClosed
+
+
+# What a connection asks of the matchmaker.
+
+
+class Entrant(Message, frozen=True):
+    """A player, on one of its connections, with a checked loadout."""
+
+    player: Player
+    connection: str
+    mode: str
+    tier: str
+    loadout: Data
+    key: str | None
+    rating: int | None
+
+
+class Enqueue(Message, frozen=True):
+    entrant: Entrant
+    versus_bots: bool
+
+
+class CreateRoom(Message, frozen=True):
+    entrant: Entrant
+
+
+class FindRoom(Message, frozen=True):
+    code: str
+
+
+class JoinRoom(Message, frozen=True):
+    entrant: Entrant
+    code: str
+
+
+class StartRoom(Message, frozen=True):
+    player: str
+
+
+class Leave(Message, frozen=True):
+    player: str
+
+
+class Arrive(Message, frozen=True):
+    """A player has signed in, and takes its ticket or room seat over."""
+
+    player: str
+    connection: str
+
+
+class Depart(Message, frozen=True):
+    player: str
+    connection: str
+
+
+class ListLobbies(Message, frozen=True):
+    pass
+
+
+LobbyRequest: TypeAlias = (
+    Enqueue | CreateRoom | FindRoom | JoinRoom | StartRoom | Leave | Arrive | Depart | ListLobbies
+)
+
+
+# Answers, and what a player is told unasked.
+
+
+class Done(Message, frozen=True):
+    fight: str | None = None
+
+
+class Refused(Message, frozen=True):
+    code: str
+    reason: str
+
+
+class Queued(Message, frozen=True):
+    mode: str
+    tier: str
+    key: str | None
+    fight: str | None = None
+
+
+class RoomState(Message, frozen=True):
+    code: str
+    mode: str
+    players: tuple[Player, ...]
+    seats: int
+
+
+class LobbyState(Message, frozen=True):
+    mode: str
+    tier: str
+    players: tuple[Player, ...]
+    waiting: int
+    starts_in_ms: int | None
+
+
+class Lobbies(Message, frozen=True):
+    lobbies: tuple[LobbyState, ...]
+
+
+class Matched(Message, frozen=True):
+    fight: str
+    mode: str
+    side: int
+
+
+class SignedIn(Message, frozen=True):
+    """Any other connection of this player is replaced."""
+
+    connection: str
+
+
+class Erased(Message, frozen=True):
+    pass
+
+
+Verdict: TypeAlias = Done | Refused | Queued | RoomState | Lobbies
+Notice: TypeAlias = Matched | RoomState | LobbyState | Refused | SignedIn | Erased
+
+Reply: TypeAlias = Callable[[Verdict], None]
+"""Called exactly once."""
+
+DONE = Done()
+UNAVAILABLE = Refused("unavailable", "the server cannot do that just now: send it again")
+COULD_NOT_START = Refused("internal", "the fight could not start; the server's log says why")
+NO_SUCH_FIGHT = Refused("not_found", "there is no such fight")
+NOT_YOUR_FIGHT = Refused("not_yours", "you do not play in that fight")
+NOT_YOUR_PROMPT = Refused("not_yours", "that prompt is another player's")
+
+
+def unheard(verdict: Verdict) -> None:
+    """The reply for a sender that needs none."""

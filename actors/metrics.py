@@ -1,0 +1,35 @@
+"""What `/metrics` reports. No label ever names a fight or a player."""
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+
+        def gauge(name: str, meaning: str) -> Gauge:
+            return Gauge(f"fracas_{name}", meaning, registry=registry)
+
+        def counter(name: str, meaning: str, *labels: str) -> Counter:
+            return Counter(f"fracas_{name}", meaning, labels, registry=registry)
+
+        def seconds(name: str, meaning: str) -> Histogram:
+            return Histogram(f"fracas_{name}_seconds", meaning, buckets=_SECONDS, registry=registry)
+
+        self.ready = gauge("ready", "1 while /readyz is green")
+        self.connections = gauge("connections", "Open sockets")
+        self.fights = gauge("fights", "Live fights on this node")
+        self.tickets = gauge("tickets", "Players in a queue or a room")
+        self.actors = gauge("actors", "Living actors")
+        self.mailbox_depth = gauge("mailbox_depth", "Messages in the fullest mailbox")
+        self.journal_backlog = gauge("journal_backlog", "Entries that wait for a commit")
+        self.entries = counter("entries", "Entries committed to the journal")
+        self.fights_ended = counter("fights_ended", "Fights that have ended", "reason")
+        self.drops = counter("drops", "Connections closed and requests shed", "reason")
+        self.failures = counter("failures", "Exceptions caught by supervision", "actor")
+        self.turn_latency = seconds("turn_latency", "From reading an act to sending its ack")
+        self.commit_latency = seconds("commit_latency", "One commit of the journal")
+        self.loop_lag = seconds("loop_lag", "How late the event loop runs a timer")

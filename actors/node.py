@@ -1,0 +1,83 @@
+"""What the actors of one server stand on, and what they need from `net`."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from fracas.actors.messages import LobbyRequest, News, Notice, PlayerRequest, Reply
+from fracas.actors.rulebooks import Rulebook, Rulebooks
+from fracas.actors.runtime import Runtime
+from fracas.store import journal
+from fracas.store.query import Query, Store, StoreUnavailable
+from fracas.store.records import Billing, FightRecord, PackedContent
+
+T = TypeVar("T")
+
+RETRY_SECONDS = 0.25
+
+
+class Bus(Protocol):
+    """Reaches a fight, a player or the matchmaker, on whichever node it is.
+
+    News and notices may be lost on the way. A `reply` always comes, if only as `unavailable`.
+    """
+
+    def open_fight(self, billing: Billing, reply: Reply) -> None:
+        """Start a fight, unless it has been started. It is `Done` once on disk."""
+
+    def ask_fight(self, fight: str, request: PlayerRequest, reply: Reply) -> None: ...
+
+    def remind(self, fight: str) -> None:
+        """Have a fight publish its head and its open prompts again."""
+
+    def ask_matchmaker(self, request: LobbyRequest, reply: Reply) -> None: ...
+
+    def publish(self, fight: str, news: News) -> None: ...
+
+    def subscribe(self, fight: str, listener: Callable[[News], None]) -> None: ...
+
+    def unsubscribe(self, fight: str, listener: Callable[[News], None]) -> None: ...
+
+    def notify(self, player: str, notice: Notice) -> None: ...
+
+    async def audiences(self, fights: Sequence[str]) -> Mapping[str, int]:
+        """How many spectators each of some fights has."""
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    """In seconds. `bot_fill` is None where players wait for players however long it takes."""
+
+    turn: float = 30
+    pace: float = 0.5
+    lobby: float = 20
+    bot_fill: float | None = None
+    room_grace: float = 60
+    spectator_delay: float = 0
+    spectator_batch: float = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    runtime: Runtime
+    store: Store
+    bus: Bus
+    rulebooks: Rulebooks
+    timing: Timing
+
+    async def read_patiently(self, query: Callable[[], Query[T]]) -> T:
+        """Read from the store, however long it is away."""
+        while True:
+            try:
+                return await self.store.read(query())
+            except StoreUnavailable:
+                await asyncio.sleep(RETRY_SECONDS)
+
+    async def rulebook(self, record: FightRecord) -> Rulebook:
+        """The content that a fight began with. Its mode must be installed."""
+        mode, digest = record.setup.mode, record.content
+        if book := self.rulebooks.cached(mode, digest):
+            return book
+        body = await self.read_patiently(lambda: journal.content(digest))
+        return self.rulebooks.add(mode, PackedContent(digest, body))

@@ -1,0 +1,217 @@
+"""Who is matched with whom. Each mode and tier has a queue, which the matchmaker drives.
+
+Games for two use a `Ladder`, which pairs by rating; the others gather in `Lobbies`.
+"""
+
+import heapq
+import math
+from bisect import bisect_left
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import count, islice
+from typing import Protocol
+
+from fracas.actors.messages import Entrant, LobbyState
+from fracas.actors.node import Timing
+from fracas.engine.mode import AnyMode
+from fracas.store.ratings import NEWCOMER_RATING
+
+OPENING_WINDOW = 300
+WINDOW_GROWTH_PER_SECOND = 50
+PLAYERS_SHOWN = 20
+
+_serials = count()
+
+
+@dataclass(eq=False, slots=True)
+class Ticket:
+    """`keys` are its own and those of the latest tickets that it replaced."""
+
+    entrant: Entrant
+    since: float
+    keys: tuple[str | None, ...]
+    serial: int = field(default_factory=lambda: next(_serials))
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        rating = self.entrant.rating
+        return NEWCOMER_RATING if rating is None else rating, self.serial
+
+
+class Queue(Protocol):
+    def add(self, ticket: Ticket, now: float) -> None: ...
+
+    def remove(self, ticket: Ticket, now: float) -> None: ...
+
+    def take_ripe(self, now: float) -> Iterator[list[Ticket]]:
+        """Remove the groups that should fight now. One that is too small is to get bots."""
+
+    def next_due(self) -> float:
+        """When a group may next be ripe."""
+
+    def states(self, now: float) -> Iterator[LobbyState]: ...
+
+
+class Ladder:
+    """Pairs two tickets once either's window of rating takes in the other.
+
+    The nearest rival is always a neighbour in rating order, so only neighbours are considered, and
+    the time at which they will match is known when they meet. Nothing is ever scanned.
+    """
+
+    def __init__(self, mode: AnyMode, tier: str, timing: Timing) -> None:
+        self._mode = mode
+        self._tier = tier
+        self._bot_fill = math.inf if timing.bot_fill is None else timing.bot_fill
+        self._ranks: list[tuple[int, int]] = []
+        self._oldest_first: OrderedDict[int, Ticket] = OrderedDict()
+        # When, how far apart, and which two. An entry is void once either has left.
+        self._pairings: list[tuple[float, int, int, int]] = []
+
+    def add(self, ticket: Ticket, now: float) -> None:
+        place = bisect_left(self._ranks, ticket.rank)
+        self._ranks.insert(place, ticket.rank)
+        self._oldest_first[ticket.serial] = ticket
+        self._introduce(place - 1, now)
+        self._introduce(place, now)
+
+    def remove(self, ticket: Ticket, now: float) -> None:
+        place = bisect_left(self._ranks, ticket.rank)
+        del self._ranks[place], self._oldest_first[ticket.serial]
+        if self._ranks:
+            self._introduce(place - 1, now)
+        else:
+            self._pairings.clear()
+
+    def take_ripe(self, now: float) -> Iterator[list[Ticket]]:
+        waiting = self._oldest_first
+        while self._pairings and self._pairings[0][0] <= now:
+            _, _, *serials = heapq.heappop(self._pairings)
+            if all(serial in waiting for serial in serials):
+                yield self._take([waiting[serial] for serial in sorted(serials)], now)
+        while self._bots_due() <= now:
+            yield self._take([next(iter(waiting.values()))], now)
+
+    def next_due(self) -> float:
+        return min(self._pairings[0][0] if self._pairings else math.inf, self._bots_due())
+
+    def states(self, now: float) -> Iterator[LobbyState]:
+        if tickets := self._oldest_first.values():
+            shown = tuple(ticket.entrant.player for ticket in islice(tickets, PLAYERS_SHOWN))
+            yield LobbyState(self._mode.name, self._tier, shown, len(tickets), None)
+
+    def _bots_due(self) -> float:
+        oldest = next(iter(self._oldest_first.values()), None)
+        return oldest.since + self._bot_fill if oldest else math.inf
+
+    def _take(self, tickets: list[Ticket], now: float) -> list[Ticket]:
+        for ticket in tickets:
+            self.remove(ticket, now)
+        return tickets
+
+    def _introduce(self, place: int, now: float) -> None:
+        """Work out when the ticket at `place` will match the next one up."""
+        if not 0 <= place < len(self._ranks) - 1:
+            return
+        (low, first), (high, second) = self._ranks[place : place + 2]
+        pair = self._oldest_first[first], self._oldest_first[second]
+        due = now
+        if all(ticket.entrant.rating is not None for ticket in pair):
+            wait = (high - low - OPENING_WINDOW) / WINDOW_GROWTH_PER_SECOND
+            due = max(now, min(ticket.since for ticket in pair) + wait)
+        heapq.heappush(self._pairings, (due, high - low, first, second))
+
+
+@dataclass(eq=False, slots=True)
+class _Lobby:
+    tickets: list[Ticket] = field(default_factory=list)
+
+
+class Lobbies:
+    """First come, first seated. A lobby counts down while it has the mode's minimum."""
+
+    def __init__(
+        self,
+        mode: AnyMode,
+        tier: str,
+        timing: Timing,
+        on_change: Callable[[list[Ticket], LobbyState], None],
+    ) -> None:
+        self._mode = mode
+        self._tier = tier
+        self._countdown = timing.lobby if mode.min_players < mode.max_players else 0
+        self._bot_fill = math.inf if timing.bot_fill is None else timing.bot_fill
+        self._on_change = on_change
+        self._lobby_of: dict[Ticket, _Lobby] = {}
+        self._with_room: dict[_Lobby, None] = {}
+        # Every countdown is as long, so the first here is the next to end.
+        self._starts: OrderedDict[_Lobby, float] = OrderedDict()
+
+    def add(self, ticket: Ticket, now: float) -> None:
+        lobby = next(iter(self._with_room), None) or _Lobby()
+        lobby.tickets.append(ticket)
+        self._lobby_of[ticket] = lobby
+        self._review(lobby, now)
+
+    def remove(self, ticket: Ticket, now: float) -> None:
+        lobby = self._lobby_of.pop(ticket)
+        lobby.tickets.remove(ticket)
+        if 0 < len(lobby.tickets) < self._mode.min_players:
+            self._merge_into(lobby, now)
+        self._review(lobby, now)
+
+    def take_ripe(self, now: float) -> Iterator[list[Ticket]]:
+        while True:
+            due, lobby = self._next()
+            if lobby is None or due > now:
+                return
+            tickets, lobby.tickets = lobby.tickets, []
+            for ticket in tickets:
+                del self._lobby_of[ticket]
+            self._review(lobby, now)
+            yield tickets
+
+    def next_due(self) -> float:
+        return self._next()[0]
+
+    def states(self, now: float) -> Iterator[LobbyState]:
+        yield from (self._state(lobby, now) for lobby in self._short())
+        yield from (self._state(lobby, now) for lobby in self._starts)
+
+    def _short(self) -> list[_Lobby]:
+        return [lobby for lobby in self._with_room if lobby not in self._starts]
+
+    def _next(self) -> tuple[float, _Lobby | None]:
+        times = [(due, lobby) for lobby, due in islice(self._starts.items(), 1)]
+        for lobby in self._short():
+            times.append((min(ticket.since for ticket in lobby.tickets) + self._bot_fill, lobby))
+        return min(times, key=lambda time: time[0], default=(math.inf, None))
+
+    def _merge_into(self, lobby: _Lobby, now: float) -> None:
+        """Two short lobbies would each wait for players that the other has."""
+        for other in self._short():
+            if other is not lobby:
+                while other.tickets and len(lobby.tickets) < self._mode.max_players:
+                    ticket = other.tickets.pop(0)
+                    lobby.tickets.append(ticket)
+                    self._lobby_of[ticket] = lobby
+                self._review(other, now)
+
+    def _review(self, lobby: _Lobby, now: float) -> None:
+        size = len(lobby.tickets)
+        if 0 < size < self._mode.max_players:
+            self._with_room.setdefault(lobby)
+        else:
+            self._with_room.pop(lobby, None)
+        if size >= self._mode.min_players:
+            self._starts.setdefault(lobby, now + self._countdown)
+        else:
+            self._starts.pop(lobby, None)
+        self._on_change(lobby.tickets, self._state(lobby, now))
+
+    def _state(self, lobby: _Lobby, now: float) -> LobbyState:
+        shown = tuple(ticket.entrant.player for ticket in lobby.tickets[:PLAYERS_SHOWN])
+        start = self._starts.get(lobby)
+        starts_in_ms = None if start is None else max(0, round((start - now) * 1000))
+        return LobbyState(self._mode.name, self._tier, shown, len(lobby.tickets), starts_in_ms)

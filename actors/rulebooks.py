@@ -1,0 +1,73 @@
+"""Each mode with a version of its content: today's, or the one that a fight began with."""
+
+import secrets
+from base64 import b32encode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import msgspec
+
+from fracas.engine.commands import Seat, Setup
+from fracas.engine.mode import AnyMode
+from fracas.engine.offline import fill_with_bots
+from fracas.store import journal
+from fracas.store.query import Query
+from fracas.store.records import Billing, PackedContent
+
+
+def new_fight_id() -> str:
+    """100 random bits, in letters and digits that are safe in a URL, a shell and a bus subject."""
+    return b32encode(secrets.token_bytes(15))[:20].decode().lower()
+
+
+@dataclass(frozen=True, slots=True)
+class Rulebook:
+    mode: AnyMode
+    content: Any
+    packed: PackedContent
+
+    @classmethod
+    def of(cls, mode: AnyMode, content: Any) -> Self:
+        return cls.unpack(mode, PackedContent.of(content))
+
+    @classmethod
+    def unpack(cls, mode: AnyMode, packed: PackedContent) -> Self:
+        # Even today's content makes the round trip, so that a recovered fight sees the same.
+        content = msgspec.convert(msgspec.msgpack.decode(packed.body), mode.content_type)
+        return cls(mode, content, packed)
+
+    def bill(
+        self,
+        seats: Sequence[Seat],
+        *,
+        rated: bool = False,
+        private: bool = False,
+        keys: Sequence[str | None] = (),
+        size: int | None = None,
+    ) -> Billing:
+        """A new fight with a fresh seed. Bots take missing seats, which makes it unrated."""
+        mode, seed = self.mode, secrets.token_hex(16)
+        filled = fill_with_bots(mode, self.content, seed, seats, size)
+        rated = rated and len(filled) == len(seats) > 1
+        setup = Setup(mode.name, mode.rules_version, seed, filled, rated)
+        return Billing(new_fight_id(), setup, self.packed.digest, private, tuple(keys))
+
+
+class Rulebooks:
+    def __init__(self, current: Sequence[Rulebook]) -> None:
+        self.current = {book.mode.name: book for book in current}
+        self._versions = {(book.mode.name, book.packed.digest): book for book in current}
+
+    def keep(self) -> Query[None]:
+        """Store today's content, before any fight begins with it."""
+        for book in self.current.values():
+            yield from journal.keep_content(book.packed)
+
+    def cached(self, mode: str, digest: str) -> Rulebook | None:
+        return self._versions.get((mode, digest))
+
+    def add(self, mode: str, packed: PackedContent) -> Rulebook:
+        """Take a version from the store. There are as many as there were deploys of content."""
+        book = Rulebook.unpack(self.current[mode].mode, packed)
+        return self._versions.setdefault((mode, packed.digest), book)

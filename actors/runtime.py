@@ -1,0 +1,220 @@
+"""Actors on one run queue.
+
+An actor is a mailbox and a synchronous handler, so nothing happens between its checking something
+and acting on it. Telling an idle actor puts it on the run queue, which one callback of the asyncio
+loop drains. Slow work runs as a task, and returns as a message.
+
+A message from a timer or a task sets off a cascade, which always runs to its end. Between cascades
+the runtime yields to the loop once its slice is spent, and only there does it flush sockets: so all
+that a turn sends to a socket leaves in one write.
+"""
+
+import asyncio
+import time
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, Generic, TypeVar
+
+from fracas.actors.metrics import Metrics
+
+M = TypeVar("M")
+
+SLICE_SECONDS = 0.005
+
+
+class Runtime:
+    """Monotonic time is the loop's. `wall_clock` only stamps the journal."""
+
+    def __init__(self, wall_clock: Callable[[], float] = time.time) -> None:
+        self.loop = asyncio.get_running_loop()
+        self.now = self.loop.time
+        self.metrics = Metrics()
+        self.actors: set[Actor[Any]] = set()
+        self.ready: deque[Actor[Any]] = deque()
+        self.tasks: set[asyncio.Task[None]] = set()
+        self.awake = False
+        self._wall_clock = wall_clock
+        self._later: deque[tuple[Actor[Any], Any]] = deque()
+        self._flushes: list[Callable[[], None]] = []
+        self.metrics.actors.set_function(lambda: len(self.actors))
+        self.metrics.mailbox_depth.set_function(
+            lambda: max((len(actor.mailbox) for actor in self.actors), default=0)
+        )
+
+    def unix_ms(self) -> int:
+        return int(self._wall_clock() * 1000)
+
+    def wake(self) -> None:
+        if not self.awake:
+            self.awake = True
+            self.loop.call_soon(self._drain)
+
+    def tell_later(self, actor: "Actor[M]", message: M) -> None:
+        """Start a cascade of its own, when there is time."""
+        self._later.append((actor, message))
+        self.wake()
+
+    def when_settled(self, flush: Callable[[], None]) -> None:
+        """Call `flush` once, when no actor is ready."""
+        self._flushes.append(flush)
+        if not self.awake:
+            self.wake()
+
+    def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Run a task until it ends or the runtime stops."""
+        task = self.loop.create_task(work)
+        self.tasks.add(task)
+        task.add_done_callback(self.tasks.discard)
+        return task
+
+    def stop(self) -> None:
+        for actor in list(self.actors):
+            actor.stop()
+        for task in self.tasks:
+            task.cancel()
+
+    def _drain(self) -> None:
+        try:
+            self._run_ready()
+            slice_end = self.now() + SLICE_SECONDS
+            while self._later and self.now() < slice_end:
+                actor, message = self._later.popleft()
+                actor.tell(message)
+                self._run_ready()
+            flushes, self._flushes = self._flushes, []
+            for flush in flushes:
+                flush()
+        finally:
+            self.awake = False
+            if self.ready or self._later or self._flushes:
+                self.wake()
+
+    def _run_ready(self) -> None:
+        ready = self.ready
+        while ready:
+            actor = ready.popleft()
+            mailbox = actor.mailbox
+            while mailbox:
+                # The message stays in the mailbox meanwhile, which marks the actor as scheduled.
+                message = mailbox[0]
+                try:
+                    if actor.alive:
+                        actor.receive(message)
+                    else:
+                        actor.missed(message)
+                except Exception as error:
+                    self.metrics.failures.labels(type(actor).__name__.lower()).inc()
+                    actor.failed(error, message)
+                finally:
+                    mailbox.popleft()
+
+
+class Actor(ABC, Generic[M]):
+    __slots__ = ("alive", "mailbox", "runtime", "tasks")
+
+    mailbox_limit = 256
+
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime = runtime
+        self.mailbox: deque[M] = deque()
+        self.tasks: list[asyncio.Task[None]] = []
+        self.alive = True
+        runtime.actors.add(self)
+
+    @abstractmethod
+    def receive(self, message: M) -> None: ...
+
+    @abstractmethod
+    def failed(self, error: Exception, message: M | None) -> None:
+        """Supervision: recover from an exception in `receive`, or in a task. This must not raise."""
+
+    def missed(self, message: M) -> None:
+        """A message has come after `stop`. Override this if its sender waits for an answer."""
+        return
+
+    def tell(self, message: M) -> None:
+        """For other actors, whose messages are bounded by design: a few a turn, or one a viewer."""
+        mailbox = self.mailbox
+        if not mailbox:
+            runtime = self.runtime
+            runtime.ready.append(self)
+            if not runtime.awake:
+                runtime.wake()
+        mailbox.append(message)
+
+    def offer(self, message: M) -> bool:
+        """For clients' requests. A full mailbox refuses them, and the client is told to retry."""
+        if len(self.mailbox) >= self.mailbox_limit:
+            self.runtime.metrics.drops.labels("mailbox_full").inc()
+            return False
+        self.tell(message)
+        return True
+
+    def spawn(self, work: Callable[[], Awaitable[M]]) -> None:
+        """Do slow work elsewhere and receive its result. If it raises, this actor has failed."""
+
+        async def run() -> None:
+            try:
+                self.runtime.tell_later(self, await work())
+            except Exception as error:
+                if self.alive:
+                    self.failed(error, None)
+
+        task = self.runtime.loop.create_task(run())
+        self.tasks.append(task)
+        task.add_done_callback(self.tasks.remove)
+
+    def stop(self) -> None:
+        self.alive = False
+        self.runtime.actors.discard(self)
+        for task in self.tasks:
+            task.cancel()
+
+
+class Alarm(Generic[M]):
+    """Tells an actor a message at a time, which can be moved.
+
+    Deadlines move later far more often than they pass, so that leaves the loop's timer alone: it
+    goes off early, and is set again. A ring can be overtaken on its way, so actors check the time.
+    """
+
+    __slots__ = ("_actor", "_due", "_message", "_timer", "_timer_due")
+
+    def __init__(self, actor: Actor[Any], message: M) -> None:
+        self._actor = actor
+        self._message = message
+        self._due: float | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._timer_due = 0.0
+
+    def set(self, due: float) -> None:
+        self._due = due
+        if self._timer is not None:
+            if self._timer_due <= due:
+                return
+            self._timer.cancel()
+        runtime = self._actor.runtime
+        self._timer_due = due
+        # Timers count whole milliseconds, and one that rounded down would spin until it was due.
+        self._timer = runtime.loop.call_later(max(due - runtime.now(), 0.001), self._go_off)
+
+    def clear(self) -> None:
+        self._due = None
+
+    def cancel(self) -> None:
+        """Clear it, and let go of the loop's timer."""
+        self._due = None
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+
+    def _go_off(self) -> None:
+        self._timer = None
+        if self._due is None:
+            return
+        if self._due > self._actor.runtime.now():
+            self.set(self._due)
+        else:
+            self._due = None
+            self._actor.runtime.tell_later(self._actor, self._message)

@@ -1,0 +1,84 @@
+"""The fights that this node runs: starting them, finding them, and bringing them to a halt."""
+
+import asyncio
+
+import structlog
+
+from fracas.actors import hindsight
+from fracas.actors.arena import Arena, AwaitOpening, Backstage, Open, Recover
+from fracas.actors.hero import Remind
+from fracas.actors.journal import Journal
+from fracas.actors.messages import UNAVAILABLE, PlayerRequest, Refused, Reply
+from fracas.actors.node import Node
+from fracas.store import fights
+from fracas.store.records import Billing
+
+log = structlog.get_logger()
+
+RECOVERIES_AT_ONCE = 8
+
+
+class Stage:
+    def __init__(self, node: Node, max_fights: int) -> None:
+        self.arenas: dict[str, Arena] = {}
+        self.journal = Journal(node.runtime, node.store)
+        self.halted = False
+        self._node = node
+        self._max_fights = max_fights
+        self._empty = asyncio.Event()
+        recoveries = asyncio.Semaphore(RECOVERIES_AT_ONCE)
+        self._backstage = Backstage(node, self.journal, recoveries, self._forget)
+        node.runtime.metrics.fights.set_function(lambda: len(self.arenas))
+
+    @property
+    def ready(self) -> bool:
+        return self._node.store.writable and not self.journal.stalled and not self.halted
+
+    def open(self, billing: Billing, reply: Reply) -> None:
+        if arena := self.arenas.get(billing.fight):
+            arena.tell(AwaitOpening(reply))
+        elif self.halted or self.journal.stalled:
+            reply(UNAVAILABLE)
+        elif len(self.arenas) >= self._max_fights:
+            reply(Refused("full", "the server runs as many fights as it may"))
+        else:
+            self._raise(billing.fight).tell(Open(billing, reply))
+
+    def adopt(self, fight: str) -> None:
+        """Carry a fight on from the journal."""
+        if fight not in self.arenas and not self.halted:
+            self._raise(fight).tell(Recover())
+
+    async def adopt_unfinished(self) -> None:
+        for record in await self._node.store.read(fights.unfinished()):
+            if record.setup.mode in self._node.rulebooks.current:
+                self.adopt(record.fight)
+            else:
+                log.warning("fight waits for its mode", fight=record.fight, mode=record.setup.mode)
+
+    def ask(self, fight: str, request: PlayerRequest, reply: Reply) -> None:
+        if arena := self.arenas.get(fight):
+            arena.route(request, reply)
+        else:
+            hindsight.judge_later(self._node, fight, request, reply, closed=False)
+
+    def remind(self, fight: str) -> None:
+        if arena := self.arenas.get(fight):
+            arena.tell(Remind())
+
+    async def halt(self) -> None:
+        """Take no more fights or commands, and return when the last entries are committed."""
+        self.halted = True
+        for arena in list(self.arenas.values()):
+            arena.halt()
+        if self.arenas:
+            await self._empty.wait()
+
+    def _raise(self, fight: str) -> Arena:
+        arena = self.arenas[fight] = Arena(self._backstage, fight)
+        return arena
+
+    def _forget(self, fight: str) -> None:
+        del self.arenas[fight]
+        if self.halted and not self.arenas:
+            self._empty.set()

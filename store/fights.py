@@ -1,0 +1,96 @@
+"""Looking fights up. Lists page by key, so a page costs the same however many are stored."""
+
+import msgspec
+from msgspec import Struct
+
+from fracas.store.query import Query, Row, insert
+from fracas.store.records import FightRecord, unpack_setup
+
+LATEST = 2**62
+
+_COLUMNS = "id, setup, content, private, started_ms, ended_ms, fights.finish_no, result"
+
+
+class Played(Struct, frozen=True):
+    record: FightRecord
+    side: int
+    rating_change: int | None
+
+
+def record(fight: str) -> Query[FightRecord | None]:
+    rows = yield f"SELECT {_COLUMNS} FROM fights WHERE id = $1", (fight,)
+    return _record(rows[0]) if rows else None
+
+
+def unfinished() -> Query[list[FightRecord]]:
+    rows = yield f"SELECT {_COLUMNS} FROM fights WHERE finish_no IS NULL ORDER BY started_ms", ()
+    return [_record(row) for row in rows]
+
+
+def live(mode: str | None, before: tuple[int, str] | None, limit: int) -> Query[list[FightRecord]]:
+    """Public live fights, newest first, from just `before` a start time and id."""
+    rows = yield (
+        f"SELECT {_COLUMNS} FROM fights WHERE finish_no IS NULL AND NOT private"
+        " AND (started_ms, id) < ($1, $2) AND mode = COALESCE($3, mode)"
+        " ORDER BY started_ms DESC, id DESC LIMIT $4",
+        (*(before or (LATEST, "")), mode, limit),
+    )
+    return [_record(row) for row in rows]
+
+
+def finished(mode: str | None, before: int, limit: int) -> Query[list[FightRecord]]:
+    """Public finished fights, newest first."""
+    rows = yield (
+        f"SELECT {_COLUMNS} FROM fights WHERE finish_no < $1 AND NOT private"
+        f" {'AND mode = $3' if mode else ''} ORDER BY finish_no DESC LIMIT $2",
+        (before, limit, mode) if mode else (before, limit),
+    )
+    return [_record(row) for row in rows]
+
+
+def results(after: int, limit: int) -> Query[list[FightRecord]]:
+    """All finished fights, in the order in which they were committed."""
+    rows = yield (
+        f"SELECT {_COLUMNS} FROM fights WHERE finish_no > $1 ORDER BY finish_no LIMIT $2",
+        (after, limit),
+    )
+    return [_record(row) for row in rows]
+
+
+def history(player: str, with_private: bool, before: int, limit: int) -> Query[list[Played]]:
+    rows = yield (
+        f"SELECT {_COLUMNS}, side, rating_change FROM seats JOIN fights ON id = fight"
+        " WHERE player = $1 AND seats.finish_no < $2 AND ($3 OR NOT private)"
+        " ORDER BY seats.finish_no DESC LIMIT $4",
+        (player, before, with_private, limit),
+    )
+    return [Played(_record(row), row[8], row[9]) for row in rows]
+
+
+def claim_start_key(key: str, fight: str) -> Query[str]:
+    """The fight that a backend's key stands for: `fight`, if the key is new."""
+    yield from insert("start_keys", [(key, fight)])
+    rows = yield "SELECT fight FROM start_keys WHERE start_key = $1", (key,)
+    return str(rows[0][0])
+
+
+def forget_oldest(ended_before_ms: int, limit: int) -> Query[int]:
+    """Delete up to `limit` fights that ended before a time, and count them. Ratings stay."""
+    expired = [
+        oldest.fight
+        for oldest in (yield from results(0, limit))
+        if oldest.ended_ms is not None and oldest.ended_ms < ended_before_ms
+    ]
+    for fight in expired:
+        for table in ("entries", "seats", "start_keys"):
+            yield f"DELETE FROM {table} WHERE fight = $1", (fight,)
+        yield "DELETE FROM fights WHERE id = $1", (fight,)
+    return len(expired)
+
+
+def _record(row: Row) -> FightRecord:
+    fight, setup, content, private, started_ms, ended_ms, finish_no, result, *_ = row
+    result = result and msgspec.msgpack.decode(result)
+    return FightRecord(
+        fight, unpack_setup(setup), content, bool(private), started_ms, ended_ms, finish_no, result
+    )

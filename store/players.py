@@ -1,0 +1,108 @@
+"""Players: who they are, where they stand, and how they are forgotten."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fracas.store.query import Query, insert
+from fracas.store.records import pack, unpack_events, unpack_setup
+
+ERASED_NAME = "Erased player"
+RECENT_FIGHTS = 10
+FIGHTS_PER_ERASURE = 50
+
+
+class Player(Struct, frozen=True):
+    id: str
+    name: str
+
+
+class Seated(Struct, frozen=True):
+    fight: str
+    mode: str
+    side: int
+    ended: bool
+
+
+class Standing(Struct, frozen=True):
+    """`rating` is None for a newcomer. `keyed_fight` is where the queue key has already led."""
+
+    rating: int | None
+    fights_playing: int
+    keyed_fight: str | None
+
+
+def save(player: Player, token_hash: bytes | None = None) -> Query[None]:
+    """Add a player, or rename a known one."""
+    row = (player.id, player.name, token_hash)
+    yield from insert("players", [row], "(id) DO UPDATE SET name = excluded.name")
+
+
+def by_token(token_hash: bytes) -> Query[Player | None]:
+    rows = yield "SELECT id, name FROM players WHERE token_hash = $1", (token_hash,)
+    return Player(*rows[0]) if rows else None
+
+
+def by_id(player: str) -> Query[Player | None]:
+    rows = yield "SELECT id, name FROM players WHERE id = $1", (player,)
+    return Player(*rows[0]) if rows else None
+
+
+def seated(player: str, ended_since_ms: int) -> Query[list[Seated]]:
+    """A player's live fights, and its latest that ended since a time."""
+    seats = "SELECT fight, mode, side, ended_ms FROM seats JOIN fights ON id = fight"
+    live = yield f"{seats} WHERE player = $1 AND seats.finish_no IS NULL", (player,)
+    ended = yield (
+        f"{seats} WHERE player = $1 AND seats.finish_no > 0"
+        f" ORDER BY seats.finish_no DESC LIMIT {RECENT_FIGHTS}",
+        (player,),
+    )
+    # A fight that ends between the two reads is in both.
+    latest = {row[0]: row for row in (*live, *ended)}
+    return [
+        Seated(fight, mode, side, ended_ms is not None)
+        for fight, mode, side, ended_ms in latest.values()
+        if ended_ms is None or ended_ms >= ended_since_ms
+    ]
+
+
+def standing(player: str, mode: str, key: str | None) -> Query[Standing]:
+    rows = yield (
+        "SELECT (SELECT rating FROM ratings WHERE player = $1 AND mode = $2),"
+        " (SELECT COUNT(*) FROM seats WHERE player = $1 AND finish_no IS NULL AND playing),"
+        " (SELECT fight FROM seats WHERE player = $1 AND queue_key = $3 LIMIT 1)",
+        (player, mode, key),
+    )
+    return Standing(*rows[0])
+
+
+def erase(player: str) -> Query[bool]:
+    """Forget a player, some fights at a time. Repeat it until it returns True.
+
+    The fights stay, for the other players' sake, and still verify: the rules never see a name.
+    """
+    yield "DELETE FROM players WHERE id = $1", (player,)
+    rows = yield (
+        "SELECT fight, side, setup FROM seats JOIN fights ON id = fight"
+        f" WHERE player = $1 LIMIT {FIGHTS_PER_ERASURE}",
+        (player,),
+    )
+    for fight, side, setup in rows:
+        yield from _vacate(fight, side, setup)
+    yield "DELETE FROM ratings WHERE player = $1", (player,)
+    return len(rows) < FIGHTS_PER_ERASURE
+
+
+def _vacate(fight: str, side: int, packed_setup: bytes) -> Query[None]:
+    setup = unpack_setup(packed_setup)
+    seats = list(setup.seats)
+    seats[side] = replace(seats[side], player=None, name=ERASED_NAME)
+    setup = replace(setup, seats=tuple(seats))
+    yield "UPDATE fights SET setup = $2 WHERE id = $1", (fight, pack(setup))
+    first = yield "SELECT head, events FROM entries WHERE fight = $1 AND number = 0", (fight,)
+    head, events = first[0][0], unpack_events(first[0][1])
+    events[0]["sides"] = setup.sides()
+    yield (
+        "UPDATE entries SET events = $3 WHERE fight = $1 AND head = $2 AND number = 0",
+        (fight, head, pack(events)),
+    )
+    yield "DELETE FROM seats WHERE fight = $1 AND side = $2", (fight, side)

@@ -1,0 +1,61 @@
+"""The one interface to both databases.
+
+A query is a generator: it yields SQL with `$1` placeholders and is sent the rows. It does no I/O, so
+SQLite can run it on a thread and PostgreSQL on the event loop, and each query is written once.
+"""
+
+from collections.abc import Generator, Sequence, Set
+from functools import lru_cache
+from itertools import chain
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+from fracas.engine import FracasError
+from fracas.store.records import Append
+
+T = TypeVar("T")
+Row: TypeAlias = Sequence[Any]
+Statement: TypeAlias = tuple[str, Sequence[Any]]
+Query: TypeAlias = Generator[Statement, Sequence[Row], T]
+
+ROWS_PER_INSERT = 100
+
+
+class StoreUnavailable(FracasError):
+    """The database did not answer. A write may or may not have happened."""
+
+
+class Store(Protocol):
+    """Each call may raise `StoreUnavailable`."""
+
+    writable: bool
+    """Whether the latest write succeeded."""
+
+    async def read(self, query: Query[T]) -> T: ...
+
+    async def write(self, query: Query[T]) -> T:
+        """Run a query as one transaction, which is durable when this returns."""
+
+    async def append(self, appends: Sequence[Append]) -> Set[str]:
+        """Commit at most one entry a fight. It is safe to repeat.
+
+        Returns the fights that were refused because they are not this server's to write.
+        """
+
+    async def close(self) -> None: ...
+
+
+def insert(table: str, rows: Sequence[Row], on_conflict: str = "DO NOTHING") -> Query[None]:
+    """Insert many rows in few statements, each of which costs a round trip or a turn at the GIL."""
+    for start in range(0, len(rows), ROWS_PER_INSERT):
+        chunk = rows[start : start + ROWS_PER_INSERT]
+        values = _placeholders(len(chunk), len(chunk[0]))
+        sql = f"INSERT INTO {table} VALUES {values} ON CONFLICT {on_conflict}"
+        yield sql, tuple(chain.from_iterable(chunk))
+
+
+@lru_cache(maxsize=512)
+def _placeholders(rows: int, columns: int) -> str:
+    return ",".join(
+        "(" + ",".join(f"${row * columns + column + 1}" for column in range(columns)) + ")"
+        for row in range(rows)
+    )

@@ -1,0 +1,62 @@
+"""Ratings per mode: openskill's Plackett-Luce model, by place."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from openskill.models import PlackettLuce, PlackettLuceRating
+
+from fracas.store.query import Query, insert
+
+NEWCOMER_RATING = 1000
+POINTS_PER_MU = 40
+
+_MODEL = PlackettLuce()
+
+
+class Ranked(Struct, frozen=True):
+    player: str
+    name: str
+    rating: int
+    fights: int
+
+
+def _points(skill: PlackettLuceRating) -> int:
+    return NEWCOMER_RATING + round(POINTS_PER_MU * (skill.mu - _MODEL.mu))
+
+
+def rate(fight: str, mode: str, places: Sequence[int]) -> Query[None]:
+    """Move the ratings of a fight's players. A side whose player was erased counts as a newcomer."""
+    seated = yield (
+        "SELECT side, seats.player, mu, sigma, fights FROM seats"
+        " LEFT JOIN ratings ON ratings.player = seats.player AND mode = $2 WHERE fight = $1",
+        (fight, mode),
+    )
+    known = {side: (mu, sigma) for side, _, mu, sigma, _ in seated}
+    before = [_MODEL.rating(*known.get(side, (None, None))) for side in range(len(places))]
+    points_before = [_points(skill) for skill in before]
+    after = _MODEL.rate([[skill] for skill in before], ranks=[float(place) for place in places])
+    rows = []
+    for side, player, _, _, fights in seated:
+        (skill,) = after[side]
+        rows.append((player, mode, skill.mu, skill.sigma, _points(skill), (fights or 0) + 1))
+        yield (
+            "UPDATE seats SET rating_change = $3 WHERE fight = $1 AND side = $2",
+            (fight, side, _points(skill) - points_before[side]),
+        )
+    yield from insert(
+        "ratings",
+        rows,
+        "(player, mode) DO UPDATE SET mu = excluded.mu, sigma = excluded.sigma,"
+        " rating = excluded.rating, fights = excluded.fights",
+    )
+
+
+def leaderboard(mode: str, below: tuple[int, str] | None, limit: int) -> Query[list[Ranked]]:
+    """The best players, from just `below` a rating and player."""
+    rows = yield (
+        "SELECT player, COALESCE(name, player), rating, fights FROM ratings"
+        " LEFT JOIN players ON id = player WHERE mode = $1 AND (rating, player) < ($2, $3)"
+        " ORDER BY rating DESC, player DESC LIMIT $4",
+        (mode, *(below or (2**31 - 1, "")), limit),
+    )
+    return [Ranked(*row) for row in rows]

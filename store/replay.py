@@ -1,0 +1,123 @@
+"""Replay files, and checking a fight against its rules.
+
+A replay is gzipped JSON Lines: a header with the format's version, the setup and the content; a line
+for each command with its events; and the SHA-256 of all the lines before. The digest shows damage.
+An edit that also mends the digest is caught by re-running it, unless it is itself a legal fight.
+"""
+
+import gzip
+import io
+import zlib
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import Any, Self
+
+import msgspec
+from msgspec import Struct
+
+from fracas.engine import FracasError
+from fracas.engine.commands import Command, Setup
+from fracas.engine.fight import Fight
+from fracas.engine.mode import AnyMode, Event
+from fracas.store import fights, journal
+from fracas.store.query import Query
+from fracas.store.records import Entry, pack, unpack_command, unpack_events
+
+FORMAT = "fracas-replay"
+VERSION = 1
+MAX_UNPACKED_BYTES = 256 * 2**20
+
+
+class AlteredReplay(FracasError):
+    pass
+
+
+class _Stamp(Struct, frozen=True):
+    format: str
+    version: int
+
+
+class Header(_Stamp, frozen=True):
+    fight: str
+    setup: Setup
+    content: Any
+
+
+class Step(Struct, frozen=True):
+    at_ms: int
+    command: Command
+    events: list[Event]
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        return cls(entry.at_ms, unpack_command(entry.command), unpack_events(entry.events))
+
+
+def gather(fight: str) -> Query[tuple[Header, list[Entry]] | None]:
+    record = yield from fights.record(fight)
+    if record is None:
+        return None
+    content = msgspec.msgpack.decode((yield from journal.content(record.content)))
+    entries: list[Entry] = []
+    while page := (yield from journal.entries_after(fight, entries[-1] if entries else None)):
+        entries += page
+    return Header(FORMAT, VERSION, fight, record.setup, content), entries
+
+
+def to_file(header: Header, entries: Sequence[Entry]) -> bytes:
+    lines = [msgspec.json.encode(header)]
+    lines += (msgspec.json.encode(Step.of(entry)) for entry in entries)
+    body = b"\n".join(lines)
+    return gzip.compress(body + b"\n" + _digest_line(body) + b"\n", compresslevel=6, mtime=0)
+
+
+def from_file(data: bytes) -> tuple[Header, list[Step]]:
+    """Raises `AlteredReplay` for a changed file, and `FracasError` for one that it cannot read."""
+    text = _unzipped(data) if data.startswith(b"\x1f\x8b") else data
+    lines = text.removeprefix(b"\xef\xbb\xbf").strip().splitlines() or [b""]
+    try:
+        stamp = msgspec.json.decode(lines[0], type=_Stamp)
+    except (ValueError, RecursionError):
+        stamp = None
+    if stamp is None or stamp.format != FORMAT:
+        raise FracasError("not a Fracas replay, or one altered beyond recognition")
+    if stamp.version > VERSION:
+        raise FracasError(f"replay format {stamp.version} needs a newer Fracas")
+    if lines.pop() != _digest_line(b"\n".join(lines)):
+        raise AlteredReplay("the replay has been altered: it does not match its checksum")
+    try:
+        steps = [msgspec.json.decode(line, type=Step) for line in lines[1:]]
+        header = msgspec.json.decode(lines[0], type=Header)
+    except (ValueError, RecursionError) as error:
+        raise AlteredReplay(f"the replay has been altered: {error}") from error
+    if not steps or not steps[-1].events or steps[-1].events[-1].get("type") != "fight_ended":
+        raise AlteredReplay("the replay has been altered: its end is missing")
+    return header, steps
+
+
+def first_mismatch(mode: AnyMode, header: Header, steps: Sequence[Step]) -> int | None:
+    """Run a fight again from its seed, and give the number of the first command that differs."""
+    number = 0
+    try:
+        fight = Fight(mode, msgspec.convert(header.content, mode.content_type), header.setup)
+        for number, step in enumerate(steps):
+            if unpack_events(pack(fight.play(step.command))) != step.events:
+                return number
+    except Exception:  # An edited setup or command can break a mode in any way.
+        return number
+    return None
+
+
+def _digest_line(body: bytes) -> bytes:
+    return msgspec.json.encode({"sha256": sha256(body).hexdigest()})
+
+
+def _unzipped(data: bytes) -> bytes:
+    try:
+        with gzip.open(io.BytesIO(data)) as file:
+            text = file.read(MAX_UNPACKED_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise AlteredReplay(f"the replay has been altered or cut short: {error}") from error
+    if len(text) > MAX_UNPACKED_BYTES:
+        raise FracasError(f"the replay unpacks to over {MAX_UNPACKED_BYTES // 2**20} MiB")
+    return text

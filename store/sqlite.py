@@ -1,0 +1,222 @@
+"""The embedded store: one writing connection and one reading, each on a thread of its own."""
+
+import asyncio
+import sqlite3
+import threading
+from collections.abc import Callable, Sequence, Set
+from contextlib import ExitStack, closing, suppress
+from functools import lru_cache
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, Self, TypeAlias, TypeVar
+
+from fracas.engine import FracasError
+from fracas.store import journal, schema
+from fracas.store.query import Query, StoreUnavailable
+from fracas.store.records import Append
+
+T = TypeVar("T")
+MEMORY = ":memory:"
+APPLICATION_ID = int.from_bytes(b"Frcs")
+
+# Runs some queries, and gives each one's result or exception.
+Runner: TypeAlias = Callable[[sqlite3.Connection, Sequence[Query[Any]]], list[Any]]
+Job: TypeAlias = tuple[Query[Any], asyncio.Future[Any]]
+
+
+class SqliteStore:
+    def __init__(self, writer: "_Thread", reader: "_Thread", resources: ExitStack) -> None:
+        self.writable = True
+        self._writer = writer
+        self._reader = reader
+        self._resources = resources
+
+    @classmethod
+    def open(cls, path: str) -> Self:
+        """Lock, create or migrate a database. Raises `FracasError` with the reason if it cannot."""
+        with ExitStack() as resources:
+            try:
+                if path == MEMORY:
+                    writer = _Thread(resources.enter_context(closing(prepare(path))), commit_all)
+                    return cls(writer, writer, resources.pop_all())
+                resources.enter_context(closing(_lock(path)))
+                writing = resources.enter_context(closing(prepare(path)))
+                reading = resources.enter_context(closing(_connect(path)))
+            except sqlite3.Error as error:
+                raise FracasError(f"cannot open the database {path}: {error}") from error
+            return cls(
+                _Thread(writing, commit_all), _Thread(reading, read_all), resources.pop_all()
+            )
+
+    @classmethod
+    def open_to_read(cls, path: str) -> Self:
+        """Read a database, which a server may be using."""
+        if not Path(path).is_file():
+            raise FracasError(f"there is no database at {path}")
+        with ExitStack() as resources:
+            try:
+                connection = resources.enter_context(closing(_connect(path)))
+                connection.execute("PRAGMA query_only = ON")
+                if _migrations(connection, path):
+                    raise FracasError(f"{path} needs migrating: run `fracas serve` on it once")
+            except sqlite3.Error as error:
+                raise FracasError(f"cannot open the database {path}: {error}") from error
+            reader = _Thread(connection, read_all)
+            return cls(reader, reader, resources.pop_all())
+
+    async def read(self, query: Query[T]) -> T:
+        return await self._reader.submit(query)
+
+    async def write(self, query: Query[T]) -> T:
+        try:
+            result = await self._writer.submit(query)
+        except StoreUnavailable:
+            self.writable = False
+            raise
+        self.writable = True
+        return result
+
+    async def append(self, appends: Sequence[Append]) -> Set[str]:
+        return await self.write(journal.append(appends))
+
+    async def close(self) -> None:
+        for thread in {self._reader, self._writer}:
+            await thread.finish()
+        self._resources.close()
+
+
+def prepare(path: str) -> sqlite3.Connection:
+    """A connection for writing, to a database at the current schema."""
+    connection = _connect(path)
+    try:
+        migrations = _migrations(connection, path)
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA synchronous = FULL")
+        for version, script in migrations:
+            connection.executescript(
+                f"BEGIN; {script}; PRAGMA application_id = {APPLICATION_ID};"
+                f" PRAGMA user_version = {version}; COMMIT"
+            )
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _connect(path: str) -> sqlite3.Connection:
+    return sqlite3.connect(
+        path, isolation_level=None, check_same_thread=False, cached_statements=256, timeout=1
+    )
+
+
+def _migrations(connection: sqlite3.Connection, path: str) -> list[tuple[int, str]]:
+    (application,) = connection.execute("PRAGMA application_id").fetchone()
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    has_tables = connection.execute("SELECT 1 FROM sqlite_master LIMIT 1").fetchall()
+    if has_tables and application != APPLICATION_ID:
+        raise FracasError(f"{path} is not a Fracas database")
+    return schema.migrations_after(version, "sqlite", path)
+
+
+def _lock(path: str) -> sqlite3.Connection:
+    """SQLite's own lock on a second file: it works everywhere, and dies with the process."""
+    lock = sqlite3.connect(f"{Path(path).resolve()}-lock", isolation_level=None, timeout=0)
+    try:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        lock.close()
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise FracasError(f"{path} is in use by another Fracas server") from error
+        raise
+    return lock
+
+
+@lru_cache(maxsize=512)
+def _in_dialect(sql: str) -> str:
+    return sql.replace("$", "?")
+
+
+def run(connection: sqlite3.Connection, query: Query[T]) -> T:
+    try:
+        sql, parameters = next(query)
+        while True:
+            rows = connection.execute(_in_dialect(sql), parameters).fetchall()
+            sql, parameters = query.send(rows)
+    except StopIteration as finished:
+        result: T = finished.value
+        return result
+
+
+def read_all(connection: sqlite3.Connection, queries: Sequence[Query[Any]]) -> list[Any]:
+    results = []
+    for query in queries:
+        try:
+            results.append(run(connection, query))
+        except Exception as error:
+            results.append(_translated(error))
+    return results
+
+
+def commit_all(connection: sqlite3.Connection, queries: Sequence[Query[Any]]) -> list[Any]:
+    """One commit for all. If a query fails, the others are told to try again."""
+    results: list[Any] = []
+    try:
+        connection.execute("BEGIN IMMEDIATE")
+        for query in queries:
+            results.append(run(connection, query))
+        connection.execute("COMMIT")
+    except Exception as error:
+        with suppress(sqlite3.Error):
+            connection.rollback()
+        return [
+            _translated(error) if index == len(results) else StoreUnavailable(str(error))
+            for index in range(len(queries))
+        ]
+    return results
+
+
+def _translated(error: Exception) -> Exception:
+    return StoreUnavailable(str(error)) if isinstance(error, sqlite3.DatabaseError) else error
+
+
+class _Thread:
+    """Takes all the queries that queued while it was busy, and wakes the loop once for them."""
+
+    def __init__(self, connection: sqlite3.Connection, runner: Runner) -> None:
+        self._connection = connection
+        self._runner = runner
+        self._loop = asyncio.get_running_loop()
+        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
+        self._thread = threading.Thread(target=self._work, name="sqlite", daemon=True)
+        self._thread.start()
+
+    def submit(self, query: Query[T]) -> asyncio.Future[T]:
+        future: asyncio.Future[T] = self._loop.create_future()
+        self._jobs.put((query, future))
+        return future
+
+    async def finish(self) -> None:
+        self._jobs.put(None)
+        await asyncio.to_thread(self._thread.join)
+
+    def _work(self) -> None:
+        while True:
+            taken = [self._jobs.get()]
+            while not self._jobs.empty():
+                taken.append(self._jobs.get())
+            if jobs := [job for job in taken if job is not None]:
+                results = self._runner(self._connection, [query for query, _ in jobs])
+                self._loop.call_soon_threadsafe(_resolve, jobs, results)
+            if len(jobs) < len(taken):
+                return
+
+
+def _resolve(jobs: Sequence[Job], results: Sequence[Any]) -> None:
+    for (_, future), result in zip(jobs, results, strict=True):
+        if future.cancelled():
+            continue
+        if isinstance(result, Exception):
+            future.set_exception(result)
+        else:
+            future.set_result(result)
