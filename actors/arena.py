@@ -80,7 +80,16 @@ class EndRound:
 
 Waiting: TypeAlias = Chosen | Asked | AwaitOpening | HeroFailed | Remind
 Mail: TypeAlias = (
-    Waiting | Open | Recover | Recovered | Unplayable | Over | EndRound | Committed | Stalled | Fenced
+    Waiting
+    | Open
+    | Recover
+    | Recovered
+    | Unplayable
+    | Over
+    | EndRound
+    | Committed
+    | Stalled
+    | Fenced
 )
 
 

@@ -280,7 +280,7 @@ class Feed(Actor[Mail]):
                 self._node.bus.remind(self._fight)
 
     def _build_scene(self, batches: Sequence[Batch]) -> None:
-        """The scene is built when the first snapshot is asked for, and kept current from then on."""
+        """The scene is built for the first snapshot, and kept current from then on."""
         for batch in batches:
             self._fold(batch)
         scene = self._scene

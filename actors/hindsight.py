@@ -10,6 +10,7 @@ from fracas.actors.messages import (
     Concede,
     PlayerRequest,
     Refused,
+    Repeated,
     Reply,
     Verdict,
 )
@@ -50,7 +51,7 @@ def _judge(fight: str, request: PlayerRequest, closed: bool) -> Query[Verdict]:
                 return NOT_YOUR_PROMPT
             act = unpack_command(entry.command)
             repeated = isinstance(act, Act) and act.by == "player" and act.action == request.action
-            return DONE if repeated else STALE_PROMPT
+            return Repeated() if repeated else STALE_PROMPT
     if record.result is not None:
         return DONE if isinstance(request, Concede) else FIGHT_OVER
     return STALE_PROMPT if closed else UNAVAILABLE

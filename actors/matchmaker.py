@@ -8,7 +8,6 @@ import asyncio
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import chain, islice
 from typing import TypeAlias
 
@@ -186,8 +185,9 @@ class Matchmaker(Actor[Mail]):
             self._withdraw(player)
         self._matched.expire(now)
         self._started_rooms.expire(now)
-        clocks = (*self._queues.values(), self._absent, self._matched, self._started_rooms)
-        if (due := min(clock.next_due() for clock in clocks)) < math.inf:
+        dues = [queue.next_due() for queue in self._queues.values()]
+        dues += self._absent.next_due(), self._matched.next_due(), self._started_rooms.next_due()
+        if (due := min(dues)) < math.inf:
             self._alarm.set(due)
 
     def _enqueue(self, entrant: Entrant, versus_bots: bool) -> Verdict:
@@ -232,7 +232,7 @@ class Matchmaker(Actor[Mail]):
         return DONE
 
     def _depart(self, player: str, connection: str) -> None:
-        """A ticket goes with its connection. A room's seat waits: phones drop while sharing a code."""
+        """A ticket goes with its connection. A seat waits: phones drop while sharing a code."""
         ticket, room = self._tickets.get(player), self._room_of.get(player)
         if ticket and ticket.entrant.connection == connection:
             self._withdraw(player)
@@ -311,7 +311,9 @@ class Matchmaker(Actor[Mail]):
             self._absent.discard(member)
         self._form(list(room.members.values()), rated=False, room=room.state())
 
-    def _form(self, entrants: Sequence[Entrant], rated: bool, room: RoomState | None = None) -> None:
+    def _form(
+        self, entrants: Sequence[Entrant], rated: bool, room: RoomState | None = None
+    ) -> None:
         book = self._node.rulebooks.current[entrants[0].mode]
         seats = [Seat(e.player.id, e.player.name, e.loadout) for e in entrants]
         try:
@@ -332,7 +334,7 @@ class Matchmaker(Actor[Mail]):
 
     def _opened(self, billing: Billing, verdict: Verdict) -> None:
         if verdict == UNAVAILABLE:
-            self.spawn(partial(asyncio.sleep, RETRY_SECONDS, _Retry(billing)))
+            self.spawn(lambda: asyncio.sleep(RETRY_SECONDS, _Retry(billing)))
             return
         for player in filter(None, (seat.player for seat in billing.setup.seats)):
             match = self._forming.pop(player)

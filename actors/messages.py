@@ -176,6 +176,10 @@ class Done(Message, frozen=True):
     fight: str | None = None
 
 
+class Repeated(Message, frozen=True):
+    """That action had already been accepted."""
+
+
 class Refused(Message, frozen=True):
     code: str
     reason: str
@@ -223,7 +227,7 @@ class Erased(Message, frozen=True):
     pass
 
 
-Verdict: TypeAlias = Done | Refused | Queued | RoomState | Lobbies
+Verdict: TypeAlias = Done | Repeated | Refused | Queued | RoomState | Lobbies
 Notice: TypeAlias = Matched | RoomState | LobbyState | Refused | SignedIn | Erased
 
 Reply: TypeAlias = Callable[[Verdict], None]

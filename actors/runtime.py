@@ -134,7 +134,7 @@ class Actor(ABC, Generic[M]):
         return
 
     def tell(self, message: M) -> None:
-        """For other actors, whose messages are bounded by design: a few a turn, or one a viewer."""
+        """For other actors, whose messages are bounded: a few a turn, or one a viewer."""
         mailbox = self.mailbox
         if not mailbox:
             runtime = self.runtime

@@ -26,7 +26,9 @@ def rule_on(
 ) -> Command | Done | Refused:
     """The command that a side's request stands for, or its answer if there is nothing to run."""
     if side in fight.sides_out:
-        return DONE if isinstance(request, Concede) else Refused("stale", "you are out of the fight")
+        return (
+            DONE if isinstance(request, Concede) else Refused("stale", "you are out of the fight")
+        )
     match request:
         case Concede():
             return Forfeit(side)

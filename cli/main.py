@@ -1,5 +1,6 @@
 """The `fracas` command. Each subcommand has a module; a mistake ends as one line on stderr."""
 
+import io
 import sys
 
 import typer
@@ -7,6 +8,8 @@ import typer
 from fracas.cli.bot import bot
 from fracas.cli.calc import calc
 from fracas.cli.play import play
+from fracas.cli.replay import replay
+from fracas.cli.serve import serve
 from fracas.cli.simulate import simulate
 from fracas.cli.standings import fights, history, leaderboard
 from fracas.cli.swarm import swarm
@@ -18,6 +21,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command(context_settings={"auto_envvar_prefix": "FRACAS"})(serve)
 app.command()(bot)
 app.command()(swarm)
 app.command()(play)
@@ -27,10 +31,24 @@ app.command()(leaderboard)
 app.command()(history)
 app.command()(simulate)
 app.command()(calc)
+app.command()(replay)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
-        app()
+        sys.exit(app(sys.argv[1:] or ["--help"], standalone_mode=False))
+    except typer.TyperException as error:
+        _complain(error.format_message(), status=2)
     except FracasError as error:
-        sys.exit(f"fracas: {error}")
+        _complain(str(error), status=1)
+    except typer.Abort:
+        sys.exit(130)
+
+
+def _complain(cause: str, status: int) -> None:
+    """A cause may quote a file or a server, so it cannot be trusted with the terminal."""
+    shown = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in cause)
+    print(f"fracas: {shown}", file=sys.stderr)
+    sys.exit(status)

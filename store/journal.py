@@ -126,4 +126,6 @@ def _entry(row: Row) -> Entry:
 
 def probe() -> Query[None]:
     """The smallest write that reaches the disk."""
-    yield from insert("counters", [("probes", 1)], "(name) DO UPDATE SET value = counters.value + 1")
+    yield from insert(
+        "counters", [("probes", 1)], "(name) DO UPDATE SET value = counters.value + 1"
+    )

@@ -75,12 +75,15 @@ def standing(player: str, mode: str, key: str | None) -> Query[Standing]:
     return Standing(*rows[0])
 
 
-def erase(player: str) -> Query[bool]:
-    """Forget a player, some fights at a time. Repeat it until it returns True.
+def delete(player: str) -> Query[None]:
+    yield "DELETE FROM players WHERE id = $1", (player,)
+
+
+def erase_from_fights(player: str) -> Query[bool]:
+    """Forget a player's part in some of its fights. Repeat it until it returns True.
 
     The fights stay, for the other players' sake, and still verify: the rules never see a name.
     """
-    yield "DELETE FROM players WHERE id = $1", (player,)
     rows = yield (
         "SELECT fight, side, setup FROM seats JOIN fights ON id = fight"
         f" WHERE player = $1 LIMIT {FIGHTS_PER_ERASURE}",

@@ -1,7 +1,7 @@
 """The one interface to both databases.
 
-A query is a generator: it yields SQL with `$1` placeholders and is sent the rows. It does no I/O, so
-SQLite can run it on a thread and PostgreSQL on the event loop, and each query is written once.
+A query is a generator: it yields SQL with `$1` placeholders and is sent the rows. It does no I/O,
+so SQLite can run it on a thread and PostgreSQL on the event loop, and it is written only once.
 """
 
 from collections.abc import Generator, Sequence, Set

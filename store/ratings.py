@@ -25,7 +25,7 @@ def _points(skill: PlackettLuceRating) -> int:
 
 
 def rate(fight: str, mode: str, places: Sequence[int]) -> Query[None]:
-    """Move the ratings of a fight's players. A side whose player was erased counts as a newcomer."""
+    """Move the ratings of a fight's players. An erased player counts as a newcomer."""
     seated = yield (
         "SELECT side, seats.player, mu, sigma, fights FROM seats"
         " LEFT JOIN ratings ON ratings.player = seats.player AND mode = $2 WHERE fight = $1",

@@ -1,8 +1,8 @@
 """Replay files, and checking a fight against its rules.
 
-A replay is gzipped JSON Lines: a header with the format's version, the setup and the content; a line
-for each command with its events; and the SHA-256 of all the lines before. The digest shows damage.
-An edit that also mends the digest is caught by re-running it, unless it is itself a legal fight.
+A replay is gzipped JSON Lines: a header with the format's version, the setup and the content; a
+line for each command with its events; and the SHA-256 of all the lines before. The digest shows
+damage. An edit that also mends the digest is caught by a re-run, unless it is itself a legal fight.
 """
 
 import gzip
@@ -20,7 +20,7 @@ from fracas.engine.commands import Command, Setup
 from fracas.engine.fight import Fight
 from fracas.engine.mode import AnyMode, Event
 from fracas.store import fights, journal
-from fracas.store.query import Query
+from fracas.store.query import Store
 from fracas.store.records import Entry, pack, unpack_command, unpack_events
 
 FORMAT = "fracas-replay"
@@ -53,13 +53,14 @@ class Step(Struct, frozen=True):
         return cls(entry.at_ms, unpack_command(entry.command), unpack_events(entry.events))
 
 
-def gather(fight: str) -> Query[tuple[Header, list[Entry]] | None]:
-    record = yield from fights.record(fight)
+async def gather(store: Store, fight: str) -> tuple[Header, list[Entry]] | None:
+    """Read a fight a page at a time, so that a long one does not hold up other reads."""
+    record = await store.read(fights.record(fight))
     if record is None:
         return None
-    content = msgspec.msgpack.decode((yield from journal.content(record.content)))
+    content = msgspec.msgpack.decode(await store.read(journal.content(record.content)))
     entries: list[Entry] = []
-    while page := (yield from journal.entries_after(fight, entries[-1] if entries else None)):
+    while page := await store.read(journal.entries_after(fight, entries[-1] if entries else None)):
         entries += page
     return Header(FORMAT, VERSION, fight, record.setup, content), entries
 
@@ -71,7 +72,7 @@ def to_file(header: Header, entries: Sequence[Entry]) -> bytes:
     return gzip.compress(body + b"\n" + _digest_line(body) + b"\n", compresslevel=6, mtime=0)
 
 
-def from_file(data: bytes) -> tuple[Header, list[Step]]:
+def from_file(data: bytes, must_be_whole: bool = True) -> tuple[Header, list[Step]]:
     """Raises `AlteredReplay` for a changed file, and `FracasError` for one that it cannot read."""
     text = _unzipped(data) if data.startswith(b"\x1f\x8b") else data
     lines = text.removeprefix(b"\xef\xbb\xbf").strip().splitlines() or [b""]
@@ -90,7 +91,8 @@ def from_file(data: bytes) -> tuple[Header, list[Step]]:
         header = msgspec.json.decode(lines[0], type=Header)
     except (ValueError, RecursionError) as error:
         raise AlteredReplay(f"the replay has been altered: {error}") from error
-    if not steps or not steps[-1].events or steps[-1].events[-1].get("type") != "fight_ended":
+    last_events = steps[-1].events[-1:] if steps else []
+    if must_be_whole and not any(event.get("type") == "fight_ended" for event in last_events):
         raise AlteredReplay("the replay has been altered: its end is missing")
     return header, steps
 

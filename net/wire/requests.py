@@ -8,6 +8,7 @@ Int32: TypeAlias = Annotated[int, Meta(ge=-(2**31), le=2**31 - 1)]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 # No NUL, which PostgreSQL cannot store.
 Word: TypeAlias = Annotated[str, Meta(min_length=1, max_length=128, pattern="^[^\\x00]*$")]
+PlayerId: TypeAlias = Annotated[str, Meta(min_length=1, max_length=96, pattern="^[^\\x00]*$")]
 RequestId: TypeAlias = Int32 | Annotated[str, Meta(max_length=128)] | None
 
 MAX_PAGE = 100
@@ -145,7 +146,7 @@ class Export(Request, frozen=True, tag="export"):
 
 
 class Entrant(Struct, frozen=True, omit_defaults=True):
-    player: Word
+    player: PlayerId
     name: str | None = None
     loadout: Any = None
     level: Int32 | None = None

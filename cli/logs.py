@@ -1,0 +1,51 @@
+"""Logs on standard error: readable on a terminal, a JSON object a line anywhere else."""
+
+import logging
+import sys
+from contextlib import suppress
+
+import structlog
+from structlog.typing import Processor
+
+
+class _Stderr:
+    """A full disk or a closed pipe loses log lines, and must not stop the fights."""
+
+    def write(self, line: str) -> None:
+        with suppress(OSError, ValueError):
+            sys.stderr.write(line + "\n")
+
+    debug = info = warning = error = critical = write
+
+
+def configure(level: str) -> None:
+    common: list[Processor] = [
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso"),
+    ]
+    # Plain tracebacks in both: the rich ones show local variables, and so tokens and seeds.
+    rendering: list[Processor] = (
+        [
+            structlog.dev.ConsoleRenderer(
+                exception_formatter=structlog.dev.plain_traceback, repr_native_str=True
+            )
+        ]
+        if sys.stderr.isatty()
+        else [structlog.processors.format_exc_info, structlog.processors.JSONRenderer()]
+    )
+    structlog.configure(
+        processors=[*common, *rendering],
+        wrapper_class=structlog.make_filtering_bound_logger(
+            logging.getLevelNamesMapping()[level.upper()]
+        ),
+        logger_factory=_Stderr,
+        cache_logger_on_first_use=True,
+    )
+    libraries = logging.StreamHandler()
+    libraries.setFormatter(
+        structlog.stdlib.ProcessorFormatter(
+            foreign_pre_chain=common,
+            processors=[structlog.stdlib.ProcessorFormatter.remove_processors_meta, *rendering],
+        )
+    )
+    logging.basicConfig(level=logging.WARNING, handlers=[libraries], force=True)

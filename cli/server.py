@@ -1,0 +1,96 @@
+"""Putting a server together, and taking it down."""
+
+import asyncio
+import signal
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+
+import structlog
+
+from fracas.actors import chores
+from fracas.actors.feed import Feeds
+from fracas.actors.node import Node, Timing
+from fracas.actors.rulebooks import Rulebook, Rulebooks
+from fracas.actors.runtime import Runtime
+from fracas.actors.stage import Stage
+from fracas.cli.stores import open_store
+from fracas.net.gateway import Gateway
+from fracas.net.limits import Limits
+from fracas.net.local_bus import LocalBus
+from fracas.net.routes import Routes
+from fracas.net.signin import Admission
+from fracas.store.query import Store
+
+log = structlog.get_logger()
+
+LAST_WRITES_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Settings:
+    rulebooks: list[Rulebook]
+    timing: Timing = field(default_factory=Timing)
+    limits: Limits = field(default_factory=Limits)
+    admission: Admission = field(default_factory=Admission)
+    max_fights: int = 20_000
+    retention_days: float | None = None
+    demo: bool = False
+
+
+@asynccontextmanager
+async def running(
+    settings: Settings, runtime: Runtime, store: Store, bus: LocalBus
+) -> AsyncIterator[Gateway]:
+    """A server that runs its fights, and is not yet listening. Leaving stops it gracefully."""
+    node = Node(runtime, store, bus, Rulebooks(settings.rulebooks), settings.timing)
+    stage, feeds = Stage(node, settings.max_fights), Feeds(node)
+    runtime.metrics.ready.set_function(lambda: stage.ready)
+    routes = Routes(lambda: stage.ready, runtime.metrics.registry)
+    gateway = Gateway(node, bus, feeds, routes, settings.limits, settings.admission)
+    try:
+        await store.write(node.rulebooks.keep())
+        await bus.start(node, stage, feeds)
+        runtime.start(chores.measure_loop_lag(node))
+        runtime.start(chores.probe_failing_store(node))
+        if settings.retention_days is not None:
+            runtime.start(chores.forget_old_fights(node, settings.retention_days))
+        if settings.demo:
+            runtime.start(chores.keep_demo_running(node, stage))
+        yield gateway
+        gateway.stop_listening()
+        try:
+            await asyncio.wait_for(bus.stop(), LAST_WRITES_SECONDS)
+        except TimeoutError:
+            log.warning("unacknowledged entries left unwritten", entries=stage.journal.backlog)
+        await gateway.dismiss()
+    finally:
+        runtime.stop()
+
+
+async def serve_until_signalled(settings: Settings, db: str, host: str, port: int) -> None:
+    runtime, signalled = Runtime(), asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: runtime.loop.call_soon_threadsafe(signalled.set))
+    async with open_store(db) as store, running(settings, runtime, store, LocalBus()) as gateway:
+        port = await gateway.listen(host, port)
+        address = f"[{host}]" if ":" in host else host
+        log.info("listening", url=f"http://{address}:{port}/", port=port)
+        await signalled.wait()
+        log.info("stopping")
+
+
+def run(settings: Settings, db: str, host: str, port: int) -> None:
+    main = serve_until_signalled(settings, db, host, port)
+    if sys.platform == "win32":
+        asyncio.run(main)
+        return
+    import resource
+
+    import uvloop
+
+    with suppress(ValueError, OSError):
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    uvloop.run(main)

@@ -1,0 +1,92 @@
+"""Messages to frames, and payloads to requests, in the two encodings."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+from websockets.frames import Frame, Opcode
+
+from fracas.actors.messages import Batch
+from fracas.net.refusal import Refusal
+from fracas.net.wire import codes, replies
+from fracas.net.wire.requests import AnyRequest, Request, RequestId
+from fracas.store.records import unpack_events
+
+_UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
+_INT32 = range(-(2**31), 2**31)
+_RECENT_BATCHES = 256
+
+
+class Codec:
+    def __init__(self, opcode: Opcode, encoding: Any, embed: Callable[[bytes], Any]) -> None:
+        """`encoding` is msgspec's module for it; `embed` readies a batch's packed events for it."""
+        self.opcode = opcode
+        self._encode: Callable[[Struct], bytes] = encoding.Encoder().encode
+        self._decode: Callable[[bytes], AnyRequest] = encoding.Decoder(AnyRequest).decode
+        self._decode_id: Callable[[bytes], Request] = encoding.Decoder(Request).decode
+        self._embed = embed
+        self._recent_frame = lru_cache(_RECENT_BATCHES)(self.batch_frame)
+        self._last_batch: Batch | None = None
+        self._last_frame = b""
+
+    def request(self, opcode: Opcode, payload: bytes) -> AnyRequest:
+        if opcode is not self.opcode:
+            kind = self.opcode.name.lower()
+            raise Refusal("bad_message", f"this connection's subprotocol takes {kind} frames")
+        try:
+            return self._decode(payload)
+        except _UNREADABLE as error:
+            cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
+            raise Refusal("bad_message", f"cannot read the message: {cause}") from None
+
+    def id_in(self, payload: bytes) -> RequestId:
+        """The id of a bad request, if that much of it can be read."""
+        try:
+            return self._decode_id(payload).id
+        except _UNREADABLE:
+            return None
+
+    def frame(self, message: Struct) -> bytes:
+        return Frame(self.opcode, self._encode(message)).serialize(mask=False)
+
+    def batch_frame(self, fight: str, batch: Batch) -> bytes:
+        return self.frame(replies.Events(fight, batch.seq, batch.at_ms, self._embed(batch.events)))
+
+    def shared_frame(self, fight: str, batch: Batch) -> bytes:
+        """A live batch is framed once, for its players and, a moment later, all its spectators."""
+        if batch is not self._last_batch:
+            self._last_frame = self._recent_frame(fight, batch)
+            self._last_batch = batch
+        return self._last_frame
+
+
+CODECS = {
+    codes.MSGPACK: Codec(Opcode.BINARY, msgspec.msgpack, Raw),
+    codes.JSON: Codec(Opcode.TEXT, msgspec.json, unpack_events),
+}
+
+
+def check_plain(value: object, levels: int) -> None:
+    """An action or a loadout is stored and exported, so it must be what both encodings can hold."""
+    if type(value) is dict or type(value) is list:
+        if levels == 0:
+            raise Refusal("bad_message", "the message is nested too deeply")
+        if type(value) is dict:
+            for key in value:
+                if type(key) is not str:
+                    raise Refusal("bad_message", "a map's keys must be strings")
+        for item in value.values() if type(value) is dict else value:
+            if type(item) is not str:
+                check_plain(item, levels - 1)
+    elif type(value) is int:
+        if value not in _INT32:
+            raise Refusal("bad_message", "integers must fit in 32 bits")
+    elif not (value is None or type(value) in (str, bool) or _is_finite(value)):
+        raise Refusal("bad_message", f"the message holds a {type(value).__name__} that JSON cannot")
+
+
+def _is_finite(value: object) -> bool:
+    return type(value) is float and math.isfinite(value)

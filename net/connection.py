@@ -1,0 +1,258 @@
+"""One socket, driving `websockets`' sans-I/O protocol.
+
+That library parses and checks every frame. Timeouts, pings, fragments and the limit on what waits
+for a slow reader are ours. Frames that a turn sends are gathered, and leave in one write.
+"""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, cast
+
+from websockets.exceptions import NegotiationError
+from websockets.frames import Frame, Opcode
+from websockets.http11 import Request
+from websockets.protocol import SEND_EOF
+from websockets.server import ServerProtocol
+from websockets.typing import Subprotocol
+
+from fracas.net.codec import CODECS
+from fracas.net.session import Session
+from fracas.net.wire import codes
+from fracas.net.wire.codes import Close
+
+if TYPE_CHECKING:
+    from fracas.net.gateway import Gateway
+
+CLOSE_SECONDS = 10
+SILENT_HEARTBEATS = 2.5
+MAX_FRAGMENTS = 1024
+# Input is parsed this much at a time, so that a flood is cut off before all of it is parsed.
+PARSE_BYTES = 4096
+# Sockets over a limit get a handshake and a close code. Beyond this many more, just a reset.
+COURTESY_SOCKETS = 64
+
+
+class _Handshake(ServerProtocol):
+    def select_subprotocol(self, subprotocols: Sequence[Subprotocol]) -> Subprotocol | None:
+        for offered in subprotocols:
+            if offered in CODECS:
+                return offered
+        if subprotocols:
+            raise NegotiationError(f"the subprotocol must be one of {', '.join(CODECS)}")
+        return None
+
+
+class Connection(asyncio.Protocol):
+    __slots__ = (
+        "_closing_since",
+        "_fragments",
+        "_gateway",
+        "_heard_at",
+        "_opened_at",
+        "_outbox",
+        "_paced",
+        "_paced_bytes",
+        "_paused",
+        "_pinged",
+        "_protocol",
+        "_runtime",
+        "_session",
+        "_transport",
+        "address",
+    )
+
+    def __init__(self, gateway: "Gateway") -> None:
+        self.address: str | None = None
+        self._gateway = gateway
+        self._runtime = gateway.node.runtime
+        self._protocol = _Handshake(max_size=gateway.limits.max_message_bytes)
+        self._session: Session | None = None
+        self._outbox: list[bytes] = []
+        self._fragments: list[Frame] | None = None
+        self._paused = self._pinged = False
+        self._paced: list[Callable[[], bytes]] | None = None
+        self._paced_bytes = 0
+        self._opened_at = self._heard_at = self._runtime.now()
+        self._closing_since: float | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._gateway.connections.add(self)
+        self._count_against()
+        if self._excess() > COURTESY_SOCKETS:
+            self._runtime.metrics.drops.labels("full").inc()
+            self.abort()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._wind_down()
+        self._gateway.forget(self)
+        self._gateway.addresses.leave(self.address)
+        # The parser refers to its protocol; this spares the garbage collector that cycle.
+        self._protocol.parser.close()
+        self._protocol.parser_exc = self._protocol.handshake_exc = None
+
+    def data_received(self, data: bytes) -> None:
+        self._heard_at = self._runtime.now()
+        self._pinged = False
+        protocol = self._protocol
+        for start in range(0, len(data), PARSE_BYTES):
+            if self._closing_since is not None:
+                return
+            protocol.receive_data(data[start : start + PARSE_BYTES])
+            for event in protocol.events_received():
+                if isinstance(event, Frame):
+                    self._on_frame(event)
+                elif isinstance(event, Request):
+                    self._on_request(event)
+            if protocol.writes:
+                self._send_protocol_data()
+
+    def pause_writing(self) -> None:
+        self._paused = True
+
+    def resume_writing(self) -> None:
+        self._paused = False
+        self._paced_bytes = 0
+        self._runtime.when_settled(self._send_paced)
+
+    def send(self, frame: bytes) -> None:
+        if self._closing_since is None:
+            if not self._outbox:
+                self._runtime.when_settled(self._flush)
+            self._outbox.append(frame)
+
+    def send_paced(self, frames: Callable[[], bytes]) -> None:
+        """Ask for something bulky once the reader has room. It does not count as backlog."""
+        if self._closing_since is None:
+            self._paced = [*(self._paced or ()), frames]
+            self._runtime.when_settled(self._send_paced)
+            if len(self._paced) > 2 * self._gateway.limits.max_subscriptions:
+                self.close(Close.TOO_SLOW, "too many replays are waiting to be read")
+
+    def close(self, code: Close, reason: str) -> None:
+        """Send what is waiting and a close frame, and hear nothing more."""
+        if self._closing_since is not None:
+            return
+        if self._session is None:
+            self.abort()
+            return
+        self._runtime.metrics.drops.labels(code.name.lower()).inc()
+        self._protocol.fail(code, reason)
+        self._send_protocol_data()
+
+    def abort(self) -> None:
+        self._wind_down()
+        self._transport.abort()
+
+    def check(self, now: float) -> None:
+        """Enforce the timeouts. One sweep over all connections costs less than a timer each."""
+        limits = self._gateway.limits
+        silence = now - self._heard_at
+        if self._closing_since is not None:
+            if now - self._closing_since > CLOSE_SECONDS:
+                self.abort()
+        elif self._session is None or self._session.identity is None:
+            if now - self._opened_at > limits.hello_seconds:
+                refused = self._session is not None and self._session.sign_in_refused
+                self.close(
+                    Close.UNAUTHORIZED if refused else Close.SILENT, "no valid hello in time"
+                )
+        elif silence > limits.heartbeat_seconds * SILENT_HEARTBEATS:
+            self.close(Close.SILENT, "nothing heard for too long")
+        elif silence > limits.heartbeat_seconds and not self._pinged:
+            self._pinged = True
+            self._protocol.send_ping(b"")
+            self._send_protocol_data()
+
+    def _count_against(self, forwarded_for: str = "") -> None:
+        addresses, peer = self._gateway.addresses, self._transport.get_extra_info("peername")
+        addresses.leave(self.address)
+        self.address = addresses.of(peer[0], forwarded_for) if peer else None
+        addresses.enter(self.address)
+
+    def _excess(self) -> int:
+        gateway, limits = self._gateway, self._gateway.limits
+        return max(
+            len(gateway.connections) - limits.max_connections,
+            gateway.addresses.count(self.address) - limits.max_connections_per_address,
+        )
+
+    def _on_request(self, request: Request) -> None:
+        protocol = self._protocol
+        if protocol.writes:  # It has sent control frames without waiting for our answer.
+            self.abort()
+            return
+        path = request.path.partition("?")[0]
+        response = (
+            protocol.accept(request) if path == "/ws" else self._gateway.routes(path, request)
+        )
+        protocol.send_response(response)
+        self._send_protocol_data()
+        if response.status_code != 101:
+            return
+        if forwarded_for := request.headers.get_all("X-Forwarded-For"):
+            self._count_against(",".join(forwarded_for))
+        self._session = Session(self._gateway, self, CODECS[protocol.subprotocol or codes.MSGPACK])
+        if self._excess() > 0:
+            self.close(Close.FULL, "too many connections")
+        # The parser's generator holds the request for as long as the connection lasts.
+        request.headers.clear()
+
+    def _on_frame(self, frame: Frame) -> None:
+        session, opcode = self._session, frame.opcode
+        if session is None:
+            return
+        if frame.fin and (opcode is Opcode.BINARY or opcode is Opcode.TEXT):
+            session.receive(opcode, bytes(frame.data))
+        elif opcode in (Opcode.PING, Opcode.PONG):
+            session.spend()
+        elif opcode is not Opcode.CLOSE:
+            fragments = self._fragments = self._fragments or []
+            fragments.append(frame)
+            if frame.fin:
+                self._fragments = None
+                session.receive(fragments[0].opcode, b"".join(part.data for part in fragments))
+            elif len(fragments) > MAX_FRAGMENTS:
+                self.close(Close.TOO_BIG, f"a message may have {MAX_FRAGMENTS} fragments")
+
+    def _send_protocol_data(self) -> None:
+        for data in self._protocol.data_to_send():
+            if data != SEND_EOF:
+                self.send(data)
+            elif self._closing_since is None:
+                if self._protocol.parser_exc is not None:
+                    self._runtime.metrics.drops.labels("bad_frame").inc()
+                self._write()
+                self._wind_down()
+                if not self._transport.is_closing():
+                    # Half-closed, so that unread input cannot make a reset overtake our last words.
+                    self._transport.write_eof()
+
+    def _flush(self) -> None:
+        if self._paused:
+            backlog = self._transport.get_write_buffer_size() - self._paced_bytes
+            if backlog > self._gateway.limits.max_backlog_bytes:
+                self.close(Close.TOO_SLOW, "too much is waiting to be read")
+        self._write()
+
+    def _write(self) -> None:
+        outbox = self._outbox
+        if outbox and not self._transport.is_closing():
+            self._transport.write(b"".join(outbox))
+        outbox.clear()
+
+    def _send_paced(self) -> None:
+        while self._paced and not self._paused:
+            frames = self._paced.pop(0)()
+            self._outbox.append(frames)
+            self._write()
+            self._paced_bytes = len(frames) if self._paused else 0
+
+    def _wind_down(self) -> None:
+        if self._closing_since is None:
+            self._closing_since = self._runtime.now()
+            self._outbox.clear()
+            self._paced = None
+            session, self._session = self._session, None
+            if session:
+                session.end()

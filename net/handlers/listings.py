@@ -1,0 +1,100 @@
+"""What anyone may look up: modes, content, fights, history and ratings."""
+
+import msgspec
+
+from fracas.net import translation
+from fracas.net.handlers import lookup
+from fracas.net.refusal import Refusal
+from fracas.net.session import Session
+from fracas.net.wire import replies, requests
+from fracas.net.wire.requests import MAX_PAGE
+from fracas.store import fights, journal, ratings
+
+
+async def modes(session: Session, request: requests.ListModes) -> replies.Modes:
+    installed = (book.mode for book in session.gateway.node.rulebooks.current.values())
+    return replies.Modes(
+        [
+            replies.ModeRow(
+                m.name, m.title, m.summary, m.min_players, m.max_players, m.rules_version
+            )
+            for m in installed
+        ]
+    )
+
+
+async def catalog(session: Session, request: requests.GetCatalog) -> replies.Catalog:
+    if request.fight is not None:
+        record = await lookup.record(session, request.fight)
+        mode = record.setup.mode
+        body = await session.gateway.node.store.read(journal.content(record.content))
+    elif request.mode is not None:
+        mode, body = request.mode, lookup.rulebook(session, request.mode).packed.body
+    else:
+        raise Refusal("bad_message", "a catalog is a `mode`'s or a `fight`'s")
+    return replies.Catalog(mode, msgspec.msgpack.decode(body))
+
+
+async def list_fights(session: Session, request: requests.ListFights) -> replies.Fights:
+    node, limit = session.gateway.node, min(request.limit, MAX_PAGE)
+    if request.mode is not None:
+        lookup.rulebook(session, request.mode)
+    if request.finished:
+        records = await node.store.read(fights.finished(request.mode, _before(request), limit + 1))
+        cursors = [str(record.finish_no) for record in records]
+    else:
+        before = None
+        if request.cursor:
+            started_ms, fight = lookup.cursor_parts(request.cursor, 2)
+            before = (lookup.cursor_number(started_ms), fight)
+        records = await node.store.read(fights.live(request.mode, before, limit + 1))
+        cursors = [f"{record.started_ms}:{record.fight}" for record in records]
+    audiences = await node.bus.audiences([record.fight for record in records])
+    rows = [
+        replies.FightRow(**translation.fight_fields(record, audiences.get(record.fight, 0)))
+        for record in records[:limit]
+    ]
+    return replies.Fights(rows, _next(cursors, limit))
+
+
+async def history(session: Session, request: requests.GetHistory) -> replies.History:
+    identity, limit = session.identity, min(request.limit, MAX_PAGE)
+    assert identity
+    player = request.player or session.player().id
+    own = identity.backend or (identity.player is not None and identity.player.id == player)
+    query = fights.history(player, own, _before(request), limit + 1)
+    played = await session.gateway.node.store.read(query)
+    rows = [
+        replies.HistoryRow(
+            **translation.fight_fields(one.record), side=one.side, rating_change=one.rating_change
+        )
+        for one in played[:limit]
+    ]
+    return replies.History(rows, _next([str(one.record.finish_no) for one in played], limit))
+
+
+async def leaderboard(session: Session, request: requests.GetLeaderboard) -> replies.Leaderboard:
+    lookup.rulebook(session, request.mode)
+    limit, last_rank, below = min(request.limit, MAX_PAGE), 0, None
+    if request.cursor:
+        rank, rating, player = lookup.cursor_parts(request.cursor, 3)
+        last_rank = lookup.cursor_number(rank, bits=31)
+        below = (lookup.cursor_number(rating, bits=31), player)
+    best = await session.gateway.node.store.read(
+        ratings.leaderboard(request.mode, below, limit + 1)
+    )
+    rows = [
+        replies.LeaderboardRow(rank, one.player, one.name, one.rating, one.fights)
+        for rank, one in enumerate(best, last_rank + 1)
+    ]
+    cursors = [f"{row.rank}:{row.rating}:{row.player}" for row in rows]
+    return replies.Leaderboard(rows[:limit], _next(cursors, limit))
+
+
+def _before(request: requests.Paged) -> int:
+    return lookup.cursor_number(request.cursor) if request.cursor else fights.LATEST
+
+
+def _next(cursors: list[str], limit: int) -> str | None:
+    """One row more than the page is read, to know whether there is a next."""
+    return cursors[limit - 1] if len(cursors) > limit else None

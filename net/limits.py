@@ -1,0 +1,122 @@
+"""What one client may take of the server, and the counters that hold it to that."""
+
+from collections import Counter
+from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
+
+from fracas.actors.expiring import Expiring
+
+WRONG_CODES_PER_MINUTE = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """Each is the `serve` option of the same name."""
+
+    max_message_bytes: int = 16 * 1024
+    max_nesting: int = 16
+    max_requests_per_second: int = 50
+    hello_seconds: float = 10
+    heartbeat_seconds: float = 15
+    max_connections: int = 20_000
+    max_connections_per_address: int = 100
+    exempt_loopback: bool = True
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
+    max_fights_per_player: int = 4
+    max_subscriptions: int = 32
+    max_name_length: int = 32
+    max_backlog_bytes: int = 2**20
+
+
+class Allowance:
+    """A token bucket: `rate` a second, of which two seconds' worth can be saved up.
+
+    Refused requests run up a debt of their own, which tells a hasty client from an abusive one.
+    """
+
+    __slots__ = ("_at", "_rate", "_refused", "_tokens")
+
+    SAVED_SECONDS = 2
+    ABUSIVE_SECONDS = 20
+
+    def __init__(self, rate: float, now: float) -> None:
+        self._rate = rate
+        self._tokens = rate * self.SAVED_SECONDS
+        self._refused = 0.0
+        self._at = now
+
+    def spend(self, now: float) -> float:
+        """Take a token and return 0, or else return the seconds until there is one."""
+        earned, self._at = (now - self._at) * self._rate, now
+        self._tokens = min(self._tokens + earned, self._rate * self.SAVED_SECONDS)
+        self._refused = max(0, self._refused - earned)
+        if self._tokens >= 1:
+            self._tokens -= 1
+            return 0
+        self._refused += 1
+        return (1 - self._tokens) / self._rate
+
+    @property
+    def abused(self) -> bool:
+        return self._refused > self._rate * self.ABUSIVE_SECONDS
+
+
+class Addresses:
+    """Connections by client address. An IPv6 client is its /64, all of which it can use."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._connections: Counter[str] = Counter()
+
+    def of(self, peer: str, forwarded_for: str = "") -> str | None:
+        """Whom to count a connection against, or None for nobody.
+
+        Only the hops that trusted proxies added are believed: a client can write the others.
+        """
+        for hop in (peer, *reversed(forwarded_for.split(",") if forwarded_for else ())):
+            try:
+                address = ip_address(hop.strip())
+            except ValueError:
+                return "unreadable"
+            if isinstance(address, IPv6Address) and address.ipv4_mapped:
+                address = address.ipv4_mapped
+            if any(address in network for network in self._limits.trusted_proxies):
+                continue
+            if address.is_loopback and self._limits.exempt_loopback:
+                return None
+            if isinstance(address, IPv6Address):
+                return str(IPv6Network((int(address), 64), strict=False))
+            return str(address)
+        return None
+
+    def count(self, address: str | None) -> int:
+        return self._connections[address] if address else 0
+
+    def enter(self, address: str | None) -> None:
+        if address:
+            self._connections[address] += 1
+
+    def leave(self, address: str | None) -> None:
+        if address:
+            self._connections[address] -= 1
+            if not self._connections[address]:
+                del self._connections[address]
+
+
+class Guesses:
+    """Wrong room codes, by player and by address, since a new guest costs nothing."""
+
+    def __init__(self) -> None:
+        self._times: Expiring[list[float]] = Expiring(60)
+
+    def wait(self, guessers: list[str], now: float) -> float:
+        """The seconds until all of these may try a code again."""
+        self._times.expire(now)
+        records = (self._times.get(guesser) or [] for guesser in guessers)
+        waits = (times[0] + 60 - now for times in records if len(times) >= WRONG_CODES_PER_MINUTE)
+        return max(0, max(waits, default=0))
+
+    def missed(self, guessers: list[str], now: float) -> None:
+        for guesser in guessers:
+            times = [*(self._times.get(guesser) or []), now]
+            self._times.put(guesser, times[-WRONG_CODES_PER_MINUTE:], now)

@@ -1,0 +1,138 @@
+"""Who is on a connection: a guest, a player whom the studio vouches for, or the studio itself."""
+
+import hmac
+import secrets
+import unicodedata
+from dataclasses import dataclass
+from hashlib import sha256
+
+import jwt
+import msgspec
+from msgspec import Struct
+
+from fracas.engine import FracasError
+from fracas.net.refusal import Refusal
+from fracas.net.wire.requests import Hello, Int32, PlayerId
+from fracas.store import players
+from fracas.store.players import Player
+from fracas.store.query import Store
+
+MIN_SECRET_LENGTH = 32
+CLOCK_LEEWAY_SECONDS = 5
+
+# Invisible, yet part of ordinary spelling: joiners, Mongolian's vowel separator, flags' tags.
+_SPELLING_FORMATS = {0x200C, 0x200D, 0x180E, *range(0xE0020, 0xE0080)}
+
+
+class _Claims(Struct):
+    sub: PlayerId
+    name: str | None = None
+    level: Int32 | None = None
+    owns: dict[str, frozenset[str]] | frozenset[str] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    """A spectator has no `player`. `owns` is by mode or for all modes; None allows anything."""
+
+    player: Player | None = None
+    backend: bool = False
+    level: int | None = None
+    owns: dict[str, frozenset[str]] | frozenset[str] | None = None
+
+    def owned_in(self, mode: str) -> frozenset[str] | None:
+        return self.owns.get(mode) if isinstance(self.owns, dict) else self.owns
+
+
+@dataclass(frozen=True, repr=False)
+class Admission:
+    """Who may come in. Raises `FracasError` for a key that cannot keep anyone out."""
+
+    guests: bool = True
+    jwt_key: str | None = None
+    jwt_algorithm: str = "HS256"
+    jwt_audience: str = "fracas"
+    backend_key: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.backend_key is not None and len(self.backend_key) < MIN_SECRET_LENGTH:
+            raise FracasError(f"the backend key must have {MIN_SECRET_LENGTH} characters or more")
+        if self.jwt_key is None:
+            if not self.guests:
+                raise FracasError("with guests off and no JWT key, nobody could play")
+            return
+        if self.jwt_algorithm.startswith("HS") and len(self.jwt_key) < MIN_SECRET_LENGTH:
+            raise FracasError(f"the JWT key must have {MIN_SECRET_LENGTH} characters or more")
+        try:
+            jwt.get_algorithm_by_name(self.jwt_algorithm).prepare_key(self.jwt_key)
+        except (jwt.PyJWTError, NotImplementedError, ValueError, TypeError) as error:
+            raise FracasError(f"the JWT key does not suit {self.jwt_algorithm}: {error}") from None
+
+    async def admit(self, hello: Hello, store: Store, max_name: int) -> tuple[Identity, str | None]:
+        """The client's identity, and the token that gets it back. Raises `Refusal`."""
+        if hello.spectate:
+            return Identity(), None
+        name = None if hello.name is None else checked_name(hello.name, max_name)
+        token = hello.token
+        if token is None:
+            return await self._new_guest(name, store)
+        if self.backend_key and hmac.compare_digest(token.encode(), self.backend_key.encode()):
+            return Identity(backend=True), None
+        if self.jwt_key and token.count(".") == 2:
+            claims = self._verified(token, self.jwt_key)
+            known = await store.read(players.by_id(claims.sub))
+            if claims.name is not None:
+                name = checked_name(claims.name, max_name)
+            player = Player(claims.sub, name or (known.name if known else "Player"))
+            identity = Identity(player, level=claims.level, owns=claims.owns)
+        else:
+            known = await store.read(players.by_token(_hashed(token))) if self.guests else None
+            if known is None:
+                raise Refusal("unauthorized", "this server does not know that token")
+            player = Player(known.id, name or known.name)
+            identity = Identity(player)
+        if player != known:
+            await store.write(players.save(player))
+        return identity, token
+
+    async def _new_guest(self, name: str | None, store: Store) -> tuple[Identity, str]:
+        if not self.guests:
+            raise Refusal("unauthorized", "this server takes no guests: send a token")
+        number, token = secrets.token_hex(8), f"guest_{secrets.token_urlsafe(32)}"
+        player = Player(f"guest-{number}", name or f"Guest {number[:4]}")
+        await store.write(players.save(player, _hashed(token)))
+        return Identity(player), token
+
+    def _verified(self, token: str, key: str) -> _Claims:
+        try:
+            claims = jwt.decode(
+                token,
+                key,
+                algorithms=[self.jwt_algorithm],
+                audience=self.jwt_audience,
+                leeway=CLOCK_LEEWAY_SECONDS,
+                options={"require": ["exp", "sub", "aud"]},
+            )
+            return msgspec.convert(claims, _Claims)
+        except (jwt.PyJWTError, ValueError, RecursionError) as error:
+            raise Refusal("unauthorized", f"the token is not valid: {error}") from None
+
+
+def checked_name(name: str, max_length: int) -> str:
+    name = unicodedata.normalize("NFC", name)
+    for character in name:
+        category = unicodedata.category(character)
+        if category in ("Cc", "Cf", "Cs", "Zl", "Zp") and ord(character) not in _SPELLING_FORMATS:
+            code = f"U+{ord(character):04X}"
+            raise Refusal("bad_message", f"a name cannot hold the control character {code}")
+    name = name.strip()
+    if all(unicodedata.category(character) in ("Cf", "Zs") for character in name):
+        raise Refusal("bad_message", "a name cannot be blank")
+    if len(name) > max_length:
+        raise Refusal("bad_message", f"a name can have at most {max_length} characters")
+    return name
+
+
+def _hashed(token: str) -> bytes:
+    """Tokens are 256 random bits, so a fast hash with no salt is enough."""
+    return sha256(token.encode()).digest()

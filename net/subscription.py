@@ -1,0 +1,112 @@
+"""One connection's subscription to one fight: what its feed says, put on the wire."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from fracas.actors.feed import Unwatch
+from fracas.actors.messages import UNAVAILABLE, Batch, Prompt, PromptClosed
+from fracas.engine.scene import Scene
+from fracas.net.refusal import Refusal
+from fracas.net.wire import replies
+from fracas.net.wire.codes import Close
+from fracas.net.wire.requests import Watch
+from fracas.store.records import Entry
+
+if TYPE_CHECKING:
+    from fracas.net.session import Session
+
+
+class Subscription:
+    __slots__ = ("_codec", "_feed", "_fight", "_request", "_send", "_session", "player")
+
+    def __init__(
+        self,
+        session: "Session",
+        fight: str,
+        mode: str,
+        player: str | None,
+        last: Entry | None = None,
+        request: Watch | None = None,
+    ) -> None:
+        """Replace the session's subscription to a fight. With no `request`, follow a new match."""
+        self.player = player
+        self._session = session
+        self._codec = session.codec
+        self._send = session.connection.send
+        self._fight = fight
+        self._request = request
+        old = session.subscriptions.get(fight)
+        after = request.after if request else 0
+        self._feed = session.gateway.feeds.watch(fight, mode, last, self, after)
+        if old:
+            old.cancel()
+        session.subscriptions[fight] = self
+
+    def cancel(self) -> None:
+        """Send nothing more, whatever the feed says before it hears of this."""
+        self._refuse(Refusal("stale", "a later request has replaced this watch"))
+        self._send = _discard
+        del self._session.subscriptions[self._fight]
+        self._feed.tell(Unwatch(self))
+
+    def begin(self, start: Scene | int) -> None:
+        if self._request is None:
+            return
+        reply: replies.Reply
+        if isinstance(start, Scene):
+            sides = [replies.Side(**side) for side in start.sides]
+            reply = replies.Snapshot(
+                self._fight, start.seq, start.mode, sides, start.state, start.result
+            )
+        else:
+            reply = replies.Ok(head=start)
+        self._session.reply(self._request.id, reply)
+        self._request = None
+
+    def deliver(self, batch: Batch) -> None:
+        self._send(self._codec.shared_frame(self._fight, batch))
+
+    def replay(self, batches: Sequence[Batch], then: Callable[[], None]) -> None:
+        def frames() -> bytes:
+            if self._send is _discard:
+                return b""
+            then()
+            return b"".join(self._codec.batch_frame(self._fight, batch) for batch in batches)
+
+        self._session.connection.send_paced(frames)
+
+    def prompt(self, prompt: Prompt | PromptClosed) -> None:
+        message: replies.Prompt | replies.PromptClosed
+        if isinstance(prompt, Prompt):
+            message = replies.Prompt(
+                self._fight,
+                prompt.prompt,
+                prompt.seq,
+                prompt.fighter,
+                prompt.sheet,
+                prompt.ms_left,
+                prompt.legal,
+                prompt.secrets,
+            )
+        else:
+            message = replies.PromptClosed(self._fight, prompt.prompt, prompt.reason)
+        self._send(self._codec.frame(message))
+
+    def end(self, complete: bool) -> None:
+        if self._send is _discard:
+            return
+        answered = self._refuse(Refusal.of(UNAVAILABLE))
+        self.cancel()
+        if not complete and not answered:
+            self._session.connection.close(Close.RESTARTING, "a feed restarted: resume")
+
+    def _refuse(self, refusal: Refusal) -> bool:
+        """Answer the `watch`, if that is still to do."""
+        request, self._request = self._request, None
+        if request:
+            self._session.reply(request.id, refusal.error)
+        return request is not None
+
+
+def _discard(frame: bytes) -> None:
+    pass
