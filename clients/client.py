@@ -247,6 +247,9 @@ class Client:
                 self.lobby = message
             case replies.Room():
                 self.room = message
+            case replies.Error() if self.room:  # Its fight could not start.
+                self.room = None
+                self._letdown = ServerError(message.code, message.message)
             case _:
                 return
         self._changes.announce()

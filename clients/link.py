@@ -227,7 +227,7 @@ class Link:
         with suppress(ConnectionClosed):
             while True:
                 await asyncio.sleep(self._heartbeat_seconds)
-                await self._socket.send(encode(Ping()))
+                await self._socket.send(encode(Ping(), next(self._numbers)))
 
     async def _redial(self) -> None:
         clock = asyncio.get_running_loop().time

@@ -41,7 +41,7 @@ class Puppet:
                     self.hellos.append(request)
                     await socket.send(msgpack.packb({"type": "welcome", **self.welcome}))
                 elif request["type"] == "ping":
-                    await socket.send(msgpack.packb({"type": "pong"}))
+                    await socket.send(msgpack.packb({"type": "pong", "re": request.get("id")}))
                 else:
                     self.heard.put_nowait(request)
         except ConnectionClosed:

@@ -171,6 +171,15 @@ async def test_a_ticket_is_renewed_with_its_key_until_it_leads_to_a_fight(
     assert [moment.event async for moment in (await playing).events()] == [OPENING, ENDING]
 
 
+async def test_a_room_whose_fight_cannot_start_is_reported(puppet, client):
+    creating = asyncio.create_task(client.create_room("arena"))
+    await puppet.answer("create", "room", code="ABC", mode="arena", players=[], seats=2)
+    await creating
+    await puppet.say("error", code="unavailable", message="the fight could not start")
+    with pytest.raises(ServerError, match="could not start"):
+        await client.matched()
+
+
 async def test_a_message_of_several_megabytes(puppet, client):
     replay = bytes(range(256)) * 20_000
     exporting = asyncio.create_task(client.export("f"))
