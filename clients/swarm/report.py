@@ -11,7 +11,9 @@ from fracas.clients.swarm.tally import Tally
 from fracas.clients.swarm.worker import Progress
 
 BUSY_CPU_SHARE = 0.9
-LATE_MS = 25
+# The swarm's lateness is in every wait that it measures. It matters once it is this much of them.
+LATE_MS = 10
+LATE_SHARE_OF_WAIT = 0.25
 
 
 class Report:
@@ -47,8 +49,10 @@ class Report:
         per_second = 1 / self._seconds if self._seconds else 0
         cpu_share = max(self._cpu_seconds) * per_second
         lag_ms = total.own_lag.percentile_ms(99)
+        p99_ms = total.latency.percentile_ms(99)
+        too_late_ms = max(LATE_MS, (p99_ms or 0) * LATE_SHARE_OF_WAIT)
         warnings = []
-        if cpu_share > BUSY_CPU_SHARE or (lag_ms or 0) > LATE_MS:
+        if cpu_share > BUSY_CPU_SHARE or (lag_ms or 0) > too_late_ms:
             warnings.append(
                 f"the swarm itself is a bottleneck ({cpu_share:.0%} of a core, {lag_ms or 0:.0f} ms"
                 " late at p99): give it more --processes, or cores of its own"
@@ -62,7 +66,7 @@ class Report:
             "turns": total.turns,
             "turns_per_second": round(total.turns * per_second, 1),
             "p50_ms": total.latency.percentile_ms(50),
-            "p99_ms": total.latency.percentile_ms(99),
+            "p99_ms": p99_ms,
             "max_ms": total.latency.percentile_ms(100),
             "fights_played": total.fights_played,
             "player_events": total.player_events,

@@ -76,10 +76,14 @@ def test_a_long_wait_counts_for_the_turns_that_it_displaced():
     assert (durations.total(), thirds) == (3, pytest.approx([150, 250, 350], rel=0.011))
 
 
-@pytest.mark.parametrize(("cpu_seconds", "lag", "warnings"), [(5, 0, 0), (9.5, 0, 1), (5, 0.1, 1)])
-def test_a_busy_or_late_swarm_warns_of_itself(cpu_seconds, lag, warnings):
+@pytest.mark.parametrize(
+    ("cpu_seconds", "lag", "wait", "warnings"),
+    [(5, 0, 0.1, 0), (9.5, 0, 0.1, 1), (5, 0.05, 0.1, 1), (5, 0.05, 2, 0)],
+)
+def test_a_busy_or_late_swarm_warns_of_itself(cpu_seconds, lag, wait, warnings):
     tally = Tally(cpu_seconds=cpu_seconds)
     tally.own_lag.record(lag)
+    tally.latency.record(wait)
     report = Report(Plan(**dict.fromkeys(Plan.__struct_fields__, 1)), processes=1)
     report.add(0, Progress("measuring", online=2, measured_seconds=10, tally=tally))
     assert len(report.figures()["warnings"]) == warnings
