@@ -1,4 +1,5 @@
 PYTHON ?= python3
+PORT ?= 8765
 BIN := .venv/bin
 FOLDERS := actors cli clients engine net store
 
@@ -9,10 +10,20 @@ setup: .venv/ready
 # mypy and editors cannot follow the package map in pyproject.toml, so they get a tree of links.
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[test,lint]'
+	$(BIN)/pip install -qq --editable '.[test,lint]'
 	mkdir -p .venv/types/fracas
 	for folder in $(FOLDERS); do ln -sfn ../../../$$folder .venv/types/fracas/$$folder; done
 	touch $@
+
+# The server's log goes to a file, since the terminal shows the fights.
+demo: setup
+	@mkdir -p build && rm -f build/demo.log
+	@$(BIN)/fracas serve --demo --port $(PORT) --db build/demo.db 2>build/demo.log & server=$$!; \
+	trap 'kill $$server 2>/dev/null; wait $$server' EXIT; trap 'exit 0' INT TERM; \
+	until grep -qs listening build/demo.log; do \
+		kill -0 $$server 2>/dev/null || { cat build/demo.log >&2; exit 1; }; sleep 0.1; \
+	done; \
+	$(BIN)/fracas watch --url ws://127.0.0.1:$(PORT)/ws
 
 test: setup
 	$(BIN)/pytest --numprocesses 2

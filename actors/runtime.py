@@ -127,7 +127,7 @@ class Actor(ABC, Generic[M]):
 
     @abstractmethod
     def failed(self, error: Exception, message: M | None) -> None:
-        """Supervision: recover from an exception in `receive`, or in a task. This must not raise."""
+        """Supervision: recover from an exception in `receive` or a task. This must not raise."""
 
     def missed(self, message: M) -> None:
         """A message has come after `stop`. Override this if its sender waits for an answer."""

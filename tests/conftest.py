@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.rig.server import Server
+from tests.rig.wire import MSGPACK, Wire
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
@@ -33,3 +34,18 @@ def serve(tmp_path):
 @pytest.fixture
 def server(serve):
     return serve()
+
+
+@pytest.fixture
+async def dial():
+    """Opens bare connections, which say hello with the given fields unless told to be `silent`."""
+    opened = []
+
+    async def open_one(server, subprotocol=MSGPACK, silent=False, options=None, **hello):
+        wire = await Wire.open(server, subprotocol, **(options or {}))
+        opened.append(wire)
+        return wire if silent else await wire.hello(**hello)
+
+    yield open_one
+    for wire in opened:
+        wire.cut()

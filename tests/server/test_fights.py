@@ -1,0 +1,234 @@
+"""A fight from queue to replay, over real sockets."""
+
+import asyncio
+import json
+from hashlib import sha256
+
+import pytest
+
+from fracas.engine.registry import find_mode
+from tests.rig.server import fracas
+from tests.rig.wire import JSON, MSGPACK, first_prompted, pair_up
+
+
+@pytest.mark.parametrize("subprotocol", [MSGPACK, JSON, None])
+async def test_everyone_gets_the_same_events(server, dial, subprotocol):
+    fight, players = await pair_up(dial, server)
+    spectator = await dial(server, subprotocol, spectate=True)
+    assert (await spectator.ask("watch", fight=fight, after=0))["head"] >= 1
+    result, _ = await asyncio.gather(*(player.play_out(fight) for player in players))
+    await spectator.ending(fight)
+
+    events = players[0].events(fight)
+    assert events == players[1].events(fight) == spectator.events(fight)
+    assert [side["player"] for side in events[0]["sides"]] == [p.player for p in players]
+    assert events[0]["seed_hash"] == sha256(result["seed"].encode()).hexdigest()
+    assert (result["reason"], result["rated"]) == ("won", True)
+    assert result["places"][result["winner"]] == 1
+    assert not any(message["type"] == "prompt" for message in spectator.heard)
+
+
+async def test_a_prompt_follows_its_event_and_shows_the_committed_sheet(server, dial):
+    player = await dial(server)
+    await player.ask("queue", mode="arena", versus="bots")
+    fight = (await player.take("matched"))["fight"]
+    assert (await player.play_out(fight))["rated"] is False
+
+    rules, view, seq, prompts = find_mode("arena"), None, 0, []
+    for message in player.heard:
+        for event in message.get("events", ()):
+            view, seq = rules.apply(view, event) if view else event["state"], seq + 1
+        if message["type"] == "prompt":
+            assert message["seq"] == seq
+            assert message["sheet"] in view["fighters"]
+            prompts.append(message["prompt"])
+    assert len(prompts) == len(set(prompts)) > 3
+
+
+async def test_a_snapshot_is_the_fold_of_the_events_before_it(server, dial):
+    fight, players = await pair_up(dial, server)
+    for _ in range(5):
+        player, prompt, _ = await first_prompted(players)
+        await player.answer(prompt, -1)
+    spectator = await dial(server, spectate=True)
+    snapshot = await spectator.ask("watch", fight=fight)
+    await asyncio.gather(*(player.play_out(fight) for player in players))
+    await spectator.ending(fight)
+
+    events = players[0].events(fight)
+    view = events[0]["state"]
+    for event in events[1 : snapshot["seq"]]:
+        view = find_mode("arena").apply(view, event)
+    assert snapshot["seq"] > 5
+    assert snapshot["state"] == view
+    assert spectator.events(fight) == events[snapshot["seq"] :]
+
+
+async def test_resuming_from_any_event_gives_exactly_the_rest(serve, dial):
+    server = serve(max_requests_per_second=1000)
+    fight, players = await pair_up(dial, server)
+    await asyncio.gather(*(player.play_out(fight, -1) for player in players))
+    events = players[0].events(fight)
+    viewer = await dial(server, spectate=True)
+    for after in range(len(events)):
+        viewer.heard.clear()
+        assert (await viewer.ask("watch", fight=fight, after=after))["head"] == len(events)
+        await viewer.ending(fight)
+        assert viewer.events(fight) == events[after:]
+    assert await viewer.refusal("watch", fight=fight, after=len(events) + 1) == "bad_message"
+
+
+async def test_a_refused_action_changes_nothing(server, dial):
+    fight, players = await pair_up(dial, server)
+    player, prompt, other = await first_prompted(players)
+    stranger, spectator = await dial(server), await dial(server, spectate=True)
+    act = {"fight": fight, "prompt": prompt["prompt"], "action": prompt["legal"][0]}
+
+    assert await other.refusal("act", **act) == "not_yours"
+    assert await stranger.refusal("act", **act) == "not_yours"
+    assert await spectator.refusal("act", **act) == "unauthorized"
+    assert await player.refusal("act", **act | {"action": {"type": "win"}}) == "illegal"
+    assert await player.refusal("act", **act | {"action": 7}) == "illegal"
+    assert await player.refusal("act", **act | {"prompt": 99}) == "stale"
+    assert await player.refusal("act", **act | {"prompt": "one"}) == "bad_message"
+    assert await player.refusal("act", **act | {"fight": "nowhere"}) == "not_found"
+    assert server.metric("fracas_entries_total") == 1
+    assert (await player.ask("act", **act))["type"] == "ack"
+
+
+async def test_an_action_sent_again_is_acknowledged_and_applied_once(server, dial):
+    fight, players = await pair_up(dial, server)
+    player, prompt, other = await first_prompted(players)
+    replies = await asyncio.gather(*(player.answer(prompt) for _ in range(3)))
+    assert [reply["type"] for reply in replies] == ["ack"] * 3
+    assert server.metric("fracas_entries_total") == 2
+    assert (await player.answer(prompt, 1))["code"] == "stale"
+    assert (await other.answer(prompt))["code"] == "not_yours"
+
+    await other.ask("forfeit", fight=fight)
+    assert (await player.answer(prompt))["type"] == "ack"
+    assert (await player.answer(prompt, 1))["code"] == "stale"
+
+
+async def test_missed_deadlines_hand_over_to_the_autopilot_until_the_player_acts(serve, dial):
+    server = serve(turn_seconds=0.4, pace_ms=150)
+    player = await dial(server)
+    await player.ask("queue", mode="arena", versus="bots")
+    fight = (await player.take("matched"))["fight"]
+    reasons = [(await player.take("prompt_closed"))["reason"] for _ in range(4)]
+    assert reasons == ["timeout"] * 3 + ["autopilot"]
+
+    assert (await player.answer(await player.take("prompt")))["code"] == "stale"
+    await player.until(
+        lambda: {"type": "autopilot", "side": 0, "on": False} in player.events(fight)
+    )
+
+
+async def test_the_autopilot_can_be_switched_without_moving_the_deadline(serve, dial):
+    server = serve(pace_ms=60_000)
+    fight, players = await pair_up(dial, server)
+    player, prompt, _ = await first_prompted(players)
+    await asyncio.sleep(0.3)
+    await player.ask("autopilot", fight=fight, on=True)
+    assert (await player.take("prompt_closed"))["prompt"] == prompt["prompt"]
+    assert (await player.answer(prompt))["code"] == "stale"
+
+    await player.ask("autopilot", fight=fight, on=False)
+    again = await player.take("prompt")
+    assert again["prompt"] == prompt["prompt"]
+    assert again["ms_left"] <= prompt["ms_left"] - 290
+
+
+async def test_an_order_is_played_once_at_the_fighters_next_turn(server, dial):
+    fight, players = await pair_up(dial, server)
+    player, prompt, other = await first_prompted(players)
+    theirs = [f["id"] for f in player.events(fight)[0]["state"]["fighters"]]
+    fighter = theirs[players.index(other) * 3]
+    order = {
+        "fight": fight,
+        "fighter": fighter,
+        "action": {"type": "attack"},
+        "after": prompt["seq"],
+    }
+    assert await player.refusal("order", **order) == "not_yours"
+    assert await other.refusal("order", **order | {"fighter": "nobody"}) == "not_found"
+    assert (await other.ask("order", **order))["type"] == "ok"
+
+    await player.answer(prompt)
+    await player.take("prompt")
+    assert other.poll("prompt") is None
+    assert await other.refusal("order", **order) == "stale"
+
+
+@pytest.mark.parametrize("actions", [[{"type": "fly"}], [{"type": "attack"}, None]])
+async def test_an_illegal_or_cancelled_order_leaves_the_turn_to_the_player(server, dial, actions):
+    fight, players = await pair_up(dial, server)
+    player, prompt, other = await first_prompted(players)
+    fighter = player.events(fight)[0]["state"]["fighters"][players.index(other) * 3]["id"]
+    for action in actions:
+        await other.ask("order", fight=fight, fighter=fighter, action=action, after=prompt["seq"])
+    await player.answer(prompt)
+    assert (await other.take("prompt"))["fighter"] == fighter
+
+
+async def test_a_forfeit_ends_the_fight_and_closes_the_prompt(server, dial):
+    fight, players = await pair_up(dial, server)
+    player, prompt, other = await first_prompted(players)
+    assert (await other.ask("forfeit", fight=fight))["type"] == "ok"
+    result = await player.ending(fight)
+    assert (result["reason"], result["winner"]) == ("forfeit", players.index(player))
+    assert (await player.answer(prompt))["code"] == "stale"
+
+
+async def test_unwatch_stops_the_events(server, dial):
+    fight, players = await pair_up(dial, server)
+    spectator = await dial(server, spectate=True)
+    await spectator.ask("watch", fight=fight)
+    assert (await spectator.ask("fights"))["rows"][0]["audience"] == 1
+    await spectator.ask("unwatch", fight=fight)
+    await asyncio.gather(*(player.play_out(fight) for player in players))
+    assert (await spectator.ask("fights", finished=True))["rows"][0]["fight"] == fight
+    assert spectator.events(fight) == []
+
+
+async def test_a_killed_server_carries_its_fights_on(server, dial):
+    fight, players = await pair_up(dial, server)
+    player, acted, other = await first_prompted(players)
+    await player.answer(acted)
+    open_prompt = await other.take("prompt")
+    shown = other.events(fight)
+    server.kill()
+    server.start()
+
+    player, other = await dial(server, token=player.token), await dial(server, token=other.token)
+    assert [(row["fight"], row["ended"]) for row in other.welcome["fights"]] == [(fight, False)]
+    for resumed in (player, other):
+        await resumed.ask("watch", fight=fight, after=0)
+    assert (await player.answer(acted))["type"] == "ack"
+    again = await other.take("prompt")
+    assert again | {"ms_left": 0} == open_prompt | {"ms_left": 0}
+    await other.answer(again)
+    result, _ = await asyncio.gather(player.play_out(fight), other.play_out(fight))
+    assert other.events(fight)[: len(shown)] == shown
+
+    for source in (["--db", server.db], ["--url", server.url]):
+        assert fracas("replay", fight, "--verify", *source).stdout.startswith("verified")
+    printed = fracas("replay", fight, "--db", server.db, "--json").stdout.splitlines()
+    assert [json.loads(line) for line in printed] == other.events(fight)
+    log = server.log_file.read_text()
+    assert fight in log
+    assert not any(secret in log for secret in (player.token, other.token, result["seed"]))
+
+
+async def test_requests_before_hello_and_unknown_ones_are_refused(server, dial):
+    client = await dial(server, silent=True)
+    assert await client.refusal("modes") == "unauthorized"
+    assert await client.refusal("hello", token="made up") == "unauthorized"
+    await client.hello(name="Ada", surplus="ignored")
+    assert await client.refusal("hello") == "bad_message"
+    assert await client.refusal("dance") == "bad_message"
+    assert await client.refusal("queue", mode="chess") == "not_found"
+    assert await client.refusal("queue", mode="arena", loadout=[{"pow": 9999}]) == "bad_loadout"
+    assert "arena" in [row["mode"] for row in (await client.ask("modes"))["modes"]]
+    assert len((await client.ask("catalog", mode="arena"))["catalog"]["heroes"]) >= 12
+    assert server.get("/healthz") == (200, "ok\n")
