@@ -7,7 +7,6 @@ import re
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 
 MAX_LINE = 1000
@@ -26,11 +25,16 @@ class Keyboard:
         """Whether each key is a line of its own."""
         self._put_back: list[str | None] = []
         self._lines: asyncio.Queue[str | None] = asyncio.Queue(MAX_WAITING_LINES)
+        self._room = threading.Semaphore(MAX_WAITING_LINES)
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
 
     async def line(self) -> str | None:
         """The next line, stripped, or None at the end of the input."""
-        return self._put_back.pop() if self._put_back else await self._lines.get()
+        if self._put_back:
+            return self._put_back.pop()
+        line = await self._lines.get()
+        self._room.release()
+        return line
 
     def put_back(self, line: str | None) -> None:
         self._put_back.append(line)
@@ -71,13 +75,10 @@ class Keyboard:
         loop = asyncio.get_running_loop()
 
         def pass_on() -> None:
-            for line in self._whole_lines():
-                put = self._lines.put(line)
-                try:
-                    asyncio.run_coroutine_threadsafe(put, loop).result()
-                except (RuntimeError, CancelledError):  # The loop has ended.
-                    put.close()
-                    return
+            with suppress(RuntimeError):  # The loop has closed.
+                for line in self._whole_lines():
+                    self._room.acquire()
+                    loop.call_soon_threadsafe(self._lines.put_nowait, line)
 
         threading.Thread(target=pass_on, daemon=True).start()
 

@@ -5,7 +5,7 @@ from collections import deque
 
 from rich.text import Text
 
-from fracas.clients import Client, LiveFight
+from fracas.clients import Client, LiveFight, ServerError
 from fracas.clients.terminal.coverage import Coverage, transcribe_link
 from fracas.clients.terminal.layout import banner, key_hints, padded
 from fracas.clients.terminal.race import race
@@ -42,10 +42,14 @@ class Spectator:
         seen: deque[str] = deque(maxlen=FIGHTS_REMEMBERED)
         while True:
             seen.append(await self._unseen_fight(mode, seen))
-            fight = await self._client.watch(seen[-1], from_start=True)
             self._next_pressed.clear()
-            await race(self._cover_and_linger(fight), self._next_pressed.wait())
-            await fight.unwatch()
+            try:
+                fight = await self._client.watch(seen[-1], from_start=True)
+                await race(self._cover_and_linger(fight), self._next_pressed.wait())
+                await fight.unwatch()
+            except ServerError as error:
+                if error.code != "not_found":  # As when the server is back on another database.
+                    raise
 
     async def _unseen_fight(self, mode: str | None, seen: deque[str]) -> str:
         """The newest, taking people before bots."""
