@@ -12,7 +12,7 @@ from rich.text import Text
 from fracas.cli.client_options import DEFAULT_URL, Token, Url
 from fracas.cli.play import Config, config_folder
 from fracas.clients import Client, connect
-from fracas.clients.terminal.identity import usual_guest
+from fracas.clients.terminal.identity import claimed_identity, usual_guest
 from fracas.clients.terminal.ink import harmless
 from fracas.clients.terminal.screen import plain_console
 from fracas.clients.terminal.tables import fights_table, history_table, leaderboard_table
@@ -36,7 +36,6 @@ def fights(
     limit: Limit = 20,
     cursor: Cursor = None,
     as_json: Json = False,
-    token: Token = None,
     url: Url = DEFAULT_URL,
 ) -> None:
     """List public fights, newest first.
@@ -45,7 +44,7 @@ def fights(
     """
 
     async def fetch() -> Fights:
-        async with connect(url, token=token, spectate=True) as client:
+        async with connect(url, spectate=True) as client:
             await check_mode(client, mode)
             return await client.fights(mode, finished=finished, cursor=cursor, limit=limit)
 
@@ -59,7 +58,6 @@ def leaderboard(
     limit: Limit = 20,
     cursor: Cursor = None,
     as_json: Json = False,
-    token: Token = None,
     url: Url = DEFAULT_URL,
 ) -> None:
     """Rank a mode's players by rating.
@@ -68,7 +66,7 @@ def leaderboard(
     """
 
     async def fetch() -> Leaderboard:
-        async with connect(url, token=token, spectate=True) as client:
+        async with connect(url, spectate=True) as client:
             await check_mode(client, mode)
             return await client.leaderboard(mode, cursor=cursor, limit=limit)
 
@@ -93,19 +91,22 @@ def history(
 
     Example: fracas history --name Ada
     """
-    if not (player or token):
-        if not (guest := usual_guest(config_folder(config), url, name)):
-            raise FracasError(
-                "you have not played on this server under that name: "
-                "give the --name that you play under, or a player's id"
-            )
-        player, token = guest.player, guest.token
 
-    async def fetch() -> History:
-        async with connect(url, token=token, spectate=True) as client:
+    async def fetch(player: str | None, token: str | None) -> History:
+        async with connect(url, token=token, spectate=token is None) as client:
             return await client.history(player, cursor=cursor, limit=limit)
 
-    page = asyncio.run(fetch())
+    if player or token:
+        page = asyncio.run(fetch(player, token))
+    elif guest := usual_guest(config_folder(config), url, name):
+        with claimed_identity(config_folder(config), url, name) as free:
+            # Private fights take signing in, which would cut off a guest that is playing.
+            page = asyncio.run(fetch(guest.player, guest.token if free.guest() == guest else None))
+    else:
+        raise FracasError(
+            "you have not played on this server under that name: "
+            "give the --name that you play under, or a player's id"
+        )
     _print(page, history_table(page.rows), "No finished fights.", as_json)
 
 

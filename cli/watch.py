@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from fracas.cli.client_options import DEFAULT_URL, Token, Url
+from fracas.cli.client_options import DEFAULT_URL, Url
 from fracas.cli.standings import check_mode
 from fracas.clients import Client, Disconnected, connect
 from fracas.clients.terminal.screen import on_screen
@@ -25,7 +25,6 @@ def watch(
         typer.Argument(metavar="[FIGHT]", help="A live fight, or a finished one to replay."),
     ] = None,
     mode: Annotated[str | None, typer.Option(help="Follow only this mode's fights.")] = None,
-    token: Token = None,
     url: Url = DEFAULT_URL,
 ) -> None:
     """Watch a fight or, with none named, the live ones one after another.
@@ -38,7 +37,7 @@ def watch(
     async def run() -> None:
         async with AsyncExitStack() as held:
             with Console(stderr=True).status("Waiting for the server"):
-                client = await _connect_once_up(held, url, token)
+                client = await _connect_once_up(held, url)
             await check_mode(client, mode)
             await on_screen(
                 lambda screen: Spectator(screen, client).watch(fight, mode), typing=False
@@ -47,11 +46,11 @@ def watch(
     asyncio.run(run())
 
 
-async def _connect_once_up(held: AsyncExitStack, url: str, token: str | None) -> Client:
+async def _connect_once_up(held: AsyncExitStack, url: str) -> Client:
     give_up = time.monotonic() + STARTUP_SECONDS
     while True:
         try:
-            return await held.enter_async_context(connect(url, token=token, spectate=True))
+            return await held.enter_async_context(connect(url, spectate=True))
         except Disconnected as error:
             if not isinstance(error.__context__, OSError) or time.monotonic() > give_up:
                 raise
