@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from fracas.cli.client_options import DEFAULT_URL, Level, Name, Token, Url, parse_loadout
+from fracas.cli.options import ModeArgument
 from fracas.clients import connect
 from fracas.clients.terminal import player
 from fracas.clients.terminal.identity import signed_in_guest
@@ -30,7 +31,7 @@ def config_folder(chosen: Path | None) -> Path:
 
 
 def play(
-    mode: Annotated[str, typer.Argument(metavar="MODE", help="The game to play.")],
+    mode: ModeArgument,
     loadout: Annotated[
         str | None,
         typer.Option(help="What to field: JSON, or what you would type at the mode's menu."),

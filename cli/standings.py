@@ -10,6 +10,7 @@ import typer
 from rich.text import Text
 
 from fracas.cli.client_options import DEFAULT_URL, Token, Url
+from fracas.cli.options import JsonOption, ModeArgument
 from fracas.cli.play import Config, config_folder
 from fracas.clients import Client, connect
 from fracas.clients.terminal.identity import claimed_identity, usual_guest
@@ -23,9 +24,6 @@ from fracas.net.wire.requests import MAX_PAGE
 
 Limit = Annotated[int, typer.Option(min=1, max=MAX_PAGE, help="Rows to a page.")]
 Cursor = Annotated[str | None, typer.Option(help="Go on from where the last page ended.")]
-Json = Annotated[
-    bool, typer.Option("--json", help="Print the page's rows and next cursor as JSON.")
-]
 
 
 def fights(
@@ -35,7 +33,7 @@ def fights(
     ] = False,
     limit: Limit = 20,
     cursor: Cursor = None,
-    as_json: Json = False,
+    as_json: JsonOption = False,
     url: Url = DEFAULT_URL,
 ) -> None:
     """List public fights, newest first.
@@ -54,10 +52,10 @@ def fights(
 
 
 def leaderboard(
-    mode: Annotated[str, typer.Argument(metavar="MODE", help="Each mode has its own ratings.")],
+    mode: ModeArgument,
     limit: Limit = 20,
     cursor: Cursor = None,
-    as_json: Json = False,
+    as_json: JsonOption = False,
     url: Url = DEFAULT_URL,
 ) -> None:
     """Rank a mode's players by rating.
@@ -82,7 +80,7 @@ def history(
     name: Annotated[str | None, typer.Option(help="The --name that you play under.")] = None,
     limit: Limit = 20,
     cursor: Cursor = None,
-    as_json: Json = False,
+    as_json: JsonOption = False,
     token: Token = None,
     url: Url = DEFAULT_URL,
     config: Config = None,
