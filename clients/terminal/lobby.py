@@ -95,7 +95,9 @@ class Lobby:
         while True:
             if self._client.lobby is not lobby:
                 lobby, self._heard_at = self._client.lobby, time.monotonic()
-            if (news := self._news(self._screen.width)) != told:
+            news = self._news(self._screen.width)
+            # A match empties the lobby, which is no news.
+            if news != told and (lobby or self._client.room or not told):
                 self._screen.transcribe(line for line in news if line)
                 told = news
             await self._client.changed()
@@ -128,20 +130,20 @@ class Lobby:
         if room := self._client.room:
             return self._room_news(room, width)
         if not (lobby := self._client.lobby):
-            return []
+            queued = not (self._wish.private or self._wish.code or self._wish.versus == "bots")
+            return self._queue_news("In the queue. Looking for a fair match.", []) if queued else []
         tier = "" if lobby.tier == "open" else f" (tier {lobby.tier})"
         if lobby.starts_in_ms is None:
             outlook = f"A fight needs {self._mode.min_players} players."
         else:
             left = lobby.starts_in_ms / 1000 - (time.monotonic() - self._heard_at)
             outlook = f"The fight starts in {max(0, math.ceil(left))} s."
-        return [
-            Text(f"In the queue{tier}: {lobby.waiting} waiting. {outlook}", "bold"),
-            Text(),
-            *self._roll_call(lobby.players, width),
-            Text(),
-            Text(f"To fight at once: fracas play {lobby.mode} --versus bots", "dim"),
-        ]
+        headline = f"In the queue{tier}: {lobby.waiting} waiting. {outlook}"
+        return self._queue_news(headline, self._roll_call(lobby.players, width))
+
+    def _queue_news(self, headline: str, roll_call: list[Text]) -> list[Text]:
+        hint = Text(f"To fight at once: fracas play {self._wish.mode} --versus bots", "dim")
+        return [Text(headline, "bold"), *roll_call, Text(), hint]
 
     def _room_news(self, room: replies.Room, width: int) -> list[Text]:
         host = room.players[0]

@@ -19,7 +19,7 @@ from fracas.clients.terminal.screen import Screen
 from fracas.engine import Event, FracasError
 from fracas.engine.errors import unknown
 
-PANEL_LINES = 4
+PANEL_LINES = 5
 RATING_SECONDS = 3.0
 
 
@@ -173,7 +173,7 @@ class Controls:
             panel = page_of(self._panel(prompt, width), self._desk.page, PANEL_LINES)
         else:
             heading, panel = Text(self._why_idle(), "dim"), []
-        auto = "take the controls back" if self._on_autopilot else "autopilot"
+        auto = "take the controls back" if self._on_autopilot else "let the autopilot play"
         hints = ("auto", auto), ("forfeit", "give up"), ("quit", "leave for now")
         footer = self._desk.footer(width, *hints)
         below = [rule(width, heading), *padded(panel, PANEL_LINES), *footer]
