@@ -35,20 +35,22 @@ async def _find_and_fight(desk: Desk, client: Client, wish: Wish) -> None:
         raise FracasError(unknown("mode", wish.mode, modes))
     if fight := next((each for each in own if not (each.out or each.result)), None):
         desk.screen.transcribe([Text("Returning to your fight.")])
+        caption = f"resumed as {client.welcome.name}"
     else:
         fight = await Lobby(desk, client, wish, modes[wish.mode]).find_fight()
-    await Controls(desk, client, fight).play()
+        caption = f"you are {client.welcome.name}"
+    await Controls(desk, client, fight, caption).play()
 
 
 class Controls:
     """The player's side of one fight."""
 
-    def __init__(self, desk: Desk, client: Client, fight: LiveFight) -> None:
+    def __init__(self, desk: Desk, client: Client, fight: LiveFight, caption: str) -> None:
         self._desk = desk
         self._screen = desk.screen
         self._client = client
         self._fight = fight
-        self._coverage = Coverage(self._screen, client, fight, f"you are {client.welcome.name}")
+        self._coverage = Coverage(self._screen, client, fight, caption)
         self._drawing = self._coverage.narrator.drawing
         self._asked: Prompt | None = None
         self._menu: list[Text] = []

@@ -121,6 +121,7 @@ def test_two_bare_players_meet_while_a_third_watches(serve, terminal):
     other.type("\x03")
     other.ends_cleanly(130)
     other = terminal(server, "play", "arena")
+    other.shows("resumed as")
     other.shows("Your turn")
     other.type("auto\n")
     mover.shows("hands over to the autopilot")
