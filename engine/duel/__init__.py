@@ -1,0 +1,3 @@
+"""Power, speed and technique: one fighter against another, both choosing at once."""
+
+__all__: list[str] = []
