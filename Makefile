@@ -37,3 +37,21 @@ lint: setup
 format: setup
 	$(BIN)/ruff format --quiet
 	$(BIN)/ruff check --fix --quiet
+
+# The TypeScript side, which needs Node 20 or later. Nothing above does.
+.PHONY: lint-ts format-ts protocol
+
+node_modules/.ready: package-lock.json
+	npm ci --silent --ignore-scripts
+	touch $@
+
+lint-ts: node_modules/.ready
+	npm run --silent lint
+
+format-ts: node_modules/.ready
+	npm run --silent format
+
+# Run it after a change to net/wire.
+protocol: setup node_modules/.ready
+	$(BIN)/python -m fracas.net.wire.schema >docs/protocol.schema.json
+	npm run --silent --workspace clients/typescript types >clients/typescript/src/protocol.generated.ts

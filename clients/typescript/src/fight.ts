@@ -1,0 +1,252 @@
+import { Disconnected, refusedAs, StreamError } from "./errors.ts";
+import type { Action, FightEvent } from "./messages.ts";
+import { News } from "./news.ts";
+import type { Outbox } from "./outbox.ts";
+import { type Prompt, TrackedPrompt } from "./prompt.ts";
+import type * as wire from "./protocol.generated.ts";
+import { Seat } from "./seat.ts";
+
+const MAX_KEPT_EVENTS = 100_000;
+const FORGOTTEN_AT_ONCE = 1_000;
+
+/** An event, its number, and when it happened in Unix time. */
+export interface Moment {
+  readonly event: FightEvent;
+  readonly seq: number;
+  readonly atMs: number;
+}
+
+interface Topics {
+  event: Moment;
+  /** The open prompts, whenever one opens, closes or is renewed. */
+  prompts: readonly Prompt[];
+  /** The fight can no longer be followed. */
+  failed: Error;
+}
+
+/** One fight, as a player or a viewer follows it. From `Client.play`, `matched` or `watch`. */
+export interface LiveFight {
+  readonly id: string;
+  readonly mode: string;
+  readonly sides: readonly wire.Side[];
+  /** The player's own side. Undefined for a viewer. */
+  readonly side: number | undefined;
+  /** Whether that side has forfeited or lost all its fighters. */
+  readonly out: boolean;
+  /** Where a viewer came in. Undefined if the fight is followed from its first event. */
+  readonly snapshot: wire.Snapshot | undefined;
+  /** The events so far, after the snapshot if there is one. Read these, then listen for more. */
+  readonly moments: readonly Moment[];
+  /** The number of the latest event. */
+  readonly seq: number;
+  /** The `fight_ended` event, once it has come. */
+  readonly result: FightEvent | undefined;
+  readonly openPrompts: readonly Prompt[];
+  /** Returns how to stop listening. */
+  on<Topic extends keyof Topics>(topic: Topic, listener: (news: Topics[Topic]) => void): () => void;
+  /** All of `moments` and then each new one, at the reader's own pace, up to `fight_ended`. */
+  events(): AsyncIterable<Moment>;
+  /** Each prompt, until the end or the side is out. An unanswered one comes again if repeated. */
+  prompts(): AsyncIterable<Prompt>;
+  /** Wait for `fight_ended`. */
+  finished(): Promise<FightEvent>;
+  /** The content that this fight began with. */
+  catalog(): Promise<Record<string, unknown>>;
+  /** Leave an action for a fighter's next turn, or with null withdraw it. */
+  order(fighter: string, action: Action | null): Promise<void>;
+  autopilot(on: boolean): Promise<void>;
+  /** Give up. It does nothing if the side is already out or the fight is over. */
+  forfeit(): Promise<void>;
+  /** Stop following. Whoever still waits on this fight gets `Disconnected`. */
+  unwatch(): void;
+}
+
+export class FollowedFight implements LiveFight {
+  mode = "";
+  sides: readonly wire.Side[] = [];
+  snapshot: wire.Snapshot | undefined;
+  readonly moments: Moment[] = [];
+  seq = 0;
+  result: FightEvent | undefined;
+  openPrompts: readonly TrackedPrompt[] = [];
+  private readonly news = new News<Topics>();
+  private readonly latestPrompts = new Map<string, TrackedPrompt>();
+  private readonly seat: Seat;
+  private subscribed = true;
+  private withdrawWatch: (() => void) | undefined;
+
+  constructor(
+    readonly id: string,
+    private readonly outbox: Outbox,
+    player: string | null,
+    readonly fromStart: boolean,
+  ) {
+    this.seat = new Seat(player);
+  }
+
+  get side() {
+    return this.seat.side;
+  }
+
+  get out() {
+    return this.seat.out;
+  }
+
+  on<Topic extends keyof Topics>(topic: Topic, listener: (news: Topics[Topic]) => void) {
+    return this.news.on(topic, listener);
+  }
+
+  async *events() {
+    for (let next = (this.snapshot?.seq ?? 0) + 1; !this.result || next <= this.seq; next++) {
+      await this.news.until(() => next <= this.seq);
+      const moment = this.moments[this.moments.length - 1 - (this.seq - next)];
+      if (!moment) throw new StreamError(`fight ${this.id}: event ${next} is no longer kept`);
+      yield moment;
+    }
+  }
+
+  async *prompts() {
+    const over = () => this.result || this.out;
+    const fresh = () => this.openPrompts.find((prompt) => !prompt.yielded);
+    while (!over()) {
+      await this.news.until(() => over() || fresh());
+      const prompt = fresh();
+      if (!prompt) continue;
+      prompt.yielded = true;
+      yield prompt;
+    }
+  }
+
+  finished() {
+    return this.news.until(() => this.result);
+  }
+
+  async catalog() {
+    return (await this.outbox.ask({ type: "catalog", fight: this.id })).catalog;
+  }
+
+  async order(fighter: string, action: Action | null) {
+    await this.outbox.ask({ type: "order", fight: this.id, fighter, action, after: this.seq });
+  }
+
+  async autopilot(on: boolean) {
+    await this.outbox.ask({ type: "autopilot", fight: this.id, on });
+  }
+
+  async forfeit() {
+    try {
+      await this.outbox.ask({ type: "forfeit", fight: this.id });
+    } catch (error) {
+      if (!refusedAs(error, "stale", "illegal")) throw error;
+    }
+  }
+
+  unwatch() {
+    if (!this.followed) return;
+    this.stop(new Disconnected(`fight ${this.id} is no longer watched`));
+    // If this is lost, so was the subscription.
+    this.outbox.ask({ type: "unwatch", fight: this.id }).catch(() => {});
+  }
+
+  get followed(): boolean {
+    return !(this.result || this.news.failure);
+  }
+
+  /** A fight is handed out only once its mode and sides are known. */
+  async begun(): Promise<LiveFight> {
+    await this.news.until(() => this.seq > 0);
+    return this;
+  }
+
+  /** Ask for all that is missing. Until the reply, what comes is the old subscription's. */
+  subscribe(): void {
+    if (!(this.subscribed && this.followed)) return;
+    this.subscribed = false;
+    const after = this.seq || this.fromStart ? this.seq : null;
+    this.withdrawWatch = this.outbox.post(
+      { type: "watch", fight: this.id, after },
+      { answered: (reply) => this.resume(reply), failed: (error) => this.fail(error) },
+    );
+  }
+
+  hear(message: wire.Events | wire.Prompt | wire.PromptClosed): void {
+    if (!(this.subscribed && this.followed)) return;
+    if (message.type === "events") this.hearEvents(message);
+    else if (message.type === "prompt") this.hearPrompt(message);
+    else this.closePrompts((prompt) => prompt.number === message.prompt);
+  }
+
+  fail(failure: Error): void {
+    if (!this.followed) return;
+    this.stop(failure);
+    this.news.tell("failed", failure);
+  }
+
+  private stop(why: Error): void {
+    this.withdrawWatch?.();
+    this.news.fail(why);
+    this.closePrompts();
+  }
+
+  private resume(reply: wire.Ok | wire.Snapshot): void {
+    this.subscribed = true;
+    if (reply.type === "snapshot") {
+      this.snapshot = reply;
+      this.mode = reply.mode;
+      this.sides = reply.sides;
+      this.seq = reply.seq;
+      this.result = (reply.result as FightEvent | null) ?? undefined;
+      this.seat.find(reply.sides);
+      this.news.stir();
+    }
+    this.closePrompts(); // Those that still stand are about to be sent again.
+  }
+
+  private hearEvents({ seq, at_ms: atMs, events }: wire.Events): void {
+    if (seq !== this.seq + 1) {
+      this.fail(new StreamError(`fight ${this.id}: event ${seq} came after ${this.seq}`));
+      return;
+    }
+    for (const event of events as FightEvent[]) {
+      if (!this.followed) return;
+      if (event.type === "fight_started") {
+        this.mode = event.mode as string;
+        this.sides = event.sides as wire.Side[];
+      }
+      if (event.type === "fight_ended") this.result = event;
+      this.seat.track(event);
+      if (this.moments.length >= MAX_KEPT_EVENTS) this.moments.splice(0, FORGOTTEN_AT_ONCE);
+      const moment = { event, seq: ++this.seq, atMs };
+      this.moments.push(moment);
+      this.news.tell("event", moment);
+    }
+    if (this.result || this.out) this.closePrompts();
+    else this.promptsChanged();
+  }
+
+  private hearPrompt(message: wire.Prompt): void {
+    const known = this.latestPrompts.get(message.fighter);
+    if (known?.number === message.prompt) {
+      known.renew(message);
+    } else if (!known || known.number < message.prompt) {
+      if (known) known.standing = false;
+      const fight = { seq: () => this.seq, promptsChanged: () => this.promptsChanged() };
+      this.latestPrompts.set(message.fighter, new TrackedPrompt(message, this.outbox, fight));
+    }
+    this.promptsChanged(known?.number === message.prompt && known.open);
+  }
+
+  private closePrompts(which = (_: Prompt) => true): void {
+    for (const prompt of this.latestPrompts.values()) if (which(prompt)) prompt.standing = false;
+    this.promptsChanged();
+  }
+
+  private promptsChanged(renewed = false): void {
+    const open = [...this.latestPrompts.values()].filter((prompt) => prompt.open);
+    const before = this.openPrompts;
+    const same = open.length === before.length && open.every((each, at) => each === before[at]);
+    if (same && !renewed) return;
+    this.openPrompts = open;
+    this.news.tell("prompts", open);
+  }
+}

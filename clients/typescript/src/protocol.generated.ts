@@ -1,0 +1,527 @@
+// Generated from docs/protocol.schema.json by make protocol. Do not edit.
+
+/**
+ * A message of the Fracas protocol, version 1.
+ */
+export type Message = ClientMessage | ServerMessage;
+export type ClientMessage =
+  | Hello
+  | Ping
+  | ListModes
+  | ListLobbies
+  | GetCatalog
+  | Queue
+  | Create
+  | Join
+  | StartRoom
+  | Leave
+  | Watch
+  | Unwatch
+  | Act
+  | Order
+  | Forfeit
+  | Autopilot
+  | ListFights
+  | GetHistory
+  | GetLeaderboard
+  | Export
+  | StartFight
+  | GetResults
+  | Erase;
+export type ServerMessage =
+  | Error
+  | Ok
+  | Pong
+  | Room
+  | Welcome
+  | Modes
+  | Lobby
+  | Lobbies
+  | Catalog
+  | Queued
+  | Snapshot
+  | Ack
+  | Fights
+  | History
+  | Leaderboard
+  | Exported
+  | Started
+  | Results
+  | Matched
+  | Events
+  | Prompt
+  | PromptClosed;
+
+/**
+ * Comes first. No token makes a guest; `spectate` stores no one and replaces no connection.
+ */
+export interface Hello {
+  type: "hello";
+  name?: string | null;
+  token?: string | null;
+  spectate?: boolean;
+  id?: number | string | null;
+}
+/**
+ * A heartbeat, for clients that cannot send ping frames.
+ */
+export interface Ping {
+  type: "ping";
+  id?: number | string | null;
+}
+export interface ListModes {
+  type: "modes";
+  id?: number | string | null;
+}
+export interface ListLobbies {
+  type: "lobbies";
+  id?: number | string | null;
+}
+/**
+ * Today's content of a `mode`, or the content that a `fight` began with.
+ */
+export interface GetCatalog {
+  type: "catalog";
+  mode?: string | null;
+  fight?: string | null;
+  id?: number | string | null;
+}
+/**
+ * A new ticket replaces the old. A repeated `key` changes nothing, even after the match.
+ */
+export interface Queue {
+  type: "queue";
+  mode: string;
+  loadout?: unknown;
+  level?: number | null;
+  versus?: ("bots" | "players") | null;
+  key?: string | null;
+  id?: number | string | null;
+}
+/**
+ * Open a private room.
+ */
+export interface Create {
+  type: "create";
+  mode: string;
+  loadout?: unknown;
+  level?: number | null;
+  key?: string | null;
+  id?: number | string | null;
+}
+export interface Join {
+  type: "join";
+  code: string;
+  loadout?: unknown;
+  level?: number | null;
+  id?: number | string | null;
+}
+/**
+ * The host starts its room now. Bots take the seats that the mode cannot do without.
+ */
+export interface StartRoom {
+  type: "start";
+  id?: number | string | null;
+}
+/**
+ * Leave the queue or the room.
+ */
+export interface Leave {
+  type: "leave";
+  id?: number | string | null;
+}
+/**
+ * Every event after number `after` or, without it, a snapshot and all that follows.
+ */
+export interface Watch {
+  type: "watch";
+  fight: string;
+  after?: number | null;
+  id?: number | string | null;
+}
+export interface Unwatch {
+  type: "unwatch";
+  fight: string;
+  id?: number | string | null;
+}
+/**
+ * Answer a prompt. It is safe to send again.
+ */
+export interface Act {
+  type: "act";
+  fight: string;
+  prompt: number;
+  action: unknown;
+  id?: number | string | null;
+}
+/**
+ * Leave an action for a fighter's next turn, unless it has acted since event `after`.
+ */
+export interface Order {
+  type: "order";
+  fight: string;
+  fighter: string;
+  action: unknown;
+  after: number;
+  id?: number | string | null;
+}
+export interface Forfeit {
+  type: "forfeit";
+  fight: string;
+  id?: number | string | null;
+}
+export interface Autopilot {
+  type: "autopilot";
+  fight: string;
+  on: boolean;
+  id?: number | string | null;
+}
+/**
+ * Public fights, newest first: the live ones, or the `finished`.
+ */
+export interface ListFights {
+  type: "fights";
+  mode?: string | null;
+  finished?: boolean;
+  id?: number | string | null;
+  cursor?: string | null;
+  limit?: number;
+}
+/**
+ * A player's finished fights, newest first; one's own by default.
+ */
+export interface GetHistory {
+  type: "history";
+  player?: string | null;
+  id?: number | string | null;
+  cursor?: string | null;
+  limit?: number;
+}
+export interface GetLeaderboard {
+  type: "leaderboard";
+  mode: string;
+  id?: number | string | null;
+  cursor?: string | null;
+  limit?: number;
+}
+/**
+ * A finished fight's replay file.
+ */
+export interface Export {
+  type: "export";
+  fight: string;
+  id?: number | string | null;
+}
+/**
+ * Backend only. A repeated `key` gets the same fight again. Bots fill any missing seats.
+ */
+export interface StartFight {
+  type: "start_fight";
+  key: string;
+  mode: string;
+  /**
+   * @minItems 1
+   */
+  players: [Entrant, ...Entrant[]];
+  rated?: boolean;
+  private?: boolean;
+  id?: number | string | null;
+}
+export interface Entrant {
+  player: string;
+  name?: string | null;
+  loadout?: unknown;
+  level?: number | null;
+}
+/**
+ * Backend only. Every finished fight, oldest first, none twice and none missed.
+ */
+export interface GetResults {
+  type: "results";
+  id?: number | string | null;
+  cursor?: string | null;
+  limit?: number;
+}
+/**
+ * Backend only. Forget a player, forfeiting its live fights.
+ */
+export interface Erase {
+  type: "erase";
+  player: string;
+  id?: number | string | null;
+}
+/**
+ * The request changed nothing, unless `code` is `unavailable`: then send it again.
+ */
+export interface Error {
+  type: "error";
+  code: string;
+  message: string;
+  retry_ms?: number | null;
+  re?: number | string | null;
+}
+/**
+ * `head` answers a `watch` with `after`; `fight` says that a `leave` came too late.
+ */
+export interface Ok {
+  type: "ok";
+  head?: number | null;
+  fight?: string | null;
+  re?: number | string | null;
+}
+export interface Pong {
+  type: "pong";
+  re?: number | string | null;
+}
+/**
+ * A private room, also pushed on each change. The first of `players` is the host.
+ */
+export interface Room {
+  type: "room";
+  code: string;
+  mode: string;
+  players: Member[];
+  seats: number;
+  re?: number | string | null;
+}
+export interface Member {
+  player: string;
+  name: string;
+}
+/**
+ * `player` and `token` are nil for a spectator or the backend.
+ */
+export interface Welcome {
+  type: "welcome";
+  player: string | null;
+  name: string | null;
+  token: string | null;
+  heartbeat_ms: number;
+  fights: OwnFight[];
+  ticket?: Ticket | null;
+  room?: Room | null;
+  re?: number | string | null;
+}
+export interface OwnFight {
+  fight: string;
+  mode: string;
+  side: number;
+  ended: boolean;
+}
+export interface Ticket {
+  mode: string;
+  tier: string;
+  key: string | null;
+}
+export interface Modes {
+  type: "modes";
+  modes: ModeRow[];
+  re?: number | string | null;
+}
+export interface ModeRow {
+  mode: string;
+  title: string;
+  summary: string;
+  min_players: number;
+  max_players: number;
+  rules_version: number;
+}
+/**
+ * Who waits together. `waiting` counts them; `players` names the first 20.
+ */
+export interface Lobby {
+  type: "lobby";
+  mode: string;
+  tier: string;
+  players: Member[];
+  waiting: number;
+  starts_in_ms: number | null;
+}
+export interface Lobbies {
+  type: "lobbies";
+  lobbies: Lobby[];
+  re?: number | string | null;
+}
+export interface Catalog {
+  type: "catalog";
+  mode: string;
+  catalog: {
+    [k: string]: unknown;
+  };
+  re?: number | string | null;
+}
+/**
+ * `fight` is there when the request's `key` has already led to one.
+ */
+export interface Queued {
+  type: "queued";
+  mode: string;
+  tier: string;
+  fight?: string | null;
+  re?: number | string | null;
+}
+/**
+ * A fight as of event `seq`. `result` is its `fight_ended`, if it is over.
+ */
+export interface Snapshot {
+  type: "snapshot";
+  fight: string;
+  seq: number;
+  mode: string;
+  sides: Side[];
+  state: {
+    [k: string]: unknown;
+  };
+  result?: {
+    [k: string]: unknown;
+  } | null;
+  re?: number | string | null;
+}
+export interface Side {
+  side: number;
+  player: string | null;
+  name: string;
+  bot: boolean;
+  autopilot?: boolean;
+}
+/**
+ * The action is on disk.
+ */
+export interface Ack {
+  type: "ack";
+  fight: string;
+  prompt: number;
+  re?: number | string | null;
+}
+export interface Fights {
+  type: "fights";
+  rows: FightRow[];
+  next: string | null;
+  re?: number | string | null;
+}
+/**
+ * The fields from `ended_ms` on are nil while the fight is live.
+ */
+export interface FightRow {
+  fight: string;
+  mode: string;
+  sides: Side[];
+  rated: boolean;
+  private: boolean;
+  audience: number;
+  started_ms: number;
+  ended_ms: number | null;
+  reason: string | null;
+  winner: number | null;
+  places: number[] | null;
+  report: {
+    [k: string]: unknown;
+  } | null;
+}
+export interface History {
+  type: "history";
+  rows: HistoryRow[];
+  next: string | null;
+  re?: number | string | null;
+}
+export interface HistoryRow {
+  fight: string;
+  mode: string;
+  sides: Side[];
+  rated: boolean;
+  private: boolean;
+  audience: number;
+  started_ms: number;
+  ended_ms: number | null;
+  reason: string | null;
+  winner: number | null;
+  places: number[] | null;
+  report: {
+    [k: string]: unknown;
+  } | null;
+  side: number;
+  rating_change: number | null;
+}
+export interface Leaderboard {
+  type: "leaderboard";
+  rows: LeaderboardRow[];
+  next: string | null;
+  re?: number | string | null;
+}
+export interface LeaderboardRow {
+  rank: number;
+  player: string;
+  name: string;
+  rating: number;
+  fights: number;
+}
+/**
+ * `replay` is the replay file, in base64.
+ */
+export interface Exported {
+  type: "export";
+  fight: string;
+  replay: string;
+  re?: number | string | null;
+}
+export interface Started {
+  type: "started";
+  fight: string;
+  re?: number | string | null;
+}
+/**
+ * `next` is never nil: keep it, and ask again from there later.
+ */
+export interface Results {
+  type: "results";
+  rows: FightRow[];
+  next: string;
+  re?: number | string | null;
+}
+/**
+ * The fight's events follow, from the first.
+ */
+export interface Matched {
+  type: "matched";
+  fight: string;
+  mode: string;
+  side: number;
+}
+/**
+ * `seq` numbers the first event, and `at_ms` is when it happened, in Unix time.
+ */
+export interface Events {
+  type: "events";
+  fight: string;
+  seq: number;
+  at_ms: number;
+  events: {
+    [k: string]: unknown;
+  }[];
+}
+/**
+ * Sent after event `seq`. `view` is what only this player may see.
+ */
+export interface Prompt {
+  type: "prompt";
+  fight: string;
+  prompt: number;
+  seq: number;
+  fighter: string;
+  sheet: {
+    [k: string]: unknown;
+  };
+  ms_left: number;
+  legal: {
+    [k: string]: unknown;
+  }[];
+  view?: {
+    [k: string]: unknown;
+  } | null;
+}
+export interface PromptClosed {
+  type: "prompt_closed";
+  fight: string;
+  prompt: number;
+  reason: "autopilot" | "order" | "timeout" | "withdrawn";
+}

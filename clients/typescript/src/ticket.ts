@@ -1,0 +1,52 @@
+import type { Outbox } from "./outbox.ts";
+import { Timer } from "./platform.ts";
+import type { Queue } from "./protocol.generated.ts";
+
+const REQUEUE_MS = 3_000;
+
+interface Holder {
+  queued(): void;
+  matched(fight: string): void;
+  failed(error: Error): void;
+}
+
+/** Tickets live in the server's memory, so ask again and again: the key makes that safe. */
+export class Ticket {
+  accepted = false;
+  refusal: Error | undefined;
+  private readonly again = new Timer();
+  private withdraw: (() => void) | undefined;
+
+  constructor(
+    private readonly request: Queue,
+    private readonly outbox: Outbox,
+    private readonly holder: Holder,
+  ) {}
+
+  present(): void {
+    this.drop();
+    this.withdraw = this.outbox.post(this.request, {
+      answered: ({ fight }) => {
+        this.accepted = true;
+        this.again.set(REQUEUE_MS, () => this.present());
+        if (fight) this.holder.matched(fight);
+        else this.holder.queued();
+      },
+      failed: (error) => {
+        this.refusal = error;
+        this.holder.failed(error);
+      },
+    });
+  }
+
+  drop(): void {
+    this.again.clear();
+    this.withdraw?.();
+  }
+}
+
+/** A key need only differ from the same player's others, so it needs no `crypto`. */
+export function newKey(): string {
+  const digits = () => Math.random().toString(36).slice(2);
+  return `${Date.now().toString(36)}-${digits()}${digits()}`;
+}
