@@ -1,0 +1,248 @@
+"""Army battles: a line to a platoon, over a log that is the battle report."""
+
+import re
+
+import msgspec
+from rich.text import Text
+
+from fracas.clients.terminal.drawing import Drawing, menu_index
+from fracas.clients.terminal.ink import counted, fitted, life_bar, side_colour, side_name
+from fracas.engine import Action, Data, Event, FracasError, Turn, fighter_in
+from fracas.engine.army.catalog import MAX_COUNT, ArmyContent, Levy, ReadyArmy, Unit
+from fracas.engine.army.formulas import formula, shown, terms
+from fracas.engine.army.muster import cost_of, folded, muster, named
+from fracas.engine.scene import Scene
+
+MAGIC = "medium_purple1"
+WIDEST_ARMY = 60
+EFFECTS = {
+    "heal": "attacks, then heals the most wounded friend by 10·n·M",
+    "smite": "30·n·M to the target",
+    "inner_fire": "attacks; the other friendly platoons gain 20%·X·M strength",
+    "blizzard": "400·n·M to each of 3 platoons",
+    "kamikaze": "25·n·M to the target, with carnage; the casters die",
+    "berserker": "attacks; its army starts with 20%·X·M more initiative",
+    "chain_lightning": "200·n·(M + 0.005·n) to the target",
+    "necromancy": "attacks; raises up to n·M skeleton archers after the battle",
+    "howl": "attacks, and the target loses 20%·X·M strength",
+    "requiem": "200·n·M to every enemy platoon",
+    "silence": "attacks, and silences a caster with chance X",
+    "roots": "attacks; the enemy starts with 20%·X·M less initiative",
+    "starfall": "220·n·M to each of 5 platoons",
+}
+HINDRANCES = {"silenced": ", silenced,", "immune": ", facing an immune target,"}
+
+MAGIC_LEVEL = re.compile(r"magic(?:[ _]level)?\s*(\d{1,9})")
+PLATOON = re.compile(r"(max|\d{1,12})\s+(?:[x×]\s+)?(\D.*)")
+
+
+class ArmyDrawing(Drawing):
+    def picture(self, scene: Scene, turn: Turn | None, width: int, height: int) -> list[Text]:
+        state, column = scene.state, min(width // 2, WIDEST_ARMY)
+        armies = []
+        for side, army in zip(scene.sides, state["armies"], strict=True):
+            sheets = [sheet for sheet in state["fighters"] if sheet["side"] == side["side"]]
+            if len(sheets) >= height:
+                sheets = [sheet for sheet in sheets if sheet["hp"]]
+            notes = [f"M {shown(army['m'])}", side.get("autopilot") and "autopilot", army["name"]]
+            caption = (f"  {' · '.join(filter(None, notes))}", "dim")
+            lines = [Text.assemble("  ", side_name(scene, side["side"]), caption)]
+            armies.append(lines + [_rank(each, each["id"] == state["next"], column) for each in sheets])
+        rows = [
+            Text().join(fitted(army[row] if row < len(army) else "", column) for army in armies)
+            for row in range(max(map(len, armies)))
+        ]
+        return [*rows, *_up_next(state)][:height]
+
+    def progress(self, scene: Scene) -> str:
+        return f"round {scene.state['round']} of {scene.state['max_rounds']}"
+
+    def fighter(self, scene: Scene, fighter: str) -> Text:
+        """With its owner's name, if both armies field that unit."""
+        sheet = fighter_in(scene.state, fighter)
+        name, side = sheet["name"], sheet["side"]
+        if sum(other["name"] == name for other in scene.state["fighters"]) > 1:
+            name = f"{scene.sides[side]['name']}'s {name}"
+        return Text.assemble((name, side_colour(side)))
+
+    def tell(self, scene: Scene, event: Event) -> Text | None:
+        match event["type"]:
+            case "turn_began":
+                return None
+            case "initiative_set":
+                places = zip(event["order"], event["initiative"], strict=True)
+                listed = (self.fighter(scene, id_).append(f" {value}") for id_, value in places)
+                return Text.assemble("Initiative: ", Text(", ").join(listed), ".")
+            case "attacked":
+                deed = Text(f"{HINDRANCES.get(event['because'], '')} attacks: ")
+                return self._reported(scene, event, deed)
+            case "spell_cast":
+                deed = Text.assemble(" casts ", _spell(event["spell"]), ": ")
+                return self._reported(scene, event, deed)
+            case "losses_counted":
+                lost = ", ".join(f"{n} {unit}" for unit, n in event["losses"].items() if n)
+                return Text.assemble(side_name(scene, event["side"]), f" lost {lost or 'nobody'}.")
+        return super().tell(scene, event)
+
+    def choice(self, scene: Scene, turn: Turn, action: Action) -> Text:
+        target = fighter_in(scene.state, action["target"])
+        note = " (immune)" if target["magic_immune"] else ""
+        return Text.assemble((target["name"], side_colour(target["side"])), note)
+
+    def advice(self, scene: Scene, turn: Turn) -> Text | None:
+        sheet = fighter_in(scene.state, turn.fighter)
+        if sheet["spell"] and not sheet["silenced"]:
+            return Text.assemble(_spell(sheet["spell"]), f": {EFFECTS[sheet['spell']]}.")
+        return Text(f"Name the target of a basic attack: {sheet['count']} × {sheet['strength']}.")
+
+    def loadout_menu(self, catalog: Data) -> list[Text]:
+        content = msgspec.convert(catalog, ArmyContent)
+        heading = f"{'Unit':18}{'Level':>5}{'Strength':>9}{'HP':>8}{'Init.':>6}{'Price':>7}  Spells"
+        lines = [Text(f"Pick an army by number or name. Enter alone takes {content.armies[0].name}.")]
+        for number, army in enumerate(content.armies, 1):
+            lines += _ready_army(number, army)
+        return [
+            *lines,
+            Text(),
+            Text(
+                f"Or buy up to {content.max_platoons} platoons with a budget of {content.budget}. "
+                f"A magic level costs {content.magic_level_price}."
+            ),
+            Text("A spell follows its caster, and max spends what is left. For example:"),
+            Text("  magic 6, 1200 knight, 900 priest smite, max archmage", "bold"),
+            Text(),
+            Text(heading, "dim"),
+            *map(_listing, content.units),
+            Text(),
+            Text("n: casters. M: 1 + 0.05 × magic level. X: their weight over the other's.", "dim"),
+            *(Text.assemble(fitted(_spell(spell), 17), EFFECTS[spell]) for spell in EFFECTS),
+        ]
+
+    def loadout(self, catalog: Data, typed: str) -> object:
+        content, typed = msgspec.convert(catalog, ArmyContent), typed.strip().casefold()
+        if typed.isdecimal():
+            return muster(content, content.armies[menu_index(typed, len(content.armies))].name)
+        is_a_list = "," in typed or MAGIC_LEVEL.fullmatch(typed) or PLATOON.fullmatch(typed)
+        if not is_a_list or any(folded(army.name) == folded(typed) for army in content.armies):
+            return muster(content, named("army", typed, content.armies).name)
+        return muster(content, _composed(content, typed))
+
+    def _reported(self, scene: Scene, event: Event, deed: Text) -> Text:
+        """Who did what, with what outcome, then the arithmetic."""
+        numbers = ", ".join(f"{name} {value}" for name, value in terms(event).items())
+        actor, outcome = self.fighter(scene, event["fighter"]), self._outcome(scene, event)
+        return Text.assemble(actor, deed, outcome, ". ", (f"[{formula(event)}; {numbers}]", "dim"))
+
+    def _outcome(self, scene: Scene, event: Event) -> Text:
+        if "hits" in event:
+            victims = Text(", ").join(
+                Text.assemble(self.fighter(scene, hit["target"]), f" ({hit['killed']} killed)")
+                for hit in event["hits"]
+            )
+            to = " to each of " if len(event["hits"]) > 1 else " to "
+            return Text.assemble((str(event["hits"][0]["damage"]), "bold"), to, victims)
+        targets = Text(", ").join(self.fighter(scene, id_) for id_ in event["targets"])
+        whom, percent = targets or Text("nobody"), f"{shown(event.get('percent', '0'))}%"
+        match event["spell"]:
+            case "heal":
+                return Text.assemble(f"{event['restored']} of {event['heal']} restored to ", whom)
+            case "inner_fire":
+                return Text.assemble(f"+{percent} strength for ", whom)
+            case "berserker":
+                return Text.assemble(f"+{percent} initiative for ", whom)
+            case "roots":
+                return Text.assemble(f"−{percent} initiative for ", whom)
+            case "howl":
+                weaker = event["howl"] != event["percent"]
+                held = f", but an earlier −{shown(event['howl'])}% holds" if weaker else ""
+                return Text.assemble(f"−{percent} strength for ", whom, held)
+            case "silence":
+                verdict = " is silenced" if event["silenced"] else " is unaffected"
+                return Text.assemble(whom, f"{verdict}, at a chance of {percent}")
+        raised = counted(event["raised"], "skeleton archer")
+        return Text(f"{raised} raised from {counted(event['deaths'], 'death')}")
+
+
+def _composed(content: ArmyContent, typed: str) -> Data:
+    """`magic 6, 900 priest smite, max archmage` as a loadout, not yet checked."""
+    magic_level = 0
+    levies: list[Levy] = []
+    open_ended = []
+    for part in filter(None, map(str.strip, typed.split(","))):
+        if magic := MAGIC_LEVEL.fullmatch(part):
+            magic_level = int(magic[1])
+            continue
+        if not (platoon := PLATOON.fullmatch(part)):
+            raise FracasError(f"cannot read {part[:30]!r}: write 'magic 6' or '900 priest smite'")
+        unit, spell = _unit_and_spell(content, platoon[2])
+        if platoon[1] == "max":
+            open_ended.append((len(levies), unit))
+        levies.append(Levy(unit.name, 0 if platoon[1] == "max" else int(platoon[1]), spell))
+    left = content.budget - cost_of(content, magic_level, levies)
+    for place, unit in open_ended:
+        count = max(1, min(MAX_COUNT, left // len(open_ended) // unit.price))
+        levies[place] = msgspec.structs.replace(levies[place], count=count)
+    return {"magic_level": magic_level, "platoons": msgspec.to_builtins(levies)}
+
+
+def _unit_and_spell(content: ArmyContent, typed: str) -> tuple[Unit, str | None]:
+    words, units = typed.split(), {folded(unit.name): unit for unit in content.units}
+    for length in range(len(words), 0, -1):
+        name = folded(" ".join(words[:length]))
+        if unit := units.get(name) or units.get(name.removesuffix("s")):
+            return unit, " ".join(words[length:]) or None
+    return named("unit", typed, content.units), None
+
+
+def _rank(sheet: Data, acting: bool, width: int) -> Text:
+    """A platoon's line."""
+    if not sheet["hp"]:
+        return Text.assemble("✖ ", fitted(sheet["name"], 16), f"{0:>6}", style="bright_black")
+    notes = [Text("immune", "cyan")] if sheet["magic_immune"] else []
+    if sheet["howl"] != "0":
+        notes.append(Text(f"−{shown(sheet['howl']).partition('.')[0]}%", "red"))
+    if sheet["spell"]:
+        notes.append(Text("silenced", "red") if sheet["silenced"] else _spell(sheet["spell"]))
+    line = Text.assemble(
+        ("▶ " if acting else "  ", "bold yellow"),
+        fitted(Text.assemble((sheet["name"], side_colour(sheet["side"]))), 16),
+        f"{sheet['count']:>6} ",
+        life_bar(sheet["hp"], sheet["max_hp"], max(4, width - 44)),
+        " ",
+        Text(" ").join(notes),
+    )
+    line.truncate(width, overflow="ellipsis")
+    return line
+
+
+def _up_next(state: Data) -> list[Text]:
+    if state["next"] is None:
+        return []
+    now = state["order"].index(state["next"])
+    sheets = (fighter_in(state, id_) for id_ in state["order"][now + 1 :] + state["order"][:now])
+    names = (Text(sheet["name"], side_colour(sheet["side"])) for sheet in sheets if sheet["hp"])
+    return [Text.assemble(("  Then: ", "dim"), Text(", ").join(names))]
+
+
+def _ready_army(number: int, army: ReadyArmy) -> list[Text]:
+    levies = [f"{levy.count} {levy.unit} {levy.spell or ''}".strip() for levy in army.platoons]
+    parts = [f"magic {army.magic_level}", *levies]
+    rows = [", ".join(parts[start : start + 3]) for start in range(0, len(parts), 3)]
+    title = Text.assemble((f"{number:>3}  ", "bold"), fitted(army.name, 14))
+    return [Text.assemble(" " * 19 if n else title, (row, "dim")) for n, row in enumerate(rows)]
+
+
+def _listing(unit: Unit) -> Text:
+    return Text.assemble(
+        fitted(unit.name, 18),
+        f"{unit.level:>5}{unit.strength:>9}{unit.hit_points:>8}{unit.initiative:>6}{unit.price:>7}  ",
+        Text(" or ").join(map(_spell, unit.spells)),
+        (" " * bool(unit.spells) + "(immune to magic)" if unit.magic_immune else "", "cyan"),
+    )
+
+
+def _spell(spell: str) -> Text:
+    return Text(spell.replace("_", " "), MAGIC)
+
+
+DRAWING = ArmyDrawing

@@ -1,0 +1,3 @@
+"""Platoons and magic, after Péonline."""
+
+__all__: list[str] = []

@@ -1,0 +1,129 @@
+"""One spell for `fracas calc`: the case is set up as a battle, and its events are read back."""
+
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import Annotated, get_args
+
+import msgspec
+from msgspec import Meta, Struct
+
+from fracas.engine.army.battle import Battle
+from fracas.engine.army.catalog import ArmyContent, Level, MagicLevel, Spell
+from fracas.engine.army.formulas import formula, shown, terms
+from fracas.engine.army.platoon import Platoon, category_of
+from fracas.engine.dice import Dice
+from fracas.engine.errors import FracasError, unknown
+from fracas.engine.mode import Data, Event
+
+Amount = Annotated[int, Meta(ge=0, le=10**12)]
+
+# A case gives no hit points, so its units get more than any blow can take.
+UNDYING = 10**40
+PERCENT_DIGITS = Context(prec=50)
+HINDRANCES = {"silenced": "the caster is silenced", "immune": "the main target is immune to magic"}
+
+
+class CasePlatoon(Struct, forbid_unknown_fields=True):
+    count: Amount
+    level: Level
+    strength: Amount = 1
+    caster: bool = False
+    magic_immune: bool = False
+
+
+CasePlatoons = Annotated[tuple[CasePlatoon, ...], Meta(max_length=1000)]
+
+
+class Case(Struct, forbid_unknown_fields=True):
+    spell: Spell
+    caster: CasePlatoon
+    magic_level: MagicLevel = 0
+    allies: CasePlatoons = ()
+    enemies: CasePlatoons = ()
+    silenced: bool = False
+    deaths: Amount = 0
+
+
+def work_out(content: ArmyContent, fields: Data) -> Data:
+    if isinstance(spell := fields.get("spell"), str) and spell not in get_args(Spell):
+        raise FracasError(unknown("spell", spell, get_args(Spell)))
+    case = msgspec.convert(fields, Case)
+    caster = _platoon("caster", 0, case.caster)
+    caster.spell, caster.silenced = case.spell, case.silenced
+    allies = [_platoon(f"ally {n}", 0, each) for n, each in enumerate(case.allies, 1)]
+    enemies = [_platoon(f"enemy {n}", 1, each) for n, each in enumerate(case.enemies, 1)]
+    events = _play(Battle(content, [caster, *allies, *enemies], (case.magic_level, 0)), case)
+
+    damage = {hit["target"]: hit["damage"] for event in events for hit in event.get("hits", ())}
+    cast = next((event for event in events if event["type"] == "spell_cast"), {})
+    category = category_of(case.spell)
+    steps = [("spell", f"{case.spell}, category {'I' * category}")]
+    if case.silenced:
+        lasts = case.spell in ("berserker", "roots")
+        steps.append(
+            ("silenced", "too late: it applies before any silence" if lasts else "no spell")
+        )
+    for event in events:
+        steps += _steps(event)
+    return {
+        "category": category,
+        "damage": [damage.get(enemy.id, 0) for enemy in enemies],
+        "percent": _decimal(Fraction(cast.get("percent", 0))),
+        "heal": cast.get("heal", 0),
+        "raised": cast.get("raised", 0),
+        "breakdown": [{"label": label, "value": value} for label, value in steps],
+    }
+
+
+def _platoon(name: str, side: int, listed: CasePlatoon) -> Platoon:
+    return Platoon(
+        id=name,
+        side=side,
+        name=name,
+        level=listed.level,
+        strength=listed.strength,
+        unit_hp=UNDYING,
+        initiative=0,
+        magic_immune=listed.magic_immune,
+        # Any spell makes it a caster, and this one does nothing outside its own turn.
+        spell="smite" if listed.caster else None,
+        max_count=listed.count,
+        hp=listed.count * UNDYING,
+    )
+
+
+def _play(battle: Battle, case: Case) -> list[Event]:
+    """All that the caster does in a battle of one turn."""
+    caster = battle.platoons[0]
+    friends, foes = battle.friends(caster), battle.foes(caster)
+    if not (caster.hp or case.spell == "necromancy"):
+        raise FracasError(f"{case.spell} needs a living caster, and its count is 0")
+    if not foes and category_of(case.spell) == 1:
+        raise FracasError(f'{case.spell} needs a main target: list one under "enemies"')
+    events = battle.set_initiative()
+    if case.spell == "inner_fire" and not case.silenced:
+        events.append(battle.kindle(caster, friends, battle.weigh(caster, friends)))
+    if foes and caster.hp:
+        events += battle.take_turn(caster, foes[0], Dice(""))
+    elif case.spell == "heal" and not case.silenced:
+        events.append(battle.heal(caster))
+    if case.spell == "necromancy":
+        events.append(battle.raise_dead(caster, case.deaths))
+    return events
+
+
+def _steps(event: Event) -> list[tuple[str, str]]:
+    steps = [(event.get("spell", "basic attack"), formula(event))]
+    if because := event.get("because"):
+        steps.append(("  because", HINDRANCES[because]))
+    steps += [(f"  {name}", value) for name, value in terms(event).items()]
+    for hit in event.get("hits", ()):
+        steps.append((f"  damage to {hit['target']}, rounded down", str(hit["damage"])))
+    if "percent" in event:
+        steps.append(("  percent", f"{shown(event['percent'])}%"))
+    steps += [(f"  {key}", str(event[key])) for key in ("heal", "deaths", "raised") if key in event]
+    return steps
+
+
+def _decimal(number: Fraction) -> Decimal:
+    return PERCENT_DIGITS.divide(number.numerator, number.denominator)

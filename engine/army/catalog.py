@@ -1,0 +1,71 @@
+"""The army mode's content: `army.toml` and `units.csv`."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+Spell: TypeAlias = Literal[
+    "heal",
+    "smite",
+    "inner_fire",
+    "blizzard",
+    "kamikaze",
+    "berserker",
+    "chain_lightning",
+    "necromancy",
+    "howl",
+    "requiem",
+    "silence",
+    "roots",
+    "starfall",
+]
+
+# With this and every stat at its bound, the hardest blow still fits in 53 bits.
+MAX_COUNT = 10_000_000
+MAX_PLATOONS = 32
+
+Name = Annotated[str, Meta(min_length=1, max_length=40)]
+Level = Annotated[int, Meta(ge=1, le=8)]
+MagicLevel = Annotated[int, Meta(ge=0, le=20)]
+
+
+class Unit(Struct, frozen=True, forbid_unknown_fields=True):
+    """A unit that knows a spell is a caster."""
+
+    name: Name
+    level: Level
+    strength: Annotated[int, Meta(ge=0, le=100_000)]
+    hit_points: Annotated[int, Meta(ge=1, le=10_000_000)]
+    initiative: Annotated[int, Meta(ge=0, le=1000)]
+    price: Annotated[int, Meta(ge=1, le=10**9)]
+    magic_immune: bool = False
+    spells: Annotated[tuple[Spell, ...], Meta(max_length=13)] = ()
+
+
+class Levy(Struct, frozen=True, forbid_unknown_fields=True):
+    """A platoon on paper. With no `spell`, a caster takes the first that it knows."""
+
+    unit: Name
+    count: Annotated[int, Meta(ge=1, le=MAX_COUNT)]
+    spell: Name | None = None
+
+
+Levies = Annotated[tuple[Levy, ...], Meta(max_length=MAX_PLATOONS)]
+
+
+class ReadyArmy(Struct, frozen=True, forbid_unknown_fields=True):
+    name: Name
+    magic_level: MagicLevel
+    platoons: Levies
+
+
+class ArmyContent(Struct, frozen=True, forbid_unknown_fields=True):
+    units: Annotated[tuple[Unit, ...], Meta(max_length=1000)]
+    armies: Annotated[tuple[ReadyArmy, ...], Meta(min_length=1, max_length=100)]
+    budget: Annotated[int, Meta(ge=1, le=10**15)]
+    magic_level_price: Annotated[int, Meta(ge=0, le=10**12)]
+    max_magic_level: MagicLevel
+    max_platoons: Annotated[int, Meta(ge=1, le=MAX_PLATOONS)]
+    carnage_step_percent: Annotated[int, Meta(ge=0, le=100)]
+    carnage_max_percent: Annotated[int, Meta(ge=0, le=1000)]
+    max_rounds: Annotated[int, Meta(ge=1, le=1000)]

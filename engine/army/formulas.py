@@ -1,0 +1,51 @@
+"""An event's arithmetic in the manual's terms, for `fracas calc` and the battle report."""
+
+from fractions import Fraction
+
+from fracas.engine.army.field import BLASTS
+from fracas.engine.exact import spelled
+from fracas.engine.mode import Event
+
+
+def shown(fraction: str) -> str:
+    return spelled(Fraction(fraction))
+
+
+def terms(event: Event) -> dict[str, str]:
+    """The numbers that went into an `attacked` or a `spell_cast`, by their names in `formula`."""
+    found = {"n": str(event["n"])}
+    if event["type"] == "attacked":
+        found["strength"] = str(event["strength"])
+        if event["inner_fire"] != "0":
+            found["inner fire"] = f"+{shown(event['inner_fire'])}%"
+        if event["howl"] != "0":
+            found["howl"] = f"−{shown(event['howl'])}%"
+    else:
+        if event["x"] is not None:
+            weights = f"{shown(event['weight'])} against {shown(event['against'])}"
+            found["X"] = f"{shown(event['x'])} ({weights})"
+        found["M"] = shown(event["m"])
+    if event["carnage"] is not None:
+        found["carnage"] = shown(event["carnage"])
+    return found
+
+
+def formula(event: Event) -> str:
+    match spell := event.get("spell"):
+        case None:
+            return "n·strength·carnage"
+        case "kamikaze":
+            return f"{BLASTS[spell].damage}·n·M·carnage"
+        case "chain_lightning":
+            return f"{BLASTS[spell].damage}·n·(M + 0.005·n)"
+        case "heal":
+            return "10·n·M"
+        case "inner_fire" | "berserker":
+            return "20%·X·M"
+        case "howl" | "roots":
+            return "min(20%·X·M, 100%)"
+        case "silence":
+            return "min(X, 100%) on a damaged caster"
+        case "necromancy":
+            return "min(n·M, deaths)"
+    return f"{BLASTS[spell].damage}·n·M"

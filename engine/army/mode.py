@@ -1,0 +1,78 @@
+"""Army battles, as Fracas runs them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from unicodedata import category
+
+from fracas.engine.army.autopilot import choose
+from fracas.engine.army.calculator import work_out
+from fracas.engine.army.catalog import ArmyContent
+from fracas.engine.army.game import ArmyGame
+from fracas.engine.army.muster import check_purchase, enlist, folded, muster
+from fracas.engine.army.platoon import CASTER_WEIGHTS
+from fracas.engine.army.view import after
+from fracas.engine.dice import Dice
+from fracas.engine.errors import BadLoadout
+from fracas.engine.mode import Action, Data, Event, Game, Mode, Turn, View
+
+
+class ArmyMode(Mode[ArmyContent]):
+    name = "army"
+    title = "Army"
+    summary = "Platoons and magic. Buy an army, select its spells, and name each platoon's target."
+
+    content_type = ArmyContent
+    content_folder = Path(__file__).parent / "content"
+    tables = ("units",)
+
+    def content_problems(self, content: ArmyContent) -> Iterator[tuple[Sequence[str | int], str]]:
+        yield from _name_problems("units", [unit.name for unit in content.units])
+        yield from _name_problems("armies", [army.name for army in content.armies])
+        for row, unit in enumerate(content.units):
+            if unit.spells and unit.level not in CASTER_WEIGHTS:
+                yield ("units", row, "level"), f"a caster is of level 2, 4 or 6, not {unit.level}"
+        for row, army in enumerate(content.armies):
+            try:
+                check_purchase(content, army.magic_level, enlist(content, army.platoons))
+            except BadLoadout as error:
+                yield ("armies", row), f"{army.name!r} cannot be fielded: {error}"
+
+    def loadout(self, content: ArmyContent, wish: object, level: int | None) -> Data:
+        return muster(content, wish)
+
+    def bot_loadout(self, content: ArmyContent, dice: Dice, rival: Data | None) -> Data:
+        return muster(content, dice.choice(content.armies).name)
+
+    def fielded(self, content: ArmyContent, loadout: Data) -> Sequence[str]:
+        return [levy["unit"] for levy in loadout["platoons"]]
+
+    def traits(self, content: ArmyContent, loadout: Data) -> Mapping[str, Sequence[str]]:
+        return {
+            "army": [loadout["army"]] if loadout["army"] else [],
+            "unit": self.fielded(content, loadout),
+            "spell": [levy["spell"] for levy in loadout["platoons"] if levy["spell"]],
+        }
+
+    def start(
+        self, content: ArmyContent, loadouts: Sequence[Data], dice: Dice, rated: bool
+    ) -> Game:
+        return ArmyGame(content, loadouts, dice)
+
+    def apply(self, view: View, event: Event) -> View:
+        return after(view, event)
+
+    def autopilot(self, content: ArmyContent, turn: Turn, dice: Dice) -> Action:
+        return choose(content, turn)
+
+    def calculate(self, content: ArmyContent, case: Data) -> Data:
+        return work_out(content, case)
+
+
+def _name_problems(table: str, names: Sequence[str]) -> Iterator[tuple[Sequence[str | int], str]]:
+    taken = set()
+    for row, name in enumerate(names):
+        if any(category(letter) == "Cc" for letter in name):
+            yield (table, row, "name"), f"{name!r} holds a control character"
+        if folded(name) in taken:
+            yield (table, row, "name"), f"the name {name!r} is already taken"
+        taken.add(folded(name))

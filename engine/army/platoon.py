@@ -1,0 +1,70 @@
+"""A platoon is one pool of hit points, so nothing here depends on how many units share it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self
+
+from fracas.engine.army.catalog import Spell
+from fracas.engine.mode import Data
+
+CASTER_WEIGHTS = {2: 1, 4: 3, 6: 7}
+WEIGHTS = dict(enumerate(map(Fraction, ("0.25", "0.5", "1", "2.5", "5", "15", "100", "1000")), 1))
+
+CATEGORY_II = frozenset(("heal", "inner_fire", "berserker", "necromancy", "roots"))
+
+
+def category_of(spell: Spell) -> int:
+    """Category I is cast instead of attacking. Category II goes with a basic attack."""
+    return 2 if spell in CATEGORY_II else 1
+
+
+@dataclass(slots=True, eq=False)
+class Platoon:
+    id: str
+    side: int
+    name: str
+    level: int
+    strength: int
+    unit_hp: int
+    initiative: int
+    magic_immune: bool
+    spell: Spell | None
+    max_count: int
+    hp: int
+    silenced: bool = False
+    howl: Fraction = Fraction(0)
+    """The strength lost to the strongest howl, in percent."""
+
+    @property
+    def count(self) -> int:
+        return -(-self.hp // self.unit_hp)
+
+    @property
+    def wounds(self) -> int:
+        return self.max_count * self.unit_hp - self.hp
+
+    @property
+    def weight(self) -> Fraction:
+        if self.spell and self.level in CASTER_WEIGHTS:
+            return Fraction(self.count * CASTER_WEIGHTS[self.level])
+        return self.count * WEIGHTS[self.level]
+
+    def sheet(self) -> Data:
+        return {field: getattr(self, field) for field in self.__slots__} | {
+            "kind": "platoon",
+            "category": category_of(self.spell) if self.spell else None,
+            "count": self.count,
+            "max_hp": self.max_count * self.unit_hp,
+            "howl": str(self.howl),
+        }
+
+    @classmethod
+    def from_sheet(cls, sheet: Data) -> Self:
+        platoon = cls(*(sheet[field] for field in cls.__slots__))
+        platoon.howl = Fraction(sheet["howl"])
+        return platoon
+
+
+def weight_of(platoons: Iterable[Platoon]) -> Fraction:
+    return sum((platoon.weight for platoon in platoons), Fraction(0))
