@@ -36,7 +36,7 @@ def choose(content: ArmyContent, turn: Turn) -> Action:
         curse = Fraction(0)
         if spell == "howl":
             loss = field.loss(actor, field.weigh(actor, [target]))
-            curse = by_arms * max(0, loss - target.howl) / Fraction(100)
+            curse = by_arms * (max(loss, target.howl) - target.howl) / 100
         elif spell == "silence":
             curse = by_magic * silence_chance(field.weigh(actor, [target]), target, damage)
         return removed(target, damage) + curse * max(0, target.hp - damage) / target.hp

@@ -11,7 +11,6 @@ from math import floor
 from fracas.engine.army.field import BLASTS, Field, Weighing, hindrance, silence_chance
 from fracas.engine.army.platoon import Platoon, category_of
 from fracas.engine.dice import Dice
-from fracas.engine.exact import half_up
 from fracas.engine.mode import Data, Event
 
 
@@ -36,8 +35,9 @@ class Battle(Field):
                 tally[target] += percent
             events.append(self.cast(caster, targets, weighing, percent=str(percent)))
         for platoon in self.platoons:
-            factor = (100 + gains[platoon]) * (100 - min(losses[platoon], 100)) / 10_000
-            platoon.initiative = half_up(platoon.initiative * factor)
+            loss = min(losses[platoon], Fraction(100))
+            factor = (100 + gains[platoon]) * (100 - loss) / 10_000
+            platoon.initiative = floor(platoon.initiative * factor + Fraction(1, 2))
         return events
 
     def take_turn(self, platoon: Platoon, target: Platoon, dice: Dice) -> list[Event]:

@@ -108,4 +108,4 @@ def hindrance(caster: Platoon, target: Platoon) -> str | None:
 
 
 def silence_chance(weighing: Weighing, target: Platoon, damage: int) -> Fraction:
-    return min(weighing.x, Fraction(1)) if target.spell and damage else Fraction(0)
+    return min(weighing.x, Fraction(1)) if target.spell and target.hp and damage else Fraction(0)

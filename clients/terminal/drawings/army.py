@@ -47,7 +47,9 @@ class ArmyDrawing(Drawing):
             notes = [f"M {shown(army['m'])}", side.get("autopilot") and "autopilot", army["name"]]
             caption = (f"  {' · '.join(filter(None, notes))}", "dim")
             lines = [Text.assemble("  ", side_name(scene, side["side"]), caption)]
-            armies.append(lines + [_rank(each, each["id"] == state["next"], column) for each in sheets])
+            armies.append(
+                lines + [_rank(each, each["id"] == state["next"], column) for each in sheets]
+            )
         rows = [
             Text().join(fitted(army[row] if row < len(army) else "", column) for army in armies)
             for row in range(max(map(len, armies)))
@@ -98,7 +100,9 @@ class ArmyDrawing(Drawing):
     def loadout_menu(self, catalog: Data) -> list[Text]:
         content = msgspec.convert(catalog, ArmyContent)
         heading = f"{'Unit':18}{'Level':>5}{'Strength':>9}{'HP':>8}{'Init.':>6}{'Price':>7}  Spells"
-        lines = [Text(f"Pick an army by number or name. Enter alone takes {content.armies[0].name}.")]
+        lines = [
+            Text(f"Pick an army by number or name. Enter alone takes {content.armies[0].name}.")
+        ]
         for number, army in enumerate(content.armies, 1):
             lines += _ready_army(number, army)
         return [
@@ -235,7 +239,8 @@ def _ready_army(number: int, army: ReadyArmy) -> list[Text]:
 def _listing(unit: Unit) -> Text:
     return Text.assemble(
         fitted(unit.name, 18),
-        f"{unit.level:>5}{unit.strength:>9}{unit.hit_points:>8}{unit.initiative:>6}{unit.price:>7}  ",
+        f"{unit.level:>5}{unit.strength:>9}{unit.hit_points:>8}",
+        f"{unit.initiative:>6}{unit.price:>7}  ",
         Text(" or ").join(map(_spell, unit.spells)),
         (" " * bool(unit.spells) + "(immune to magic)" if unit.magic_immune else "", "cyan"),
     )
