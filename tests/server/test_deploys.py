@@ -1,0 +1,193 @@
+"""Restarts, failing disks, and databases that must be refused."""
+
+import asyncio
+import json
+import resource
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from fracas.engine.registry import installed_modes
+from fracas.store import fights, schema
+from fracas.store.sqlite import MEMORY, prepare, run
+from tests.rig.brittle import ACTIONS
+from tests.rig.needs import lacking
+from tests.rig.server import fracas
+from tests.rig.wire import eventually, first_prompted, pair_up
+
+
+async def test_sigterm_tells_clients_to_reconnect_though_one_is_not_reading(serve_brittle, dial):
+    server = serve_brittle(max_backlog_bytes=2**30)
+    fight, players = await pair_up(dial, server, "brittle")
+    deaf = await dial(server, spectate=True)
+    await deaf.ask("watch", fight=fight)
+    deaf.socket.transport.pause_reading()
+    for player in players * 200:
+        await player.answer(await player.take("prompt"), ACTIONS.index("shout"))
+    unfinished_handshake = await asyncio.open_connection("127.0.0.1", server.port)
+
+    server.process.terminate()
+    assert [await player.closed() for player in players] == [1012, 1012]
+    assert await asyncio.to_thread(server.process.wait, 10) == 0
+    assert await unfinished_handshake[0].read() == b""
+    player = await dial(server.start(), token=players[0].token)
+    assert (await player.ask("watch", fight=fight))["seq"] == 401
+
+
+async def test_an_old_fight_finishes_on_its_old_content(serve, dial, tmp_path):
+    server = serve()
+    fight, players = await pair_up(dial, server)
+    old = (await players[0].ask("catalog", mode="arena"))["catalog"]
+    assert server.stop() == 0
+    (tmp_path / "arena.toml").write_text("max_turns = 2\n")
+    server.start(content=tmp_path)
+
+    players = [await dial(server, token=player.token) for player in players]
+    for player in players:
+        await player.ask("watch", fight=fight, after=0)
+    assert (await players[0].ask("catalog", fight=fight))["catalog"] == old
+    assert (await players[0].ask("catalog", mode="arena"))["catalog"]["max_turns"] == 2
+    results = await asyncio.gather(*(player.play_out(fight) for player in players))
+    assert results[0]["reason"] == "won"
+    new_fight, players = await pair_up(dial, server)
+    results = await asyncio.gather(*(player.play_out(new_fight) for player in players))
+    assert results[0]["reason"] == "draw"
+
+
+def limit_file_size(server, size):
+    if not hasattr(resource, "prlimit"):
+        lacking("prlimit, to fill the disk")
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+
+@pytest.mark.parametrize("mode", list(installed_modes()))
+async def test_a_full_disk_pauses_fights_and_acknowledges_nothing(server, dial, mode):
+    player = await dial(server)
+    await player.ask("queue", mode=mode, versus="bots")
+    prompt = await player.take("prompt")
+    fight = prompt["fight"]
+    # In a duel the bot chooses meanwhile. Asking it anything waits for that to be on disk.
+    await player.ask("autopilot", fight=fight, on=False)
+    await asyncio.sleep(0.2)
+    shown = len(player.events(fight))
+
+    limit_file_size(server, 1)
+    assert (await player.answer(prompt))["code"] == "unavailable"
+    assert (await player.answer(prompt))["code"] == "unavailable"
+    assert server.get("/readyz")[0] == 503
+    assert server.get("/healthz")[0] == 200
+    assert await (await dial(server, silent=True)).refusal("hello") == "unavailable"
+    assert len(player.events(fight)) == shown
+
+    limit_file_size(server, resource.RLIM_INFINITY)
+    await eventually(lambda: server.get("/readyz")[0] == 200)
+    assert (await player.answer(prompt))["type"] == "ack"
+    await player.until(lambda: len(player.events(fight)) > shown)
+    assert fracas("replay", fight, "--db", server.db, "--verify").returncode == 0
+
+
+async def test_readiness_returns_by_itself_on_an_idle_server(server, dial):
+    limit_file_size(server, 1)
+    assert await (await dial(server, silent=True)).refusal("hello") == "unavailable"
+    assert server.get("/readyz")[0] == 503
+    limit_file_size(server, resource.RLIM_INFINITY)
+    await eventually(lambda: server.get("/readyz")[0] == 200)
+
+
+def refusal_of(*flags):
+    refused = fracas("serve", "--port", 0, *flags)
+    assert refused.returncode != 0
+    (line,) = refused.stderr.splitlines()
+    return line
+
+
+def test_a_database_that_must_not_be_used_is_refused_by_name(server, tmp_path):
+    (tmp_path / "link.db").symlink_to(server.db)
+    for path in (server.db, tmp_path / "link.db"):
+        assert f"{path} is in use by another Fracas server" in refusal_of("--db", path)
+    assert "Address already in use" in refusal_of("--db", MEMORY, "--port", server.port)
+    server.stop()
+
+    with closing(sqlite3.connect(server.db)) as database:
+        database.execute("PRAGMA user_version = 99")
+    assert f"{server.db} is from a newer Fracas" in refusal_of("--db", server.db)
+    with closing(sqlite3.connect(tmp_path / "shop.db")) as database:
+        database.execute("CREATE TABLE orders (id)")
+    assert "shop.db is not a Fracas database" in refusal_of("--db", tmp_path / "shop.db")
+    (tmp_path / "notes.txt").write_text("not a database at all, " * 20)
+    assert "notes.txt: file is not a database" in refusal_of("--db", tmp_path / "notes.txt")
+    assert "cannot open the database" in refusal_of("--db", tmp_path / "nowhere" / "x.db")
+
+
+def test_a_migration_keeps_the_data_and_a_failed_one_changes_nothing(tmp_path, monkeypatch):
+    path, migrations = str(tmp_path / "old.db"), tmp_path / "migrations"
+    with closing(prepare(path)) as database:
+        database.execute("INSERT INTO players (id, name) VALUES ('p', 'Ada')")
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+    shutil.copytree(schema.MIGRATIONS, migrations)
+    monkeypatch.setattr(schema, "MIGRATIONS", migrations)
+
+    add_column = "ALTER TABLE players ADD COLUMN motto TEXT DEFAULT 'onward';"
+    (migrations / "999-motto.sql").write_text(f"{add_column} SELECT nonsense;")
+    with pytest.raises(sqlite3.OperationalError):
+        prepare(path)
+    (migrations / "999-motto.sql").write_text(add_column)
+    with closing(prepare(path)) as database:
+        assert database.execute("SELECT name, motto FROM players").fetchall() == [("Ada", "onward")]
+        assert database.execute("PRAGMA user_version").fetchone() == (version + 1,)
+        assert database.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+        assert database.execute("PRAGMA synchronous").fetchone() == (2,)
+
+
+def test_finding_the_live_fights_takes_no_longer_among_many_finished():
+    def steps_among(finished):
+        with closing(prepare(MEMORY)) as database:
+            database.executemany(
+                "INSERT INTO fights (id, mode, setup, content, private, started_ms, finish_no)"
+                " VALUES (?1, 'arena', x'', '', FALSE, 0, ?1)",
+                ((number,) for number in range(finished)),
+            )
+            steps = []
+            database.set_progress_handler(lambda: steps.append(1), 1)
+            run(database, fights.unfinished())
+            return len(steps)
+
+    assert 0 < steps_among(20_000) == steps_among(10)
+
+
+async def test_retention_deletes_finished_fights_and_keeps_ratings_and_live_ones(server, dial):
+    over, (quitter, _) = await pair_up(dial, server)
+    await quitter.ask("forfeit", fight=over)
+    live, _ = await pair_up(dial, server)
+    server.stop()
+    viewer = await dial(server.start(retention_days=0), spectate=True)
+    while (await viewer.ask("fights", finished=True))["rows"]:
+        await asyncio.sleep(0.1)
+    assert await viewer.refusal("watch", fight=over) == "not_found"
+    assert (await viewer.ask("watch", fight=live))["type"] == "snapshot"
+    assert len((await viewer.ask("leaderboard", mode="arena"))["rows"]) == 2
+
+
+async def test_a_backup_taken_during_a_fight_carries_it_on(serve, dial, tmp_path):
+    server = serve()
+    fight, players = await pair_up(dial, server)
+    player, prompt, other = await first_prompted(players)
+    await player.answer(prompt)
+    with closing(sqlite3.connect(server.db)) as database:
+        database.execute("VACUUM INTO ?", (str(tmp_path / "backup.db"),))
+
+    other = await dial(serve(db=tmp_path / "backup.db"), token=other.token)
+    await other.ask("watch", fight=fight)
+    assert (await other.answer(await other.take("prompt")))["type"] == "ack"
+
+
+def test_options_come_from_the_environment_and_mistakes_get_one_line(serve):
+    server = serve(env={"FRACAS_DEMO": "1", "FRACAS_LOG_LEVEL": "info"}, pace_ms=60_000)
+    asyncio.run(eventually(lambda: server.logged("fight started")))
+    assert all(json.loads(line)["level"] for line in server.log_file.read_text().splitlines())
+    assert "--turn-seconds" in refusal_of("--turn-seconds", "nan")
+    assert "--turn-seconds" in refusal_of("--turn-seconds", "-1")
+    assert "--trusted-proxies" in refusal_of("--trusted-proxies", "everyone")
+    assert "--colour" in refusal_of("--colour")

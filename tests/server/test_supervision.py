@@ -1,0 +1,100 @@
+"""An exception in a hero, an arena or a mode harms no other fight."""
+
+import asyncio
+
+import pytest
+
+from tests.rig.brittle import ACTIONS
+from tests.rig.server import fracas
+from tests.rig.wire import pair_up
+
+WAIT, SHOUT, WIN = (ACTIONS.index(action) for action in ("wait", "shout", "win"))
+
+
+@pytest.fixture
+async def server(serve_brittle, dial):
+    """A bystanders' fight is live throughout each test, and must end well after it."""
+    server = serve_brittle(tracebacks=True)
+    fight, bystanders = await pair_up(dial, server)
+    yield server
+    results = await asyncio.gather(*(player.play_out(fight) for player in bystanders))
+    assert results[0]["reason"] == "won"
+
+
+async def test_a_failing_hero_plays_the_default_action(server, dial):
+    player = await dial(server)
+    await player.ask("queue", mode="brittle", versus="bots")
+    fight = (await player.take("matched"))["fight"]
+    for choice in (WAIT, WAIT, WIN):
+        await player.answer(await player.take("prompt"), choice)
+    assert (await player.ending(fight))["winner"] == 0
+    assert [event["do"] for event in player.events(fight)[1:-1]] == ["wait"] * 4 + ["win"]
+    assert [line["fight"] for line in server.logged("hero failed")] == [fight] * 2
+
+
+async def test_a_failing_arena_is_rebuilt_from_the_journal(server, dial):
+    fight, (first, second) = await pair_up(dial, server, "brittle")
+    await first.answer(await first.take("prompt"))
+    prompt = await second.take("prompt")
+    assert (await second.answer(prompt, ACTIONS.index("raise_once")))["code"] == "unavailable"
+    assert (await second.answer(prompt, ACTIONS.index("raise_once")))["type"] == "ack"
+    await first.answer(await first.take("prompt"), WIN)
+    assert (await second.ending(fight))["rated"] is True
+    assert [event["turn"] for event in second.events(fight)[1:-1]] == [1, 2, 3]
+
+
+@pytest.mark.parametrize("action", ["raise", "unpackable", "break_legal"])
+async def test_a_second_failure_aborts_that_fight_alone(server, dial, action):
+    fight, (player, other) = await pair_up(dial, server, "brittle")
+    prompt = await player.take("prompt")
+    for _ in range(2):
+        await player.answer(prompt, ACTIONS.index(action))
+    result = await other.ending(fight)
+    assert (result["reason"], result["rated"]) == ("aborted", False)
+    assert (await other.ask("leaderboard", mode="brittle"))["rows"] == []
+    failures = server.logged("arena failed")
+    assert [line["fight"] for line in failures] == [fight] * 2
+    assert result["seed"] not in server.log_file.read_text()
+
+
+async def test_a_mode_that_fails_before_its_fight_is_an_error_for_its_player(server, dial):
+    player = await dial(server)
+    assert await player.refusal("queue", mode="brittle", loadout="raise") == "internal"
+    await player.ask("queue", mode="brittle", loadout="cannot start", versus="bots")
+    assert (await player.take("error"))["code"] == "internal"
+    assert server.metric("fracas_fights") == 1
+
+
+async def test_changed_rules_abort_a_live_fight_and_spare_a_finished_one(serve_brittle, dial):
+    server = serve_brittle()
+    over, (winner, loser) = await pair_up(dial, server, "brittle")
+    await winner.answer(await winner.take("prompt"), SHOUT)
+    await loser.answer(await loser.take("prompt"), WIN)
+    live, (player, _) = await pair_up(dial, server, "brittle")
+    await player.answer(await player.take("prompt"), SHOUT)
+    server.kill()
+    server.env["BRITTLE_SHOUT"] = "b"
+    server.start()
+
+    viewer = await dial(server, spectate=True)
+    for fight in (over, live):
+        await viewer.ask("watch", fight=fight, after=0)
+    assert (await viewer.ending(live))["reason"] == "aborted"
+    assert (await viewer.ending(over))["reason"] == "won"
+    assert viewer.events(over)[1]["noise"][0] == viewer.events(live)[1]["noise"][0] == "a"
+    checked = fracas("replay", over, "--db", server.db, "--verify", env=server.env)
+    assert "mismatch: command 1" in checked.stderr
+    assert "unsupported" in fracas("replay", over, "--db", server.db, "--verify").stderr
+
+
+async def test_a_fight_waits_for_a_mode_that_is_not_installed(serve_brittle, dial):
+    server = serve_brittle()
+    fight, (player, _) = await pair_up(dial, server, "brittle")
+    with_mode, server.env = server.env, {}
+    server.kill()
+    server.start().kill()
+    assert server.logged("fight waits for its mode")[0]["fight"] == fight
+    server.env = with_mode
+    player = await dial(server.start(), token=player.token)
+    await player.ask("watch", fight=fight)
+    assert (await player.answer(await player.take("prompt"), WIN))["type"] == "ack"

@@ -1,0 +1,149 @@
+"""What must hold, whatever goes wrong. Messages are checked at the instant they leave."""
+
+from collections import Counter
+
+import msgpack
+
+from fracas.engine.commands import Act
+from fracas.engine.scene import Scene
+from fracas.net.wire.codes import Close
+from fracas.store import fights
+from fracas.store.records import unpack_command, unpack_events
+from fracas.store.replay import FORMAT, VERSION, Header, Step, first_mismatch
+from fracas.store.sqlite import run
+
+EXPECTED_ERRORS = {
+    "act": {"stale", "illegal"},
+    "order": {"stale", "not_yours"},
+    "autopilot": {"stale"},
+}
+
+
+class Promises:
+    def __init__(self, world):
+        self._world = world
+        self._sql = world.database.execute
+        self._acknowledged = []
+        self._deadlines = {}
+        self._recovered_at = 0
+
+    def clocks_may_restart(self):
+        self._deadlines.clear()
+        self._recovered_at = self._world.now()
+
+    def check_sent(self, link, message):
+        self._world.trace.update(msgpack.packb([self._world.now(), message]))
+        if "re" in message:
+            assert message["re"] in link.unanswered, "a request got a second reply"
+            request = link.unanswered.pop(message["re"])
+        match message["type"]:
+            case "ack":
+                self._check_ack(request)
+            case "events":
+                self._check_events(link, message)
+            case "prompt":
+                self._check_deadline(message)
+
+    def check_closed(self, link, code):
+        assert code in (Close.REPLACED, Close.RESTARTING), code
+
+    def check_error(self, error, request):
+        expected = {"unavailable", "rate_limited"} | EXPECTED_ERRORS.get(request["type"], set())
+        assert error["code"] in expected, (error, request)
+
+    def _check_ack(self, act):
+        stored = self._sql(
+            "SELECT command FROM entries WHERE fight = ? AND prompt = ?",
+            (act["fight"], act["prompt"]),
+        ).fetchall()
+        assert stored, "an action was acknowledged before it was on disk"
+        self._acknowledged.append((act["fight"], act["prompt"], act["action"]))
+
+    def _check_events(self, link, message):
+        last = message["seq"] + len(message["events"]) - 1
+        stored = self._sql(
+            "SELECT at_ms, number FROM entries WHERE fight = ? AND head = ? AND size > 0",
+            (message["fight"], last),
+        ).fetchone()
+        assert stored, "an event was shown before it was on disk"
+        if link.phone.spectator and stored[1] > 0:
+            age_ms = self._world.now() * 1000 - stored[0]
+            assert age_ms >= self._world.timing.spectator_delay * 1000 - 2, (
+                "a spectator saw too soon"
+            )
+
+    def _check_deadline(self, prompt):
+        world = self._world
+        key = (prompt["fight"], prompt["prompt"])
+        if prompt["ms_left"] > world.timing.pace * 1000 and world.now() > self._recovered_at:
+            deadline = world.now() * 1000 + prompt["ms_left"]
+            first = self._deadlines.setdefault(key, deadline)
+            assert abs(deadline - first) < 2, "a deadline moved"
+
+    def check_the_end(self):
+        world = self._world
+        assert not run(world.database, fights.unfinished()), "a fight never ended"
+        assert all(phone.satisfied for phone in world.phones), "a client never got its fights"
+        records = run(world.database, fights.results(0, 1000))
+        journals = {record.fight: self._checked_journal(record) for record in records}
+        for fight, prompt, action in self._acknowledged:
+            answers = [
+                (step.command.action, step.command.by)
+                for step in journals[fight]
+                if isinstance(step.command, Act) and step.command.prompt == prompt
+            ]
+            assert answers == [(action, "player")], "an acknowledged action was lost or doubled"
+        for phone in world.phones:
+            self._check_what_was_seen(phone, journals)
+        rated = Counter(seat.player for r in records if r.setup.rated for seat in r.setup.seats)
+        counted = dict(self._sql("SELECT player, fights FROM ratings"))
+        assert counted == rated, "a result was not counted exactly once"
+        twice = "SELECT 1 FROM seats GROUP BY player, queue_key HAVING COUNT(*) > 1"
+        assert not self._sql(twice).fetchall(), "one queue key led to two fights"
+        return journals
+
+    def _checked_journal(self, record):
+        book = self._world.book
+        rows = self._sql(
+            "SELECT number, at_ms, command, events FROM entries WHERE fight = ? ORDER BY number",
+            (record.fight,),
+        ).fetchall()
+        assert [row[0] for row in rows] == list(range(len(rows)))
+        assert record.result["reason"] != "aborted"
+        steps = [Step(row[1], unpack_command(row[2]), unpack_events(row[3])) for row in rows]
+        header = Header(
+            FORMAT, VERSION, record.fight, record.setup, msgpack.unpackb(book.packed.body)
+        )
+        assert first_mismatch(book.mode, header, steps) is None, "a fight does not replay"
+        for step in steps:
+            if isinstance(step.command, Act) and step.command.by == "timeout":
+                self._check_timeout(record, step)
+        return steps
+
+    def _check_timeout(self, record, step):
+        world, at = self._world, step.at_ms / 1000
+        boot = max(boot for boot in world.boots if boot <= at + 0.001)
+        assert at - boot >= world.timing.turn - 0.002, "downtime was charged to a player"
+        present = {phone.player for phone in world.phones if not phone.gone}
+        everyone_stayed = all(seat.bot or seat.player in present for seat in record.setup.seats)
+        assert not (everyone_stayed and at > world.settled_at), "a player was never prompted"
+
+    def _check_what_was_seen(self, phone, journals):
+        events = {f: [e for step in journals[f] for e in step.events] for f in phone.seen}
+        for fight, (first, seen) in phone.seen.items():
+            assert seen == events[fight][first : first + len(seen)], "a shown event changed"
+        for snapshot in phone.snapshots:
+            first, *rest = events[snapshot["fight"]][: snapshot["seq"]]
+            scene = Scene.opening(first)
+            for event in rest:
+                scene = scene.after(event, self._world.book.mode)
+            assert snapshot["state"] == scene.state, "a snapshot is not its events' fold"
+
+    def check_no_ghosts(self):
+        gateway = self._world.gateway
+        runtime = gateway.node.runtime
+        alive = sorted(type(actor).__name__ for actor in runtime.actors)
+        assert alive == ["Journal", "Matchmaker"], alive
+        assert not gateway.switchboard.players
+        assert not gateway.switchboard.fights
+        assert runtime.metrics.registry.get_sample_value("fracas_tickets") == 0

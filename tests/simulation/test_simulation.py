@@ -1,0 +1,69 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from fracas.actors.arena import Arena
+from fracas.actors.messages import DONE, Batch, unheard
+from fracas.store import journal, ratings
+from tests.rig.manual import ROOT
+from tests.simulation.world import simulate
+
+SEEDS = 300
+
+
+@pytest.mark.parametrize("first", range(0, SEEDS, 50))
+def test_the_promises_hold(first):
+    entries = sum(simulate(seed)[0] for seed in range(first, first + 50))
+    assert entries > 1000
+
+
+def test_a_seed_gives_the_same_run_in_another_process():
+    command = [sys.executable, "-m", "tests.simulation", "7"]
+    environment = os.environ | {"PYTHONHASHSEED": "123"}
+    printed = subprocess.check_output(command, cwd=ROOT, env=environment, text=True)
+    assert simulate(7)[1] in printed
+    assert simulate(8)[1] not in printed
+
+
+def acknowledge_before_the_commit(monkeypatch):
+    submit = Arena._submit
+
+    def hasty(self, draft, append):
+        if not draft.billing:
+            draft.reply(DONE)
+            draft.reply = unheard
+        submit(self, draft, append)
+
+    monkeypatch.setattr(Arena, "_submit", hasty)
+
+
+def resume_from_the_start_of_an_entry(monkeypatch):
+    monkeypatch.setattr(Batch, "after", lambda self, seq: self)
+
+
+def rate_again_when_a_commit_is_retried(monkeypatch):
+    finish = journal._finish
+
+    def forgetful(fight, result, at_ms):
+        done = yield "SELECT mode FROM fights WHERE id = $1 AND finish_no > 0", (fight,)
+        if done and result["rated"]:
+            yield from ratings.rate(fight, done[0][0], result["places"])
+        yield from finish(fight, result, at_ms)
+
+    monkeypatch.setattr(journal, "_finish", forgetful)
+
+
+@pytest.mark.parametrize(
+    ("plant", "symptom"),
+    [
+        (acknowledge_before_the_commit, "acknowledged before it was on disk"),
+        (resume_from_the_start_of_an_entry, "skipped or repeated"),
+        (rate_again_when_a_commit_is_retried, "not counted exactly once"),
+    ],
+)
+def test_it_catches_a_planted_bug(monkeypatch, plant, symptom):
+    plant(monkeypatch)
+    with pytest.raises(AssertionError, match=symptom):
+        list(map(simulate, range(SEEDS)))
