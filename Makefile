@@ -39,19 +39,21 @@ format: setup
 	$(BIN)/ruff check --fix --quiet
 
 # The TypeScript side, which needs Node 20 or later. Nothing above does.
-.PHONY: lint-ts format-ts protocol
+.PHONY: setup-ts lint-ts format-ts protocol
+
+setup-ts: node_modules/.ready
 
 node_modules/.ready: package-lock.json
 	npm ci --silent --ignore-scripts
 	touch $@
 
-lint-ts: node_modules/.ready
+lint-ts: setup-ts
 	npm run --silent lint
 
-format-ts: node_modules/.ready
+format-ts: setup-ts
 	npm run --silent format
 
 # Run it after a change to net/wire.
-protocol: setup node_modules/.ready
+protocol: setup setup-ts
 	$(BIN)/python -m fracas.net.wire.schema >docs/protocol.schema.json
 	npm run --silent --workspace clients/typescript types >clients/typescript/src/protocol.generated.ts

@@ -6,8 +6,6 @@ import { News } from "./news.ts";
 import type * as wire from "./protocol.generated.ts";
 import { newKey, Ticket } from "./ticket.ts";
 
-export type { Options };
-
 const MAX_UNCLAIMED_FIGHTS = 64;
 const MAX_REMEMBERED_FIGHTS = 1024;
 
@@ -66,6 +64,8 @@ export class Client {
   private readonly ownFights: string[] = [];
   private readonly unclaimed: FollowedFight[] = [];
   private ticket: Ticket | undefined;
+  /** Also true of a ticket that an earlier connection left, as before a page's reload. */
+  private queued = false;
   private letdown: Error | undefined;
   private departures = 0;
 
@@ -126,6 +126,7 @@ export class Client {
       failed: (error) => (ticket.accepted ? this.letDown(error) : this.stopWaiting()),
     });
     this.ticket = ticket;
+    this.queued = true;
     ticket.present();
     await this.news.until(() => ticket.accepted || this.ticket !== ticket);
     const failure = ticket.refusal ?? this.failure;
@@ -147,16 +148,20 @@ export class Client {
   }
 
   /** Leave the queue or the room. Gives the fight if it was too late for that. */
-  async leave(): Promise<LiveFight | undefined> {
+  leave(): Promise<LiveFight | undefined> {
     const latest = this.ownFights.at(-1);
     this.stopWaiting();
-    const { fight } = await this.line.outbox.ask({ type: "leave" });
-    if (fight) this.takeSeat(fight);
-    const tooLate = this.ownFights.at(-1) === latest ? fight : this.ownFights.at(-1);
-    if (tooLate) return this.fights.get(tooLate)?.begun();
-    this.departures++;
-    this.news.stir();
-    return undefined;
+    return new Promise((resolve, failed) => {
+      const answered = ({ fight }: wire.Ok) => {
+        this.show(undefined, undefined);
+        if (fight) this.takeSeat(fight);
+        const tooLate = this.ownFights.at(-1) === latest ? fight : this.ownFights.at(-1);
+        if (!tooLate) this.departures++;
+        this.news.stir();
+        resolve(tooLate ? this.fights.get(tooLate)?.begun() : undefined);
+      };
+      this.line.outbox.post({ type: "leave" }, { answered, failed });
+    });
   }
 
   /** The player's next fight. Rejects if the ticket or the room is gone, or on `leave`. */
@@ -197,7 +202,7 @@ export class Client {
         else this.takeSeat(message.fight, { subscribed: true });
         break;
       case "lobby":
-        if (this.ticket) this.show(message, undefined);
+        if (this.queued) this.show(message, undefined);
         break;
       case "room":
         this.show(undefined, message);
@@ -210,7 +215,10 @@ export class Client {
 
   private resume(welcome: wire.Welcome): void {
     this.welcome = welcome;
-    if (this.link === "connecting") this.ownFights.push(...welcome.fights.map((own) => own.fight));
+    if (this.link === "connecting") {
+      this.ownFights.push(...welcome.fights.map((own) => own.fight));
+      this.queued = Boolean(welcome.ticket);
+    }
     for (const fight of this.fights.values()) fight.subscribe();
     for (const own of welcome.fights) this.takeSeat(own.fight);
     this.ticket?.present();
@@ -272,6 +280,7 @@ export class Client {
   private stopWaiting(): void {
     this.ticket?.drop();
     this.ticket = this.letdown = undefined;
+    this.queued = false;
     this.show(undefined, undefined);
     this.news.stir();
   }

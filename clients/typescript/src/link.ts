@@ -52,16 +52,16 @@ export class Link {
     private readonly options: Options,
     private readonly owner: Owner,
   ) {
+    if (!/^wss?:\/\//i.test(url)) {
+      throw new FracasError(`"${url}" is not a URL like ws://127.0.0.1:8765/ws`);
+    }
+    this.patienceMs = options.patienceMs ?? PATIENCE_MS;
+    if (!(this.patienceMs > 0)) throw new FracasError("patienceMs must be above 0");
     const WebSocket = options.WebSocket ?? host.WebSocket;
     if (!WebSocket) {
       throw new FracasError("there is no global WebSocket: pass the `ws` package's as `WebSocket`");
     }
-    if (!/^wss?:\/\//i.test(url)) {
-      throw new FracasError(`"${url}" is not a URL like ws://127.0.0.1:8765/ws`);
-    }
     this.WebSocket = WebSocket;
-    this.patienceMs = options.patienceMs ?? PATIENCE_MS;
-    if (!(this.patienceMs > 0)) throw new FracasError("patienceMs must be above 0");
     this.outbox = new Outbox(this.patienceMs);
     this.stopWaking = onForeground(() => this.wake());
     this.dial();

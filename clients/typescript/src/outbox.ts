@@ -61,10 +61,7 @@ export class Outbox {
     const [rest, expiry] = [new Timer(), new Timer()];
     const letter: Letter = { frame, asker, stage: "ready", refusals: 0, rest, expiry };
     this.letters.set(id, letter);
-    expiry.set(Math.min(this.patienceMs, LONGEST_TIMER_MS), () => {
-      const silence = new Disconnected(`no answer came in ${this.patienceMs / 1000} seconds`);
-      this.take(id)?.failed(letter.lastRefusal ?? silence);
-    });
+    if (this.send) this.startExpiry(id, letter);
     this.flush();
     return () => void this.take(id);
   }
@@ -91,6 +88,7 @@ export class Outbox {
 
   open(send: (frame: Frame) => void): void {
     this.send = send;
+    for (const [id, letter] of this.letters) this.startExpiry(id, letter);
     this.flush();
   }
 
@@ -98,6 +96,7 @@ export class Outbox {
   suspend(): void {
     this.send = undefined;
     for (const letter of this.letters.values()) {
+      letter.expiry.clear();
       if (letter.stage === "sent") letter.stage = "ready";
     }
   }
@@ -106,6 +105,14 @@ export class Outbox {
     this.suspend();
     this.failure = failure;
     for (const id of [...this.letters.keys()]) this.take(id)?.failed(failure);
+  }
+
+  /** It runs only while there is a socket. How long to wait for one is the link's business. */
+  private startExpiry(id: number, letter: Letter): void {
+    letter.expiry.set(Math.min(this.patienceMs, LONGEST_TIMER_MS), () => {
+      const silence = new Disconnected(`no answer came in ${this.patienceMs / 1000} seconds`);
+      this.take(id)?.failed(letter.lastRefusal ?? silence);
+    });
   }
 
   private take(id: number): Asker<never> | undefined {
