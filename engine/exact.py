@@ -1,8 +1,13 @@
-"""Exact numbers, as the calculators show them."""
+"""Exact numbers: how rules round them, and how the calculators show them."""
 
 from fractions import Fraction
 
 PLACES = 6
+
+
+def half_up(number: Fraction) -> int:
+    """floor(number + 1/2). Python's own `round` goes to the even neighbour."""
+    return (2 * number.numerator + number.denominator) // (2 * number.denominator)
 
 
 def spelled(number: Fraction) -> str:

@@ -1,0 +1,58 @@
+"""The battle royale, as Fracas runs it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from fracas.engine.dice import Dice
+from fracas.engine.mode import Action, Data, Event, Game, Mode, Turn, View
+from fracas.engine.royale.autopilot import choose
+from fracas.engine.royale.calculator import work_out
+from fracas.engine.royale.catalog import Problems, RoyaleContent, problems
+from fracas.engine.royale.game import RoyaleGame
+from fracas.engine.royale.loadout import TIERS, checked, ready_made, tier_of
+from fracas.engine.royale.view import after
+
+
+class RoyaleMode(Mode[RoyaleContent]):
+    name = "royale"
+    title = "Battle royale"
+    summary = "Ten to twenty leeks on a board, each for itself. Every round and kill brings power."
+
+    min_players = 10
+    max_players = 20
+
+    content_type = RoyaleContent
+    content_folder = Path(__file__).parent / "content"
+
+    def content_problems(self, content: RoyaleContent) -> Problems:
+        return problems(content)
+
+    def loadout(self, content: RoyaleContent, wish: object, level: int | None) -> Data:
+        return checked(content, wish, level)
+
+    def bot_loadout(self, content: RoyaleContent, dice: Dice, rival: Data | None) -> Data:
+        level = rival["level"] if rival else dice.between(*dice.choice(TIERS))
+        return ready_made(content, dice.choice(sorted(content.builds)), level)
+
+    def tier(self, content: RoyaleContent, loadout: Data) -> str:
+        return tier_of(loadout["level"])
+
+    def fielded(self, content: RoyaleContent, loadout: Data) -> Sequence[str]:
+        return (*loadout["weapons"], *loadout["chips"])
+
+    def traits(self, content: RoyaleContent, loadout: Data) -> Mapping[str, Sequence[str]]:
+        return {"build": [loadout["build"]], "tier": [self.tier(content, loadout)]}
+
+    def start(
+        self, content: RoyaleContent, loadouts: Sequence[Data], dice: Dice, rated: bool
+    ) -> Game:
+        return RoyaleGame(content, loadouts, dice)
+
+    def apply(self, view: View, event: Event) -> View:
+        return after(view, event)
+
+    def autopilot(self, content: RoyaleContent, turn: Turn, dice: Dice) -> Action:
+        return choose(content, turn)
+
+    def calculate(self, content: RoyaleContent, case: Data) -> Data:
+        return work_out(case)
