@@ -90,7 +90,9 @@ class Report:
             f"({max(self.decisions) * 1000:.2f} ms before timing it again)"
         )
         print("items used:", listed(self.used))
-        print("items never used:", ", ".join(sorted(self.content.items - self.used.keys())) or "none")
+        print(
+            "items never used:", ", ".join(sorted(self.content.items - self.used.keys())) or "none"
+        )
         print("bulbs summoned:", listed(self.summoned))
         print("chests opened:", listed(self.opened))
         builds = sorted(self.content.builds)

@@ -152,7 +152,9 @@ class Pilot:
                 return self._blow_worth(target, amount * me.life / 100)
             case "poison":
                 doomed = target.life - self._poison_ahead(target)
-                return 0 if target.side is None else _harm(target, min(amount * effect.turns, doomed))
+                return (
+                    0 if target.side is None else _harm(target, min(amount * effect.turns, doomed))
+                )
             case "nova":
                 return min(amount, target.max_life - target.life) / 4
             case "heal":

@@ -75,7 +75,7 @@ def _entity(role: str, given: CaseEntity) -> Entity:
     max_life = given.max_life or given.life
     if given.life > max_life:
         raise FracasError(f"the {role}'s life, {given.life}, is over its max_life, {max_life}")
-    fields = msgspec.structs.asdict(given) | {"max_life": max_life}
+    fields: Data = msgspec.structs.asdict(given) | {"max_life": max_life}
     return Entity(id=role, effects=(power_effect(given.power),), **fields)
 
 
