@@ -43,6 +43,10 @@ def swarm(
     drop_share: Annotated[
         float, typer.Option(min=0, max=1, help="The share of clients that drop and resume.")
     ] = 0,
+    expect_restarts: Annotated[
+        bool,
+        typer.Option("--expect-restarts", help="A server's graceful restart is not an error."),
+    ] = False,
     processes: Annotated[int, typer.Option(min=1, max=256, help="How many share the work.")] = 1,
     versus: VersusOption = Versus.PLAYERS,
     loadout: Loadout = None,
@@ -77,6 +81,7 @@ def swarm(
         ramp_seconds=ramp_seconds,
         think_seconds=think_ms / 1000,
         drop_share=drop_share,
+        expect_restarts=expect_restarts,
     )
     stderr = Console(stderr=True)
     if stderr.is_terminal:

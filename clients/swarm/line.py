@@ -1,75 +1,43 @@
-"""One socket of the swarm.
+"""One WebSocket of a load generator.
 
-The SDK spends a task and several futures on each connection, and decodes every message whole. Load
-needs neither, so this drives `websockets`' sans-I/O client and reads only the fields it checks.
+The SDK spends a task and several futures on each connection. Load needs neither, so this drives
+`websockets`' sans-I/O client straight from the event loop's callbacks.
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import cast
 
-from msgspec import DecodeError, Raw, Struct, msgpack
 from websockets import ClientProtocol, Subprotocol
-from websockets.frames import DATA_OPCODES, Frame
+from websockets.frames import BINARY, DATA_OPCODES, Frame
 from websockets.protocol import OPEN
 from websockets.uri import WebSocketURI
 
 from fracas.clients.link import MAX_MESSAGE_BYTES
-from fracas.net.wire.codes import MSGPACK
-from fracas.net.wire.requests import Request
-
-
-class Listed(Struct, gc=False):
-    fight: str
-    ended: bool = False
-
-
-class Heard(Struct, gc=False):
-    """Any message from the server, with its events and actions left encoded."""
-
-    type: str
-    re: int | str | None = None
-    fight: str | None = None
-    seq: int = 0
-    prompt: int = 0
-    events: tuple[Raw, ...] = ()
-    legal: tuple[Raw, ...] = ()
-    result: dict[str, Raw] | None = None
-    code: str = ""
-    message: str = ""
-    token: str | None = None
-    heartbeat_ms: int = 0
-    fights: tuple[Listed, ...] = ()
-    rows: tuple[Listed, ...] = ()
-
-
-_encode = msgpack.Encoder().encode
-_decode = msgpack.Decoder(Heard).decode
 
 
 class Line(asyncio.Protocol):
-    """Says `hello` once open. `lost` is told the cause, unless this end hung up."""
+    """Sends any `greeting` once open. `lost` is told the cause, unless this end hung up."""
 
     def __init__(
         self,
         uri: WebSocketURI,
-        hello: Request,
-        hear: Callable[[Heard], None],
+        subprotocols: Sequence[Subprotocol] | None,
+        greeting: bytes | None,
+        receive: Callable[[bytes], None],
         lost: Callable[[str], None],
     ) -> None:
-        self._websocket = ClientProtocol(
-            uri, subprotocols=[Subprotocol(MSGPACK)], max_size=MAX_MESSAGE_BYTES
-        )
-        self._hello = hello
-        self._hear = hear
+        self._websocket = ClientProtocol(uri, subprotocols=subprotocols, max_size=MAX_MESSAGE_BYTES)
+        self._greeting = greeting
+        self._receive = receive
         self._lost = lost
         self._transport: asyncio.Transport | None = None
         self._fragments = b""
         self._over = False
 
-    def send(self, request: Request) -> None:
+    def send(self, message: bytes) -> None:
         if self._websocket.state is OPEN and not self._over:
-            self._websocket.send_binary(_encode(request))
+            self._websocket.send_binary(message)
             self._flush()
 
     def cut(self) -> None:
@@ -104,26 +72,27 @@ class Line(asyncio.Protocol):
         websocket = self._websocket
         websocket.receive_data(data)
         for event in websocket.events_received():
-            if not isinstance(event, Frame):
-                self.send(self._hello)
-            elif event.opcode in DATA_OPCODES:
-                self._fragments += event.data
-                if event.fin and not self._over:
-                    self._deliver()
+            if self._over:
+                return
+            if isinstance(event, Frame) and event.opcode is BINARY and event.fin:
+                self._receive(cast(bytes, event.data))
+            elif isinstance(event, Frame):
+                self._assemble(event)
+            elif self._greeting:
+                self.send(self._greeting)
         self._flush()
-        if websocket.close_rcvd:
-            self.fail(f"closed with code {websocket.close_rcvd.code}")
-        elif error := websocket.handshake_exc or websocket.parser_exc:
-            self.fail(str(error))
+        if websocket.state is not OPEN:
+            if websocket.close_rcvd:
+                self.fail(f"closed with code {websocket.close_rcvd.code}")
+            elif error := websocket.handshake_exc or websocket.parser_exc:
+                self.fail(str(error))
 
-    def _deliver(self) -> None:
-        message, self._fragments = self._fragments, b""
-        try:
-            heard = _decode(message)
-        except DecodeError:
-            self.fail("unreadable message")
-        else:
-            self._hear(heard)
+    def _assemble(self, frame: Frame) -> None:
+        if frame.opcode in DATA_OPCODES:
+            self._fragments += frame.data
+            if frame.fin:
+                message, self._fragments = self._fragments, b""
+                self._receive(message)
 
     def _flush(self) -> None:
         for data in self._websocket.data_to_send():

@@ -7,28 +7,28 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from time import perf_counter as now
 
-from msgspec import Raw, Struct, msgpack
+from msgspec import DecodeError, Raw, msgpack
+from websockets import Subprotocol
 from websockets.uri import parse_uri
 
 from fracas.clients.client import REQUEUE_SECONDS
 from fracas.clients.link import SILENT_HEARTBEATS, backoff
-from fracas.clients.swarm.line import Heard, Line
+from fracas.clients.swarm.heard import Heard, decode, ends_fight
+from fracas.clients.swarm.line import Line
 from fracas.clients.swarm.plan import Plan
 from fracas.clients.swarm.tally import Tally
 from fracas.net.wire import requests
+from fracas.net.wire.codes import MSGPACK, Close
 
 SIGN_IN_SECONDS = 30
+RESTART_SECONDS = 30
 SECONDS_BETWEEN_DROPS = 5
 OUTAGE_SECONDS = (0.1, 1.0)
 # However short the fights, a client stays well inside the server's limit on requests.
 SECONDS_BETWEEN_SEARCHES = 0.1
+RESTARTING = f"closed with code {Close.RESTARTING.value}"
 
-
-class _Typed(Struct, gc=False):
-    type: str
-
-
-_decode_type = msgpack.Decoder(_Typed).decode
+_encode = msgpack.Encoder().encode
 
 
 class Crowd:
@@ -53,7 +53,7 @@ class Member(ABC):
         self._line: Line | None = None
         self._dialling: asyncio.Task[None] | None = None
         self._pauses = backoff()
-        self._heartbeat = 0.0
+        self._heartbeat = self._excused_until = 0.0
         self._heard_at = self._pinged_at = self._searched_at = 0.0
         self._fight: str | None = None
         self._seq: int | None = None
@@ -62,7 +62,8 @@ class Member(ABC):
     def dial(self) -> None:
         if self._crowd.playing or self.owed:
             self._heard_at = now()
-            self._line = Line(self._crowd.uri, self._hello, self._hear, self._lose)
+            hello, subprotocols = _encode(self._hello), [Subprotocol(MSGPACK)]
+            self._line = Line(self._crowd.uri, subprotocols, hello, self._hear, self._lose)
             self._dialling = asyncio.create_task(self._connect(self._line))
 
     @property
@@ -113,13 +114,17 @@ class Member(ABC):
 
     def _send(self, request: requests.Request) -> None:
         if self._line and self.online:
-            self._line.send(request)
+            self._line.send(_encode(request))
 
     def _drop(self) -> None:
         self._go_offline(random.uniform(*OUTAGE_SECONDS))
 
     def _lose(self, cause: str) -> None:
-        self._crowd.tally.errors[cause] += 1
+        if cause == RESTARTING and self._crowd.plan.expect_restarts:
+            self._crowd.tally.restarts += 1
+            self._excused_until = now() + RESTART_SECONDS
+        elif now() > self._excused_until:
+            self._crowd.tally.errors[cause] += 1
         self._go_offline(next(self._pauses))
 
     def _go_offline(self, seconds: float) -> None:
@@ -128,7 +133,13 @@ class Member(ABC):
         self._line, self.online = None, False
         self._crowd.loop.call_later(seconds, self.dial)
 
-    def _hear(self, heard: Heard) -> None:
+    def _hear(self, message: bytes) -> None:
+        try:
+            heard = decode(message)
+        except DecodeError:
+            if self._line:
+                self._line.fail("unreadable message")
+            return
         self._heard_at = now()
         match heard.type:
             case "events":
@@ -153,6 +164,7 @@ class Member(ABC):
     def _welcome(self, welcome: Heard) -> None:
         self._crowd.tally.resumes += bool(self._heartbeat)
         self.online = True
+        self._excused_until = 0
         self._pauses = backoff()
         self._heartbeat = welcome.heartbeat_ms / 1000
         self._pinged_at = now()
@@ -179,7 +191,7 @@ class Member(ABC):
             self._crowd.tally.gaps += 1
         self._seq = batch.seq + len(batch.events) - 1
         self._count(len(batch.events))
-        if batch.events and _decode_type(batch.events[-1]).type == "fight_ended":
+        if ends_fight(batch):
             self._finish()
 
     def _finish(self) -> None:

@@ -19,6 +19,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     ramp_seconds: float
     think_seconds: float
     drop_share: float
+    expect_restarts: bool
 
     def split(self, parts: int) -> list["Plan"]:
         return [

@@ -72,6 +72,7 @@ class Report:
             "player_events": total.player_events,
             "spectator_events": total.spectator_events,
             "resumes": total.resumes,
+            "restarts": total.restarts,
             "errors": total.errors.total(),
             "errors_by_cause": dict(total.errors.most_common()),
             "gaps": total.gaps,

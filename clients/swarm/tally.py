@@ -33,7 +33,7 @@ class Durations(Counter[int]):
 
 @dataclass
 class Tally:
-    """Errors, gaps and resumes count from the first connection; the rest only while measuring."""
+    """The fields from `gaps` on count from the first connection; the rest only while measuring."""
 
     turns: int = 0
     fights_played: int = 0
@@ -44,6 +44,7 @@ class Tally:
     cpu_seconds: float = 0
     gaps: int = 0
     resumes: int = 0
+    restarts: int = 0
     errors: Counter[str] = field(default_factory=Counter)
 
     def add(self, other: "Tally") -> None:
@@ -53,4 +54,6 @@ class Tally:
             setattr(self, name, total)
 
     def faults_only(self) -> "Tally":
-        return Tally(gaps=self.gaps, resumes=self.resumes, errors=self.errors)
+        return Tally(
+            gaps=self.gaps, resumes=self.resumes, restarts=self.restarts, errors=self.errors
+        )
