@@ -31,12 +31,25 @@ test: setup
 lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	MYPYPATH=.venv/types $(BIN)/mypy --strict --namespace-packages -p fracas
+	MYPYPATH=.venv/types $(BIN)/mypy --strict --namespace-packages -p fracas -p bench
 	$(BIN)/lint-imports
 
 format: setup
 	$(BIN)/ruff format --quiet
 	$(BIN)/ruff check --fix --quiet
+
+# Measurements; see docs/performance.md. Pass options as in `make bench ARGS='turns --rounds 1'`.
+.PHONY: bench bench-scale lint-peer
+
+bench: setup
+	@$(BIN)/python -m bench.versus $(ARGS)
+
+bench-scale: setup
+	@$(BIN)/python -m bench.scale $(ARGS)
+
+lint-peer: node_modules/.ready
+	npm ci --silent --prefix bench/colyseus
+	npx tsc --project bench/colyseus
 
 # The TypeScript side, which needs Node 20 or later. Nothing above does.
 .PHONY: setup-ts lint-ts format-ts protocol

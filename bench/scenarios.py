@@ -1,0 +1,203 @@
+"""The four workloads of the comparison. Each takes one sample, from a fresh server."""
+
+import asyncio
+import csv
+import signal
+import subprocess
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter as now
+from time import process_time
+from typing import TypeAlias
+
+import uvloop
+from msgspec import structs
+
+from bench import peer
+from bench.dialects import ColyseusDialect, Dialect, FracasDialect
+from bench.load import Client, Load, Player, Show
+from bench.process import Server, fracas, scratch
+from fracas.engine import FracasError
+from fracas.engine.arena.catalog import ArenaContent
+from fracas.engine.arena.mode import ArenaMode
+from fracas.engine.content import load_content
+
+CONTENDERS = ("fracas", "idiomatic", "batched")
+PY_SPY = Path(sys.executable).with_name("py-spy")
+BUSY_TURNS_A_SECOND = 200
+# Players that have fallen further behind their pace than this do not make it up.
+CATCH_UP_SECONDS = 0.1
+
+Sample: TypeAlias = dict[str, float]
+"""`value` is the figure that is compared. The rest shows how it came about."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    seconds: float = 4
+    warm_up: float = 3
+    batch_ms: int = 50
+    fights: int = 200
+    spectators: int = 1000
+    connections: int = 5000
+    profile: Path | None = None
+
+
+@dataclass
+class Run:
+    settings: Settings
+    contender: str
+    server: Server
+    load: Load
+    heroes: list[str]
+
+    async def measure(self, play: Callable[[float], Awaitable[None]], work: str) -> Sample:
+        """Warm up, then divide the `work` that the clients counted by the server's CPU time."""
+        load = self.load
+        await play(self.settings.warm_up)
+        load.turns = load.deliveries = load.spectator_messages = 0
+        load.ack_waits.clear()
+        with self._profiling():
+            began, cpu, own_cpu = now(), self.server.cpu_seconds(), process_time()
+            await play(self.settings.seconds)
+            seconds, cpu = now() - began, self.server.cpu_seconds() - cpu
+        if not load.turns or not cpu:
+            raise FracasError("too little happened to measure: give more --seconds")
+        return {
+            "value": getattr(load, work) / cpu,
+            "turns_per_second": load.turns / seconds,
+            "ack_p99_ms": load.ack_waits.percentile_ms(99) or 0,
+            "server_cpu_share": cpu / seconds,
+            "load_cpu_share": (process_time() - own_cpu) / seconds,
+        }
+
+    @contextmanager
+    def _profiling(self) -> Iterator[None]:
+        if not self.settings.profile or self.contender != "fracas":
+            yield
+            return
+        file, pid = self.settings.profile, self.server.process.pid
+        style = "flamegraph" if file.suffix == ".svg" else "raw"
+        command = [str(PY_SPY), "record", "--nonblocking", "--threads"]
+        options = ["--rate=250", f"--format={style}", f"--output={file}", f"--pid={pid}"]
+        with subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL) as spy:
+            try:
+                yield
+            finally:
+                spy.send_signal(signal.SIGINT)
+
+
+async def turns(run: Run) -> Sample:
+    load, fights = run.load, run.settings.fights
+    sides = [[Player(load, table, run.heroes) for table in range(fights)] for _ in range(2)]
+    players = [*sides[0], *sides[1]]
+    for side in sides:
+        await load.admit(side)
+    for player in players:
+        player.queue()
+    sample = await run.measure(asyncio.sleep, "turns")
+    return sample | {"live_fights": sum(player.fight is not None for player in players) / 2}
+
+
+async def fanout(run: Run) -> Sample:
+    """Each turn waits until everyone has seen the last, so no server can merge two."""
+    show = Show(run.load)
+
+    async def play(seconds: float) -> None:
+        end = now() + seconds
+        while now() < end:
+            await show.play_turn()
+            await show.let_audience_catch_up()
+
+    return await _watch(run, show, play)
+
+
+async def fanout_busy(run: Run) -> Sample:
+    show = Show(run.load)
+
+    async def play(seconds: float) -> None:
+        show.worst_delay = 0
+        due, end = now(), now() + seconds
+        while now() < end:
+            await show.play_turn()
+            due = max(due + 1 / BUSY_TURNS_A_SECOND, now() - CATCH_UP_SECONDS)
+            if due > now():
+                await asyncio.sleep(due - now())
+        await show.let_audience_catch_up()
+
+    return await _watch(run, show, play) | {"worst_delay_ms": show.worst_delay * 1000}
+
+
+async def _watch(run: Run, show: Show, play: Callable[[float], Awaitable[None]]) -> Sample:
+    await show.open(run.heroes, run.settings.spectators)
+    sample = await run.measure(play, "deliveries")
+    messages_each = run.load.spectator_messages / len(show.audience)
+    return sample | {"writes_per_turn": messages_each / run.load.turns}
+
+
+async def memory(run: Run) -> Sample:
+    """The first twentieth of the guests pay for whatever a server loads on first use."""
+    load, everyone = run.load, run.settings.connections
+
+    async def resident_with(guests: int) -> int:
+        await load.admit(Client(load) for _ in range(guests - len(load.clients)))
+        if run.contender != "fracas":
+            run.server.process.send_signal(signal.SIGHUP)
+        await asyncio.sleep(1)
+        return run.server.resident_bytes()
+
+    await Client(load).enter()
+    few = everyone // 20
+    before, after = await resident_with(few), await resident_with(everyone)
+    return {"value": (after - before) / (everyone - few), "resident_mb": after / 1e6}
+
+
+SCENARIOS = {each.__name__: each for each in (turns, fanout, fanout_busy, memory)}
+
+
+def take_sample(scenario: str, contender: str, settings: Settings) -> Sample:
+    with scratch() as folder:
+        content, flags = load_content(ArenaMode()), []
+        batch_ms = 0 if scenario == "fanout" else settings.batch_ms
+        if scenario.startswith("fanout"):
+            content = write_long_fight(folder)
+            flags = [f"--content={folder}", f"--spectator-batch-ms={batch_ms}"]
+        ours = contender == "fracas"
+        with fracas(folder, *flags) if ours else peer.colyseus(folder, content, batch_ms) as server:
+            dialect: Dialect
+            dialect = (
+                FracasDialect(server.port) if ours else ColyseusDialect(server.port, contender)
+            )
+            heroes = [hero.name for hero in content.heroes]
+            return uvloop.run(
+                _play(scenario, Run(settings, contender, server, Load(dialect), heroes))
+            )
+
+
+async def _play(scenario: str, run: Run) -> Sample:
+    try:
+        sample = await SCENARIOS[scenario](run)
+    except TimeoutError:
+        run.load.check()
+        raise FracasError(f"{run.contender} stopped answering in {scenario}") from None
+    finally:
+        run.load.close()
+    run.load.check()
+    return sample
+
+
+def write_long_fight(folder: Path) -> ArenaContent:
+    """The usual heroes, with life enough for the most turns that a fight may have."""
+    rows = [
+        structs.asdict(hero) | {"lp": hero.lp * 10_000, "buffs": " ".join(hero.buffs)}
+        for hero in load_content(ArenaMode()).heroes
+    ]
+    with (folder / "heroes.csv").open("w", newline="") as file:
+        table = csv.DictWriter(file, rows[0])
+        table.writeheader()
+        table.writerows(rows)
+    (folder / "arena.toml").write_text("max_turns = 10000\n")
+    return load_content(ArenaMode(), folder)
