@@ -74,11 +74,15 @@ class Asked(Struct, frozen=True):
     reply: Reply
 
 
+class RestartClocks:
+    """Players can reach the fight again."""
+
+
 class EndRound:
     """From the arena to itself."""
 
 
-Waiting: TypeAlias = Chosen | Asked | AwaitOpening | HeroFailed | Remind
+Waiting: TypeAlias = Chosen | Asked | AwaitOpening | HeroFailed | Remind | RestartClocks
 Mail: TypeAlias = (
     Waiting
     | Open
@@ -106,12 +110,16 @@ class _Draft:
 
 @dataclass(frozen=True, slots=True)
 class Backstage:
-    """What a node's arenas share. `on_stop` hears of each that stops."""
+    """What a node's arenas share. `on_stop` hears of each that stops.
+
+    While the node is not `in_touch`, nothing is played for anyone. `RestartClocks` follows that.
+    """
 
     node: Node
     journal: Journal
     recoveries: asyncio.Semaphore
     on_stop: Callable[[str], None]
+    in_touch: Callable[[], bool]
 
 
 class Arena(Actor[Mail]):
@@ -153,7 +161,9 @@ class Arena(Actor[Mail]):
         match message:
             case Committed():
                 self._committed()
-            case Chosen() | Asked() | Remind() | HeroFailed() | AwaitOpening():
+            case Chosen(_, None) if not self._backstage.in_touch():
+                pass
+            case Chosen() | Asked() | Remind() | HeroFailed() | AwaitOpening() | RestartClocks():
                 if self._fight and self._troupe and self._draft is None:
                     self._handle(message, self._fight, self._troupe)
                 else:
@@ -281,6 +291,8 @@ class Arena(Actor[Mail]):
                     self._play_default(fight, fighter, "autopilot")
             case AwaitOpening(reply):
                 reply(DONE)
+            case RestartClocks():
+                troupe.brief(None, restart_clocks=True)
 
     def _play_answer(self, fight: Fight, act: Act, answer: Answer, reply: Reply) -> None:
         if umpire.overtaken(fight, act):

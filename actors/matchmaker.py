@@ -6,7 +6,7 @@ its requests wait, so that their answer is definite: the fight is on disk, or it
 
 import asyncio
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import TypeAlias
@@ -111,6 +111,11 @@ class Matchmaker(Actor[Mail]):
             self.tell(Asked(request, reply))
         elif not self.offer(Asked(request, reply)):
             reply(UNAVAILABLE)
+
+    def entrants(self) -> Iterator[Entrant]:
+        """All who wait, in a queue or a room."""
+        yield from (ticket.entrant for ticket in self._tickets.values())
+        yield from (room.members[player] for player, room in self._room_of.items())
 
     def receive(self, message: Mail) -> None:
         match message:

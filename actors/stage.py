@@ -27,7 +27,7 @@ class Stage:
         self._max_fights = max_fights
         self._empty = asyncio.Event()
         recoveries = asyncio.Semaphore(RECOVERIES_AT_ONCE)
-        self._backstage = Backstage(node, self.journal, recoveries, self._forget)
+        self._backstage = Backstage(node, self.journal, recoveries, self._forget, lambda: True)
         node.runtime.metrics.fights.set_function(lambda: len(self.arenas))
 
     @property

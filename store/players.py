@@ -84,6 +84,8 @@ def erase_from_fights(player: str) -> Query[bool]:
 
     The fights stay, for the other players' sake, and still verify: the rules never see a name.
     """
+    # On PostgreSQL this row's lock keeps out results and other erasures, which write these rows.
+    yield "UPDATE counters SET value = value WHERE name = 'finished'", ()
     rows = yield (
         "SELECT fight, side, setup FROM seats JOIN fights ON id = fight"
         f" WHERE player = $1 LIMIT {FIGHTS_PER_ERASURE}",
