@@ -68,7 +68,7 @@ class _Match:
     """One player's latest match, and the requests that wait for it to form."""
 
     fight: str
-    entrant: Entrant
+    ticket: Ticket
     room: RoomState | None
     waiting: list[Asked] = field(default_factory=list)
 
@@ -185,7 +185,7 @@ class Matchmaker(Actor[Mail]):
             for tickets in queue.take_ripe(now):
                 for ticket in tickets:
                     del self._tickets[ticket.entrant.player.id]
-                self._form([ticket.entrant for ticket in tickets], rated=True)
+                self._form(tickets, rated=True)
         for player in self._absent.expire(now):
             self._withdraw(player)
         self._matched.expire(now)
@@ -200,15 +200,16 @@ class Matchmaker(Actor[Mail]):
         old, match = self._tickets.get(player), self._matched.get(player)
         if key is not None and old and key in old.keys:
             return _queued(old.entrant)
-        if key is not None and match and key == match.entrant.key:
-            return _queued(match.entrant, match.fight)
+        if key is not None and match and key in match.ticket.keys:
+            return _queued(match.ticket.entrant, match.fight)
         self._withdraw(player)
         self._matched.discard(player)
+        now, keys = self.runtime.now(), (key, *old.keys) if old else (key,)
+        ticket = Ticket(entrant, now, keys[:KEYS_REMEMBERED])
         if versus_bots:
-            self._form([entrant], rated=False)
+            self._form([ticket], rated=False)
         else:
-            now, keys = self.runtime.now(), (key, *old.keys) if old else (key,)
-            ticket = self._tickets[player] = Ticket(entrant, now, keys[:KEYS_REMEMBERED])
+            self._tickets[player] = ticket
             self._queue_for(entrant).add(ticket, now)
         return _queued(entrant)
 
@@ -264,7 +265,7 @@ class Matchmaker(Actor[Mail]):
         old, match = self._room_of.get(player), self._matched.get(player)
         if key is not None and old and key == old.members[player].key:
             return old.state()
-        if key is not None and match and match.room and key == match.entrant.key:
+        if key is not None and match and match.room and key == match.ticket.entrant.key:
             return match.room
         code = new_code(self._rooms, self._started_rooms)
         seats = self._node.rulebooks.current[entrant.mode].mode.max_players
@@ -314,11 +315,11 @@ class Matchmaker(Actor[Mail]):
         for member in room.members:
             del self._room_of[member]
             self._absent.discard(member)
-        self._form(list(room.members.values()), rated=False, room=room.state())
+        tickets = [Ticket(member, self.runtime.now()) for member in room.members.values()]
+        self._form(tickets, rated=False, room=room.state())
 
-    def _form(
-        self, entrants: Sequence[Entrant], rated: bool, room: RoomState | None = None
-    ) -> None:
+    def _form(self, tickets: Sequence[Ticket], rated: bool, room: RoomState | None = None) -> None:
+        entrants = [ticket.entrant for ticket in tickets]
         book = self._node.rulebooks.current[entrants[0].mode]
         seats = [Seat(e.player.id, e.player.name, e.loadout) for e in entrants]
         try:
@@ -330,8 +331,8 @@ class Matchmaker(Actor[Mail]):
             for entrant in entrants:
                 self._node.bus.notify(entrant.player.id, COULD_NOT_START)
             return
-        for entrant in entrants:
-            self._forming[entrant.player.id] = _Match(billing.fight, entrant, room)
+        for ticket in tickets:
+            self._forming[ticket.entrant.player.id] = _Match(billing.fight, ticket, room)
         self._open(billing)
 
     def _open(self, billing: Billing) -> None:

@@ -30,7 +30,7 @@ class Ticket:
 
     entrant: Entrant
     since: float
-    keys: tuple[str | None, ...]
+    keys: tuple[str | None, ...] = ()
     serial: int = field(default_factory=lambda: next(_serials))
 
     @property
@@ -144,7 +144,9 @@ class Lobbies:
         self._bot_fill = math.inf if timing.bot_fill is None else timing.bot_fill
         self._on_change = on_change
         self._lobby_of: dict[Ticket, _Lobby] = {}
-        self._with_room: dict[_Lobby, None] = {}
+        self._with_room: OrderedDict[_Lobby, None] = OrderedDict()
+        # The one below the minimum, if any: two would each wait for players that the other has.
+        self._short: _Lobby | None = None
         # Every countdown is as long, so the first here is the next to end.
         self._starts: OrderedDict[_Lobby, float] = OrderedDict()
 
@@ -157,8 +159,8 @@ class Lobbies:
     def remove(self, ticket: Ticket, now: float) -> None:
         lobby = self._lobby_of.pop(ticket)
         lobby.tickets.remove(ticket)
-        if 0 < len(lobby.tickets) < self._mode.min_players:
-            self._merge_into(lobby, now)
+        if self._short and self._short is not lobby and self._is_short(lobby):
+            self._merge(self._short, lobby, now)
         self._review(lobby, now)
 
     def take_ripe(self, now: float) -> Iterator[list[Ticket]]:
@@ -176,27 +178,25 @@ class Lobbies:
         return self._next()[0]
 
     def states(self, now: float) -> Iterator[LobbyState]:
-        yield from (self._state(lobby, now) for lobby in self._short())
+        if self._short:
+            yield self._state(self._short, now)
         yield from (self._state(lobby, now) for lobby in self._starts)
 
-    def _short(self) -> list[_Lobby]:
-        return [lobby for lobby in self._with_room if lobby not in self._starts]
+    def _is_short(self, lobby: _Lobby) -> bool:
+        return 0 < len(lobby.tickets) < self._mode.min_players
 
     def _next(self) -> tuple[float, _Lobby | None]:
         times = [(due, lobby) for lobby, due in islice(self._starts.items(), 1)]
-        for lobby in self._short():
-            times.append((min(ticket.since for ticket in lobby.tickets) + self._bot_fill, lobby))
+        if short := self._short:
+            times.append((min(ticket.since for ticket in short.tickets) + self._bot_fill, short))
         return min(times, key=lambda time: time[0], default=(math.inf, None))
 
-    def _merge_into(self, lobby: _Lobby, now: float) -> None:
-        """Two short lobbies would each wait for players that the other has."""
-        for other in self._short():
-            if other is not lobby:
-                while other.tickets and len(lobby.tickets) < self._mode.max_players:
-                    ticket = other.tickets.pop(0)
-                    lobby.tickets.append(ticket)
-                    self._lobby_of[ticket] = lobby
-                self._review(other, now)
+    def _merge(self, source: _Lobby, target: _Lobby, now: float) -> None:
+        while source.tickets and len(target.tickets) < self._mode.max_players:
+            ticket = source.tickets.pop(0)
+            target.tickets.append(ticket)
+            self._lobby_of[ticket] = target
+        self._review(source, now)
 
     def _review(self, lobby: _Lobby, now: float) -> None:
         size = len(lobby.tickets)
@@ -204,6 +204,10 @@ class Lobbies:
             self._with_room.setdefault(lobby)
         else:
             self._with_room.pop(lobby, None)
+        if self._is_short(lobby):
+            self._short = lobby
+        elif self._short is lobby:
+            self._short = None
         if size >= self._mode.min_players:
             self._starts.setdefault(lobby, now + self._countdown)
         else:

@@ -4,6 +4,7 @@ from functools import partial
 from typing import TypeVar
 
 from fracas.actors import messages
+from fracas.actors.matchmaker import NO_SUCH_ROOM
 from fracas.net import translation
 from fracas.net.handlers import lookup
 from fracas.net.refusal import Refusal
@@ -36,18 +37,20 @@ async def create(session: Session, request: requests.Create) -> replies.Room:
 
 
 async def join(session: Session, request: requests.Join) -> replies.Room:
-    guesses, now = session.gateway.guesses, session.gateway.node.runtime.now()
+    guesses = session.gateway.guesses
     guessers = [f"player {session.player().id}"]
     if session.connection.address:
         guessers.append(session.connection.address)
+    room = await _ask(session, messages.FindRoom(request.code), messages.Message)
+    # Checked and counted in one step, so that guesses sent together cannot all slip through.
+    now = session.gateway.node.runtime.now()
     if wait := guesses.wait(guessers, now):
         raise Refusal("rate_limited", "too many wrong codes", wait)
-    try:
-        room = await _ask(session, messages.FindRoom(request.code), messages.RoomState)
-    except Refusal as refusal:
-        if refusal.error.code == "not_found":
-            guesses.missed(guessers, now)
-        raise
+    if room == NO_SUCH_ROOM:
+        guesses.missed(guessers, now)
+        raise Refusal.of(NO_SUCH_ROOM)
+    if not isinstance(room, messages.RoomState):
+        raise Refusal.of(messages.UNAVAILABLE)
     entrant, _ = await _entrant(session, room.mode, request, None)
     joined = await _ask(session, messages.JoinRoom(entrant, room.code), messages.RoomState)
     return translation.room(joined)
