@@ -1,6 +1,8 @@
 """Ratings per mode: openskill's Plackett-Luce model, by place."""
 
 from collections.abc import Sequence
+from functools import cache
+from statistics import fmean
 
 from msgspec import Struct
 from openskill.models import PlackettLuce, PlackettLuceRating
@@ -24,6 +26,32 @@ def _points(skill: PlackettLuceRating) -> int:
     return NEWCOMER_RATING + round(POINTS_PER_MU * (skill.mu - _MODEL.mu))
 
 
+def _skills_after(
+    before: Sequence[PlackettLuceRating], places: Sequence[int]
+) -> dict[int, PlackettLuceRating]:
+    """Sides that share a place take turns at its positions, and each gets its mean.
+
+    The model's own rule for ties can pay a shared first place less than the place after it.
+    """
+
+    @cache
+    def rated(order: tuple[int, ...]) -> dict[int, PlackettLuceRating]:
+        teams = _MODEL.rate([[before[side]] for side in order])
+        return {side: skill for side, (skill,) in zip(order, teams, strict=True)}
+
+    order = tuple(sorted(range(len(places)), key=places.__getitem__))
+    after = {}
+    for place in set(places):
+        tied = tuple(side for side in order if places[side] == place)
+        start = order.index(tied[0])
+        ahead, behind = order[:start], order[start + len(tied) :]
+        turns = [rated(ahead + tied[turn:] + tied[:turn] + behind) for turn in range(len(tied))]
+        for side in tied:
+            skills = [turn[side] for turn in turns]
+            after[side] = _MODEL.rating(fmean(s.mu for s in skills), fmean(s.sigma for s in skills))
+    return after
+
+
 def rate(fight: str, mode: str, places: Sequence[int]) -> Query[None]:
     """Move the ratings of a fight's players. An erased player counts as a newcomer."""
     seated = yield (
@@ -34,10 +62,10 @@ def rate(fight: str, mode: str, places: Sequence[int]) -> Query[None]:
     known = {side: (mu, sigma) for side, _, mu, sigma, _ in seated}
     before = [_MODEL.rating(*known.get(side, (None, None))) for side in range(len(places))]
     points_before = [_points(skill) for skill in before]
-    after = _MODEL.rate([[skill] for skill in before], ranks=[float(place) for place in places])
+    after = _skills_after(before, places)
     rows = []
     for side, player, _, _, fights in seated:
-        (skill,) = after[side]
+        skill = after[side]
         rows.append((player, mode, skill.mu, skill.sigma, _points(skill), (fights or 0) + 1))
         yield (
             "UPDATE seats SET rating_change = $3 WHERE fight = $1 AND side = $2",
