@@ -38,7 +38,12 @@ def replay(
     """
     is_file = not fight.isalnum() or (url is None and Path(fight).is_file())
     data = _read(Path(fight)) if is_file else asyncio.run(_fetch(fight, db, url, export is None))
-    header, steps = replays.from_file(data, must_be_whole=is_file)
+    try:
+        header, steps = replays.from_file(data, must_be_whole=is_file)
+    except replays.AlteredReplay as error:
+        if verify and as_json:
+            print(json.dumps({"fight": None, "verdict": "altered", "detail": str(error)}))
+        raise
     if export:
         try:
             export.write_bytes(data)

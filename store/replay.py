@@ -7,6 +7,7 @@ damage. An edit that also mends the digest is caught by a re-run, unless it is i
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Sequence
 from hashlib import sha256
@@ -16,9 +17,10 @@ import msgspec
 from msgspec import Struct
 
 from fracas.engine import FracasError
-from fracas.engine.commands import Command, Setup
+from fracas.engine.commands import Command, Setup, Start
 from fracas.engine.fight import Fight
 from fracas.engine.mode import AnyMode, Event
+from fracas.engine.text import decode_text
 from fracas.store import fights, journal
 from fracas.store.query import Store
 from fracas.store.records import Entry, pack, unpack_command, unpack_events
@@ -29,7 +31,8 @@ MAX_UNPACKED_BYTES = 256 * 2**20
 
 
 class AlteredReplay(FracasError):
-    pass
+    def __init__(self, evidence: str) -> None:
+        super().__init__(f"the replay has been altered: {evidence}")
 
 
 class _Stamp(Struct, frozen=True):
@@ -75,25 +78,24 @@ def to_file(header: Header, entries: Sequence[Entry]) -> bytes:
 def from_file(data: bytes, must_be_whole: bool = True) -> tuple[Header, list[Step]]:
     """Raises `AlteredReplay` for a changed file, and `FracasError` for one that it cannot read."""
     text = _unzipped(data) if data.startswith(b"\x1f\x8b") else data
-    lines = text.removeprefix(b"\xef\xbb\xbf").strip().splitlines() or [b""]
     try:
-        stamp = msgspec.json.decode(lines[0], type=_Stamp)
-    except (ValueError, RecursionError):
-        stamp = None
-    if stamp is None or stamp.format != FORMAT:
-        raise FracasError("not a Fracas replay, or one altered beyond recognition")
-    if stamp.version > VERSION:
-        raise FracasError(f"replay format {stamp.version} needs a newer Fracas")
-    if lines.pop() != _digest_line(b"\n".join(lines)):
-        raise AlteredReplay("the replay has been altered: it does not match its checksum")
+        # A shell or an editor may change the encoding and the line ends, which is no alteration.
+        text = decode_text(text, "the replay", MAX_UNPACKED_BYTES).strip().encode()
+    except FracasError:
+        text = text.strip()  # It is not text, and the checks below say what it is.
+    body, _, digest = re.sub(rb"\r\n?", b"\n", text).rpartition(b"\n")
+    _check_stamp(body.partition(b"\n")[0] or digest, sealed=digest.startswith(b'{"sha256":'))
+    if digest != _digest_line(body):
+        raise AlteredReplay("it does not match its checksum")
+    lines = io.BytesIO(body)
     try:
-        steps = [msgspec.json.decode(line, type=Step) for line in lines[1:]]
-        header = msgspec.json.decode(lines[0], type=Header)
+        header = msgspec.json.decode(lines.readline(), type=Header)
+        steps = [msgspec.json.decode(line, type=Step) for line in lines]
     except (ValueError, RecursionError) as error:
-        raise AlteredReplay(f"the replay has been altered: {error}") from error
+        raise AlteredReplay(str(error)) from error
     last_events = steps[-1].events[-1:] if steps else []
     if must_be_whole and not any(event.get("type") == "fight_ended" for event in last_events):
-        raise AlteredReplay("the replay has been altered: its end is missing")
+        raise AlteredReplay("its end is missing")
     return header, steps
 
 
@@ -101,13 +103,32 @@ def first_mismatch(mode: AnyMode, header: Header, steps: Sequence[Step]) -> int 
     """Run a fight again from its seed, and give the number of the first command that differs."""
     number = 0
     try:
-        fight = Fight(mode, msgspec.convert(header.content, mode.content_type), header.setup)
+        content = msgspec.convert(header.content, mode.content_type, str_keys=True)
+        fight = Fight(mode, content, header.setup)
         for number, step in enumerate(steps):
+            if isinstance(step.command, Start) != (number == 0):
+                return number
             if unpack_events(pack(fight.play(step.command))) != step.events:
                 return number
     except Exception:  # An edited setup or command can break a mode in any way.
         return number
     return None
+
+
+def _check_stamp(first_line: bytes, sealed: bool) -> None:
+    try:
+        stamp = msgspec.json.decode(first_line, type=_Stamp)
+    except (ValueError, RecursionError):
+        stamp = None
+    if stamp is None or stamp.format != FORMAT:
+        if sealed:
+            raise AlteredReplay("its first line is not a replay's")
+        raise FracasError("not a Fracas replay, or one altered beyond recognition")
+    if stamp.version != VERSION:
+        raise FracasError(
+            f"the replay is in format {stamp.version}, and this Fracas reads {VERSION}: "
+            "it is from a newer one, or has been altered"
+        )
 
 
 def _digest_line(body: bytes) -> bytes:
@@ -119,7 +140,7 @@ def _unzipped(data: bytes) -> bytes:
         with gzip.open(io.BytesIO(data)) as file:
             text = file.read(MAX_UNPACKED_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
-        raise AlteredReplay(f"the replay has been altered or cut short: {error}") from error
+        raise AlteredReplay(f"it is damaged or cut short ({error})") from error
     if len(text) > MAX_UNPACKED_BYTES:
         raise FracasError(f"the replay unpacks to over {MAX_UNPACKED_BYTES // 2**20} MiB")
     return text
