@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from fracas.cli.backend import backend
 from fracas.cli.bot import bot
 from fracas.cli.calc import calc
 from fracas.cli.play import play
@@ -32,6 +33,7 @@ app.command()(history)
 app.command()(simulate)
 app.command()(calc)
 app.command()(replay)
+app.add_typer(backend, name="backend")
 
 
 def main() -> None:

@@ -13,13 +13,13 @@ from fracas.cli.client_options import DEFAULT_URL, Token, Url
 from fracas.cli.options import JsonOption, ModeArgument
 from fracas.cli.play import Config, config_folder
 from fracas.clients import Client, connect
-from fracas.clients.terminal.identity import claimed_identity, usual_guest
+from fracas.clients.terminal.identity import usual_guest
 from fracas.clients.terminal.ink import harmless
 from fracas.clients.terminal.screen import plain_console
 from fracas.clients.terminal.tables import fights_table, history_table, leaderboard_table
 from fracas.engine import FracasError
 from fracas.engine.errors import unknown
-from fracas.net.wire.replies import Fights, History, Leaderboard
+from fracas.net.wire.replies import Fights, History, Leaderboard, Results
 from fracas.net.wire.requests import MAX_PAGE
 
 Limit = Annotated[int, typer.Option(min=1, max=MAX_PAGE, help="Rows to a page.")]
@@ -48,7 +48,7 @@ def fights(
 
     page = asyncio.run(fetch())
     nothing = "No finished fights." if finished else "No live fights."
-    _print(page, fights_table(page.rows, finished), nothing, as_json)
+    print_page(page, fights_table(page.rows, finished), nothing, as_json)
 
 
 def leaderboard(
@@ -69,7 +69,7 @@ def leaderboard(
             return await client.leaderboard(mode, cursor=cursor, limit=limit)
 
     page = asyncio.run(fetch())
-    _print(page, leaderboard_table(page.rows), "No rated players.", as_json)
+    print_page(page, leaderboard_table(page.rows), "No rated players.", as_json)
 
 
 def history(
@@ -89,23 +89,21 @@ def history(
 
     Example: fracas history --name Ada
     """
+    if not (player or token):
+        guest = usual_guest(config_folder(config), url, name)
+        if guest is None:
+            raise FracasError(
+                "you have not played on this server under that name: "
+                "give the --name that you play under, or a player's id"
+            )
+        token = guest.token
 
-    async def fetch(player: str | None, token: str | None) -> History:
-        async with connect(url, token=token, spectate=token is None) as client:
+    async def fetch() -> History:
+        async with connect(url, token=token, spectate=True) as client:
             return await client.history(player, cursor=cursor, limit=limit)
 
-    if player or token:
-        page = asyncio.run(fetch(player, token))
-    elif guest := usual_guest(config_folder(config), url, name):
-        with claimed_identity(config_folder(config), url, name) as free:
-            # Private fights take signing in, which would cut off a guest that is playing.
-            page = asyncio.run(fetch(guest.player, guest.token if free.guest() == guest else None))
-    else:
-        raise FracasError(
-            "you have not played on this server under that name: "
-            "give the --name that you play under, or a player's id"
-        )
-    _print(page, history_table(page.rows), "No finished fights.", as_json)
+    page = asyncio.run(fetch())
+    print_page(page, history_table(page.rows), "No finished fights.", as_json)
 
 
 async def check_mode(client: Client, mode: str | None) -> None:
@@ -114,8 +112,8 @@ async def check_mode(client: Client, mode: str | None) -> None:
         raise FracasError(harmless(unknown("mode", mode, known)))
 
 
-def _print(
-    page: Fights | Leaderboard | History, table: list[Text], nothing: str, as_json: bool
+def print_page(
+    page: Fights | Leaderboard | History | Results, table: list[Text], nothing: str, as_json: bool
 ) -> None:
     if as_json:
         print(json.dumps({"rows": msgspec.to_builtins(page.rows), "next": page.next}))

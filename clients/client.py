@@ -11,7 +11,7 @@ from typing import Literal
 from fracas.clients.changes import Changes
 from fracas.clients.errors import Disconnected, ServerError
 from fracas.clients.fight import LiveFight
-from fracas.clients.link import Link, LinkState
+from fracas.clients.link import Link, LinkState, TokenSource
 from fracas.engine import Data, FracasError
 from fracas.net.wire import replies, requests
 from fracas.net.wire.requests import Entrant as Entrant
@@ -27,16 +27,19 @@ async def connect(
     url: str = DEFAULT_URL,
     *,
     name: str | None = None,
-    token: str | None = None,
+    token: str | TokenSource | None = None,
     spectate: bool = False,
     patience: float = 300,
 ) -> AsyncIterator["Client"]:
     """Sign in: as a new guest, with a player's or the backend's `token`, or only to `spectate`.
 
+    A `token` that expires should be a function, plain or async: it is called before each sign-in.
+
     Raises `Disconnected` at once if the server cannot be reached, and `ServerError` if it refuses.
     From then on the client reconnects, and repeats each request, for up to `patience` seconds.
     """
-    client = Client(url, requests.Hello(name, token, spectate), patience)
+    fixed, fresh = (None, token) if callable(token) else (token, None)
+    client = Client(url, requests.Hello(name, fixed, spectate), fresh, patience)
     await client._link.dial()
     running = asyncio.create_task(client._run())
     await asyncio.sleep(0)  # A task that is cancelled before it starts cannot clean up.
@@ -51,7 +54,9 @@ async def connect(
 class Client:
     """Made by `connect`. Every request raises `ServerError` if refused, or `Disconnected`."""
 
-    def __init__(self, url: str, hello: requests.Hello, patience: float) -> None:
+    def __init__(
+        self, url: str, hello: requests.Hello, fresh_token: TokenSource | None, patience: float
+    ) -> None:
         self.welcome: replies.Welcome
         """The latest sign-in: `player`, `name`, `token` and the player's `fights`."""
         self.lobby: replies.Lobby | None = None
@@ -59,7 +64,7 @@ class Client:
         self.room: replies.Room | None = None
         """The private room that the player sits in."""
         self._changes = Changes()
-        self._link = Link(url, hello, patience, self._changes, self._hear)
+        self._link = Link(url, hello, fresh_token, patience, self._changes, self._hear)
         self._fights: dict[str, LiveFight] = {}
         self._own_fights: deque[str] = deque(maxlen=MAX_REMEMBERED_FIGHTS)
         self._unclaimed: deque[LiveFight] = deque(maxlen=MAX_UNCLAIMED_FIGHTS)

@@ -5,12 +5,13 @@ died before the reply is sent again on the next one, which the protocol makes sa
 """
 
 import asyncio
+import inspect
 import itertools
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from enum import Enum
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeAlias, TypeVar, get_args
 
 import msgpack
 import msgspec
@@ -45,6 +46,7 @@ _CLOSE_CAUSES: dict[int, str] = {
 }
 
 ReplyT = TypeVar("ReplyT", bound=Reply)
+TokenSource: TypeAlias = Callable[[], str | Awaitable[str]]
 
 
 class LinkState(Enum):
@@ -87,6 +89,7 @@ class Link:
         self,
         url: str,
         hello: Hello,
+        fresh_token: TokenSource | None,
         patience: float,
         changes: Changes,
         hear: Callable[[ServerMessage], None],
@@ -94,6 +97,7 @@ class Link:
         self.state = LinkState.CONNECTING
         self._url = url
         self._hello = hello
+        self._fresh_token = fresh_token
         self._patience = patience
         self._changes = changes
         self._hear = hear
@@ -107,6 +111,9 @@ class Link:
 
     async def dial(self) -> None:
         """Connect and sign in, once. Raises `Disconnected`, or `ServerError` if refused."""
+        if self._fresh_token:
+            token = await _token_from(self._fresh_token)
+            self._hello = msgspec.structs.replace(self._hello, token=token)
         try:
             async with asyncio.timeout(DIAL_SECONDS):
                 self._socket = await connect(
@@ -250,6 +257,20 @@ class Link:
             if not reply.done():
                 reply.set_result(None)
         self._changes.announce()
+
+
+async def _token_from(source: TokenSource) -> str:
+    """A failure is a `Disconnected`, since the outage that cut the link may have caused it."""
+    try:
+        async with asyncio.timeout(DIAL_SECONDS):
+            token = source()
+            if inspect.isawaitable(token):
+                token = await token
+    except Exception as error:
+        raise Disconnected(f"cannot get a token: {error!r}") from error
+    if not isinstance(token, str):  # None would sign in as a new guest.
+        raise Disconnected(f"cannot get a token: the function gave a {type(token).__name__}")
+    return token
 
 
 def _hung_up(closed: ConnectionClosed) -> Disconnected:

@@ -8,9 +8,11 @@ from hashlib import sha256
 
 import jwt
 import msgspec
+from jwt.algorithms import get_default_algorithms
 from msgspec import Struct
 
 from fracas.engine import FracasError
+from fracas.engine.errors import unknown
 from fracas.net.refusal import Refusal
 from fracas.net.wire.requests import Hello, Int32, PlayerId
 from fracas.store import players
@@ -22,6 +24,8 @@ CLOCK_LEEWAY_SECONDS = 5
 
 # Invisible, yet part of ordinary spelling: joiners, Mongolian's vowel separator, flags' tags.
 _SPELLING_FORMATS = {0x200C, 0x200D, 0x180E, *range(0xE0020, 0xE0080)}
+# Letters and symbols that draw nothing: Hangul's fillers and the empty Braille cell.
+_FILLERS = frozenset("\u115f\u1160\u3164\uffa0\u2800")
 
 
 class _Claims(Struct):
@@ -33,15 +37,19 @@ class _Claims(Struct):
 
 @dataclass(frozen=True, slots=True)
 class Identity:
-    """A spectator has no `player`. `owns` is by mode or for all modes; None allows anything."""
+    """`owns` is by mode or for all modes; None allows anything.
+
+    A spectator has no `player`. `account` is whom the token stands for, even while spectating.
+    """
 
     player: Player | None = None
+    account: str | None = None
     backend: bool = False
     level: int | None = None
     owns: dict[str, frozenset[str]] | frozenset[str] | None = None
 
     def owned_in(self, mode: str) -> frozenset[str] | None:
-        return self.owns.get(mode) if isinstance(self.owns, dict) else self.owns
+        return self.owns.get(mode, frozenset()) if isinstance(self.owns, dict) else self.owns
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,47 +69,44 @@ class Admission:
             if not self.guests:
                 raise FracasError("with guests off and no JWT key, nobody could play")
             return
-        if self.jwt_algorithm.startswith("HS") and len(self.jwt_key) < MIN_SECRET_LENGTH:
-            raise FracasError(f"the JWT key must have {MIN_SECRET_LENGTH} characters or more")
-        try:
-            jwt.get_algorithm_by_name(self.jwt_algorithm).prepare_key(self.jwt_key)
-        except (jwt.PyJWTError, NotImplementedError, ValueError, TypeError) as error:
-            raise FracasError(f"the JWT key does not suit {self.jwt_algorithm}: {error}") from None
+        _check_key(self.jwt_key, self.jwt_algorithm)
 
     async def admit(self, hello: Hello, store: Store, max_name: int) -> tuple[Identity, str | None]:
         """The client's identity, and the token that gets it back. Raises `Refusal`."""
-        if hello.spectate:
-            return Identity(), None
-        name = None if hello.name is None else checked_name(hello.name, max_name)
         token = hello.token
         if token is None:
-            return await self._new_guest(name, store)
+            if hello.spectate:
+                return Identity(), None
+            return await self._new_guest(hello.name, store, max_name)
         if self.backend_key and hmac.compare_digest(token.encode(), self.backend_key.encode()):
-            return Identity(backend=True), None
+            return Identity(backend=not hello.spectate), None
         if self.jwt_key and token.count(".") == 2:
             claims = self._verified(token, self.jwt_key)
             known = await store.read(players.by_id(claims.sub))
-            if claims.name is not None:
-                name = checked_name(claims.name, max_name)
-            player = Player(claims.sub, name or (known.name if known else "Player"))
-            identity = Identity(player, level=claims.level, owns=claims.owns)
         else:
             known = await store.read(players.by_token(_hashed(token))) if self.guests else None
             if known is None:
                 raise Refusal("unauthorized", "this server does not know that token")
-            player = Player(known.id, name or known.name)
-            identity = Identity(player)
+            claims = _Claims(known.id)
+        if hello.spectate:
+            return Identity(account=claims.sub), None
+        wanted = hello.name if claims.name is None else claims.name
+        name = None if wanted is None else checked_name(wanted, max_name)
+        player = Player(claims.sub, name or (known.name if known else "Player"))
         if player != known:
             await store.write(players.save(player))
-        return identity, token
+        return Identity(player, player.id, level=claims.level, owns=claims.owns), token
 
-    async def _new_guest(self, name: str | None, store: Store) -> tuple[Identity, str]:
+    async def _new_guest(
+        self, name: str | None, store: Store, max_name: int
+    ) -> tuple[Identity, str]:
         if not self.guests:
             raise Refusal("unauthorized", "this server takes no guests: send a token")
         number, token = secrets.token_hex(8), f"guest_{secrets.token_urlsafe(32)}"
-        player = Player(f"guest-{number}", name or f"Guest {number[:4]}")
+        name = f"Guest {number[:4]}" if name is None else checked_name(name, max_name)
+        player = Player(f"guest-{number}", name)
         await store.write(players.save(player, _hashed(token)))
-        return Identity(player), token
+        return Identity(player, player.id), token
 
     def _verified(self, token: str, key: str) -> _Claims:
         try:
@@ -113,9 +118,26 @@ class Admission:
                 leeway=CLOCK_LEEWAY_SECONDS,
                 options={"require": ["exp", "sub", "aud"]},
             )
-            return msgspec.convert(claims, _Claims)
+            # Through JSON again, which refuses text that is not Unicode.
+            return msgspec.json.decode(msgspec.json.encode(claims), type=_Claims)
         except (jwt.PyJWTError, ValueError, RecursionError) as error:
             raise Refusal("unauthorized", f"the token is not valid: {error}") from None
+
+
+def _check_key(key: str, algorithm_name: str) -> None:
+    algorithms = get_default_algorithms()
+    del algorithms["none"]
+    if algorithm_name not in algorithms:
+        raise FracasError(unknown("JWT algorithm", algorithm_name, algorithms))
+    if "PRIVATE KEY-----" in key:
+        raise FracasError("the JWT key is a private key: give the server the public one")
+    algorithm = algorithms[algorithm_name]
+    try:
+        weakness = algorithm.check_key_length(algorithm.prepare_key(key))
+    except (jwt.PyJWTError, ValueError, TypeError) as error:
+        raise FracasError(f"the JWT key does not suit {algorithm_name}: {error}") from None
+    if weakness:
+        raise FracasError(f"the JWT key is too short: {weakness}")
 
 
 def checked_name(name: str, max_length: int) -> str:
@@ -126,7 +148,7 @@ def checked_name(name: str, max_length: int) -> str:
             code = f"U+{ord(character):04X}"
             raise Refusal("bad_message", f"a name cannot hold the control character {code}")
     name = name.strip()
-    if all(unicodedata.category(character) in ("Cf", "Zs") for character in name):
+    if all(c in _FILLERS or unicodedata.category(c) in ("Cf", "Zs", "Mn") for c in name):
         raise Refusal("bad_message", "a name cannot be blank")
     if len(name) > max_length:
         raise Refusal("bad_message", f"a name can have at most {max_length} characters")

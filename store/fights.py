@@ -1,5 +1,8 @@
 """Looking fights up. Lists page by key, so a page costs the same however many are stored."""
 
+from collections.abc import Sequence
+from heapq import nlargest
+
 import msgspec
 from msgspec import Struct
 
@@ -38,14 +41,19 @@ def live(mode: str | None, before: tuple[int, str] | None, limit: int) -> Query[
     return [_record(row) for row in rows]
 
 
-def finished(mode: str | None, before: int, limit: int) -> Query[list[FightRecord]]:
-    """Public finished fights, newest first."""
-    rows = yield (
-        f"SELECT {_COLUMNS} FROM fights WHERE finish_no < $1 AND NOT private"
-        f" {'AND mode = $3' if mode else ''} ORDER BY finish_no DESC LIMIT $2",
-        (before, limit, mode) if mode else (before, limit),
-    )
-    return [_record(row) for row in rows]
+def finished(modes: Sequence[str], before: int, limit: int) -> Query[list[FightRecord]]:
+    """Public finished fights, newest first.
+
+    A mode at a time, since that index holds no private fights, however many there are to skip.
+    """
+    rows: list[Row] = []
+    for mode in modes:
+        rows += yield (
+            f"SELECT {_COLUMNS} FROM fights WHERE mode = $1 AND finish_no < $2 AND NOT private"
+            " ORDER BY finish_no DESC LIMIT $3",
+            (mode, before, limit),
+        )
+    return [_record(row) for row in nlargest(limit, rows, key=lambda row: row[6])]
 
 
 def results(after: int, limit: int) -> Query[list[FightRecord]]:
@@ -57,6 +65,11 @@ def results(after: int, limit: int) -> Query[list[FightRecord]]:
     return [_record(row) for row in rows]
 
 
+def last_finish_no() -> Query[int]:
+    rows = yield "SELECT value FROM counters WHERE name = 'finished'", ()
+    return int(rows[0][0])
+
+
 def history(player: str, with_private: bool, before: int, limit: int) -> Query[list[Played]]:
     rows = yield (
         f"SELECT {_COLUMNS}, side, rating_change FROM seats JOIN fights ON id = fight"
@@ -65,6 +78,12 @@ def history(player: str, with_private: bool, before: int, limit: int) -> Query[l
         (player, before, with_private, limit),
     )
     return [Played(_record(row), row[8], row[9]) for row in rows]
+
+
+def started_by(key: str) -> Query[str | None]:
+    """The fight that a backend's key has started, if it got that far."""
+    rows = yield "SELECT id FROM start_keys JOIN fights ON id = fight WHERE start_key = $1", (key,)
+    return str(rows[0][0]) if rows else None
 
 
 def claim_start_key(key: str, fight: str) -> Query[str]:

@@ -1,5 +1,7 @@
 """Players: who they are, where they stand, and how they are forgotten."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -35,6 +37,11 @@ def save(player: Player, token_hash: bytes | None = None) -> Query[None]:
     """Add a player, or rename a known one."""
     row = (player.id, player.name, token_hash)
     yield from insert("players", [row], "(id) DO UPDATE SET name = excluded.name")
+
+
+def introduce(named: Sequence[Player]) -> Query[None]:
+    """Add those who are not known yet."""
+    yield from insert("players", [(player.id, player.name, None) for player in named])
 
 
 def by_token(token_hash: bytes) -> Query[Player | None]:

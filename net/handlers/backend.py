@@ -1,5 +1,6 @@
 """What only the studio's own backend may do."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import structlog
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from fracas.actors import messages
 from fracas.actors.rulebooks import Rulebook
 from fracas.engine.commands import Seat
+from fracas.engine.mode import Data
 from fracas.net import translation
 from fracas.net.handlers import lookup
 from fracas.net.handlers.fights import ask_fight
@@ -16,33 +18,53 @@ from fracas.net.session import Session
 from fracas.net.signin import checked_name
 from fracas.net.wire import replies, requests
 from fracas.store import fights, players
+from fracas.store.players import Player
+from fracas.store.query import Query
 
 log = structlog.get_logger()
 
 
 async def start_fight(session: Session, request: requests.StartFight) -> replies.Started:
     _require_backend(session)
-    node, book = session.gateway.node, lookup.rulebook(session, request.mode)
-    named = [entrant.player for entrant in request.players]
-    if len(named) > book.mode.max_players:
+    node = session.gateway.node
+    # Before any check, since the content or the players may have changed since the first try.
+    if fight := await node.store.read(fights.started_by(request.key)):
+        return replies.Started(fight)
+    book = lookup.rulebook(session, request.mode)
+    if len(request.players) > book.mode.max_players:
         raise Refusal("bad_message", f"{request.mode} seats {book.mode.max_players} players")
-    if len(set(named)) < len(named):
+    if len({entrant.player for entrant in request.players}) < len(request.players):
         raise Refusal("bad_message", "a player can take only one seat")
-    seats = [await _seat(session, book, entrant) for entrant in request.players]
+    named = [await _player(session, entrant) for entrant in request.players]
+    seats = [
+        Seat(player.id, player.name, _loadout(session, book, entrant))
+        for player, entrant in zip(named, request.players, strict=True)
+    ]
     billing = book.bill(seats, rated=request.rated, private=request.private)
-    fight = await node.store.write(fights.claim_start_key(request.key, billing.fight))
-    if await node.store.read(fights.record(fight)) is None:
+    fight = await node.store.write(_book(request.key, billing.fight, named))
+    try:
         await session.ask(
             partial(node.bus.open_fight, replace(billing, fight=fight)), messages.Done
         )
+    except Refusal:
+        # Another try with this key may have come first.
+        if not await node.store.read(fights.started_by(request.key)):
+            raise
+    else:
+        # Clients stop waiting once matched, so a ticket left behind would start a fight unattended.
+        for player in named:
+            node.bus.ask_matchmaker(messages.Leave(player.id), messages.unheard)
     return replies.Started(fight)
 
 
 async def results(session: Session, request: requests.GetResults) -> replies.Results:
     _require_backend(session)
     after = lookup.cursor_number(request.cursor or "0")
-    query = fights.results(after, min(request.limit, requests.MAX_PAGE))
-    records = await session.gateway.node.store.read(query)
+    store = session.gateway.node.store
+    records = await store.read(fights.results(after, min(request.limit, requests.MAX_PAGE)))
+    if not records and after > await store.read(fights.last_finish_no()):
+        # Waiting there would silently skip every fight up to it.
+        raise Refusal("stale", "that cursor is ahead of this database: was a backup restored?")
     rows = [replies.FightRow(**translation.fight_fields(record)) for record in records]
     return replies.Results(rows, str(records[-1].finish_no if records else after))
 
@@ -68,12 +90,22 @@ def _require_backend(session: Session) -> None:
         raise Refusal("unauthorized", "only the backend can do that: say hello with its key")
 
 
-async def _seat(session: Session, book: Rulebook, entrant: requests.Entrant) -> Seat:
-    known = await session.gateway.node.store.read(players.by_id(entrant.player))
+def _book(key: str, fight: str, named: Sequence[Player]) -> Query[str]:
+    yield from players.introduce(named)
+    return (yield from fights.claim_start_key(key, fight))
+
+
+async def _player(session: Session, entrant: requests.Entrant) -> Player:
     if entrant.name is not None:
         name = checked_name(entrant.name, session.gateway.limits.max_name_length)
-    elif known:
-        name = known.name
-    else:
-        raise Refusal("not_found", f"{entrant.player!r} has never signed in: give its name")
-    return Seat(entrant.player, name, lookup.loadout(session, book, entrant.loadout, entrant.level))
+        return Player(entrant.player, name)
+    if known := await session.gateway.node.store.read(players.by_id(entrant.player)):
+        return known
+    raise Refusal("not_found", f"{entrant.player!r} has never signed in: give its name")
+
+
+def _loadout(session: Session, book: Rulebook, entrant: requests.Entrant) -> Data:
+    try:
+        return lookup.loadout(session, book, entrant.loadout, entrant.level)
+    except Refusal as refusal:
+        raise Refusal(refusal.error.code, f"{entrant.player}: {refusal}") from None

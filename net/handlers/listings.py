@@ -40,7 +40,8 @@ async def list_fights(session: Session, request: requests.ListFights) -> replies
     if request.mode is not None:
         lookup.rulebook(session, request.mode)
     if request.finished:
-        records = await node.store.read(fights.finished(request.mode, _before(request), limit + 1))
+        modes = [request.mode] if request.mode else list(node.rulebooks.current)
+        records = await node.store.read(fights.finished(modes, _before(request), limit + 1))
         cursors = [str(record.finish_no) for record in records]
     else:
         before = None
@@ -60,8 +61,10 @@ async def list_fights(session: Session, request: requests.ListFights) -> replies
 async def history(session: Session, request: requests.GetHistory) -> replies.History:
     identity, limit = session.identity, min(request.limit, MAX_PAGE)
     assert identity
-    player = request.player or session.player().id
-    own = identity.backend or (identity.player is not None and identity.player.id == player)
+    player = request.player or identity.account
+    if player is None:
+        raise Refusal("unauthorized", "name a `player`, or say hello with a player's token")
+    own = identity.backend or player == identity.account
     query = fights.history(player, own, _before(request), limit + 1)
     played = await session.gateway.node.store.read(query)
     rows = [
