@@ -2,7 +2,7 @@
 
 Its lead is how many rounds it can last under the foe's hardest attack, less how many the foe can
 last under its own. It counts in hundredths of a round, so it chooses the same on every machine, and
-blurs each figure a little, so that a player cannot be sure what is coming.
+blurs the figure for each kind of move, so that a player cannot be sure what is coming.
 """
 
 from fracas.engine.dice import Dice
@@ -27,13 +27,14 @@ def choose(turn: Turn, dice: Dice) -> Action:
     own, foe = facing(turn.view, turn.fighter)
     threat = _hardest_blow(foe, own)
     strikes_first = modified_speed(own) > modified_speed(foe)
+    blur = {kind: dice.below(BLUR) for kind in ("attacked", "healed", "modified")}
 
     def merit(action: Action) -> tuple[bool, bool, int]:
         event = perform(move_named(own, action["move"]), own, foe)
         own_then, foe_then = facing(after(turn.view, event), turn.fighter)
         # A slower fighter must heal a round before the blow that would finish it.
         survives = own_then["life"] > threat * (1 if strikes_first else 2)
-        lead = _lead(own_then, foe_then) + dice.below(BLUR)
+        lead = _lead(own_then, foe_then) + blur[event["type"]]
         if event["type"] == "modified":
             lead -= IMPATIENCE * (turn.view["round"] - 1)
         return not foe_then["life"], survives, lead
