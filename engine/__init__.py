@@ -1,4 +1,4 @@
-"""Pure rules. The names here are all that a mode's author needs."""
+"""Pure rules. The names here are all that a mode needs; its tests need `conformance`."""
 
 from fracas.engine.dice import Dice
 from fracas.engine.errors import BadLoadout, FracasError, IllegalAction
