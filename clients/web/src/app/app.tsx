@@ -1,0 +1,62 @@
+import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
+import { FightScreen } from "../fight/screen.tsx";
+import { Home } from "../home/home.tsx";
+import { HistoryScreen, LeaderboardScreen, ReplaysScreen } from "../home/records.tsx";
+import { Muster } from "../muster/muster.tsx";
+import { Failed, Loading } from "../widgets/states.tsx";
+import { Notices } from "./notices.tsx";
+import { links, route } from "./route.ts";
+import { trouble } from "./trouble.ts";
+import { viewer } from "./viewer.ts";
+
+const TABS = [
+  ["replays", "Replays", links.replays],
+  ["leaderboard", "Ranks", links.leaderboard()],
+  ["history", "History", links.history()],
+];
+
+export function App() {
+  const main = useRef<HTMLElement>(null);
+  const here = route.value.join("/");
+  const arrivedAt = useRef(here);
+  useEffect(() => {
+    if (arrivedAt.current === here) return;
+    arrivedAt.current = here;
+    trouble.value = undefined;
+    scrollTo(0, 0);
+    main.current?.focus({ preventScroll: true });
+  }, [here]);
+  return (
+    <>
+      <header class="masthead">
+        <a class="brand" href={links.home}>
+          <img src="icon.svg" alt="" /> Fracas
+        </a>
+        <nav>
+          {TABS.map(([screen, label, link]) => (
+            <a key={screen} href={link} aria-current={route.value[0] === screen ? "page" : undefined}>
+              {label}
+            </a>
+          ))}
+        </nav>
+      </header>
+      <Notices />
+      <main ref={main} tabIndex={-1}>
+        {viewer.value ? <Screen key={here} /> : <Loading>Reaching the server</Loading>}
+      </main>
+    </>
+  );
+}
+
+function Screen() {
+  const [error] = useErrorBoundary(reportError);
+  if (error) return <Failed title="This screen broke" error={error} />;
+  const [screen, first, second] = route.value;
+  if (screen === undefined) return <Home />;
+  if (screen === "fight" && first) return <FightScreen id={first} />;
+  if (screen === "play" && first) return <Muster mode={first} code={second} />;
+  if (screen === "replays") return <ReplaysScreen />;
+  if (screen === "leaderboard") return <LeaderboardScreen mode={first} />;
+  if (screen === "history") return <HistoryScreen of={first} />;
+  return <Failed title="Nothing here" error="the address may have been cut short" />;
+}

@@ -1,0 +1,43 @@
+import { Icon } from "../art/icon.tsx";
+import { reconnecting, replaced, room, signIn, ticket } from "./player.ts";
+import { links, route } from "./route.ts";
+import { complain, trouble } from "./trouble.ts";
+import { offline, titleOf } from "./viewer.ts";
+
+/** What holds whatever the screen: the link, the queue, and the latest refusal. */
+export function Notices() {
+  const waitingFor = (ticket.value ?? room.value)?.mode;
+  return (
+    <div class="notices" role="status">
+      {(offline.value || reconnecting.value) && (
+        <p class="notice warning">
+          <span class="spinner" /> <span>Offline. Reconnecting by itself, and fights resume where they stood.</span>
+        </p>
+      )}
+      {replaced.value && (
+        <p class="notice warning">
+          <Icon name="people" /> <span>You are playing in another tab. This one only watches.</span>
+          <button type="button" class="button small" onClick={() => signIn().catch(complain)}>
+            Play here
+          </button>
+        </p>
+      )}
+      {waitingFor && route.value[0] !== "play" && (
+        <p class="notice">
+          <span class="spinner" /> <span>Waiting for your {titleOf(waitingFor)} fight.</span>
+          <a class="button small" href={links.play(waitingFor)}>
+            Show
+          </a>
+        </p>
+      )}
+      {trouble.value && (
+        <p class="notice warning">
+          <Icon name="warning" /> <span>{trouble.value}</span>
+          <button type="button" class="button small" onClick={() => (trouble.value = undefined)}>
+            Dismiss
+          </button>
+        </p>
+      )}
+    </div>
+  );
+}

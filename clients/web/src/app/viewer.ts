@@ -1,0 +1,44 @@
+/** The connection that only looks. Browsing stores nobody on the server, and replaces no player. */
+
+import { type Client, connect, type wire } from "@fracas/client";
+import { batch, signal } from "@preact/signals";
+
+const RETRY_MS = 2000;
+
+/** Beside the page, so that it works behind TLS and under a proxy's prefix. */
+export const SOCKET_URL = new URL("ws", location.href).href.replace(/^http/, "ws");
+
+export const viewer = signal<Client>();
+export const modes = signal<wire.ModeRow[]>([]);
+export const offline = signal(false);
+
+export const titleOf = (mode: string) => modes.value.find((row) => row.mode === mode)?.title ?? mode;
+export const spectate = () => connect(SOCKET_URL, { spectate: true, patienceMs: Infinity });
+
+/** The SDK redials a link that it once had. This also covers the first dial, and a final close. */
+export async function keepViewing(): Promise<never> {
+  for (;;) {
+    try {
+      await view(await spectate());
+    } catch {
+      offline.value = true;
+    }
+    await new Promise((retry) => setTimeout(retry, RETRY_MS));
+  }
+}
+
+async function view(client: Client): Promise<void> {
+  const closed = new Promise<void>((done) =>
+    client.on("link", (link) => {
+      offline.value = link !== "online";
+      if (link === "closed") done();
+    }),
+  );
+  const listed = await client.request({ type: "modes" });
+  batch(() => {
+    modes.value = listed.modes;
+    viewer.value = client;
+    offline.value = false;
+  });
+  await closed;
+}

@@ -1,0 +1,76 @@
+/** The player's side of the table: whose turn it is, the clock, the mode's controls and the ways out. */
+
+import type { LiveFight, Prompt } from "@fracas/client";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { complain } from "../app/trouble.ts";
+import { Icon } from "../art/icon.tsx";
+import type { AnyDrawing, Shapes, StageProps } from "../modes/drawing.ts";
+import { useNow } from "../widgets/clock.ts";
+import { Name } from "../widgets/name.tsx";
+import { classes } from "../widgets/words.ts";
+import type { Turns } from "./turn.ts";
+
+const URGENT_SECONDS = 5;
+
+interface Props extends Turns {
+  fight: LiveFight;
+  drawing: AnyDrawing;
+  stage: StageProps<Shapes>;
+}
+
+export function Desk({ fight, drawing, stage, prompt, turn }: Props) {
+  const controls = useRef<HTMLDivElement>(null);
+  const autopilot = stage.scene.sides[fight.side ?? 0]?.autopilot ?? false;
+  useEffect(() => {
+    // The button that had the focus may have gone with the last turn.
+    if (prompt && document.activeElement?.matches("body, main")) {
+      controls.current?.querySelector<HTMLElement>("button:enabled")?.focus({ preventScroll: true });
+    }
+  }, [prompt]);
+  return (
+    <section class={classes("panel desk", prompt && "open")} aria-label="Your controls">
+      <header>
+        <h2 aria-live="polite">
+          {prompt ? (
+            <>
+              Your turn: <Name>{drawing.nameOf(stage.scene, prompt.fighter)}</Name>
+            </>
+          ) : autopilot ? (
+            "The autopilot is playing"
+          ) : (
+            "Waiting for your turn"
+          )}
+        </h2>
+        {prompt && <Clock prompt={prompt} />}
+      </header>
+      <div ref={controls} class="controls" aria-disabled={!prompt}>
+        {turn && <drawing.Controls {...stage} turn={turn} />}
+      </div>
+      <footer>
+        <button type="button" class="button small" aria-pressed={autopilot} onClick={() => fight.autopilot(!autopilot).catch(complain)}>
+          <Icon name="robot" /> Autopilot {autopilot ? "on" : "off"}
+        </button>
+        <Forfeit fight={fight} />
+      </footer>
+    </section>
+  );
+}
+
+function Clock({ prompt }: { prompt: Prompt }) {
+  useNow();
+  const seconds = Math.ceil(prompt.msLeft / 1000);
+  return (
+    <span class={classes("clock", seconds <= URGENT_SECONDS && "urgent")} role="timer" aria-label="Time left">
+      <Icon name={seconds <= URGENT_SECONDS ? "warning" : "clock"} /> {seconds} s
+    </span>
+  );
+}
+
+function Forfeit({ fight }: { fight: LiveFight }) {
+  const [sure, setSure] = useState(false);
+  return (
+    <button type="button" class={classes("button small", sure && "danger")} onClick={() => (sure ? fight.forfeit().catch(complain) : setSure(true))} onBlur={() => setSure(false)}>
+      <Icon name="flag" /> {sure ? "Really forfeit?" : "Forfeit"}
+    </button>
+  );
+}

@@ -1,0 +1,79 @@
+/** What a viewer knows of a fight: its first event, with every later one folded in. */
+
+export interface Side {
+  side: number;
+  player: string | null;
+  name: string;
+  bot: boolean;
+  autopilot?: boolean;
+}
+
+export interface Sheet {
+  id: string;
+  kind: string;
+  side: number | null;
+}
+
+export interface View<S extends Sheet = Sheet> {
+  fighters: S[];
+}
+
+export interface FightStarted {
+  type: "fight_started";
+  mode: string;
+  sides: Side[];
+  state: View;
+  seed_hash: string;
+}
+
+export interface FightEnded {
+  type: "fight_ended";
+  reason: "won" | "draw" | "forfeit" | "aborted";
+  winner: number | null;
+  places: number[];
+  rated: boolean;
+  seed: string;
+  report?: unknown;
+}
+
+/** The events of every mode. */
+export type CommonEvent =
+  | FightStarted
+  | FightEnded
+  | { type: "defeated"; fighter: string; by: string | null }
+  | { type: "round_ended"; round: number }
+  | { type: "autopilot"; side: number; on: boolean }
+  | { type: "forfeited"; side: number };
+
+export interface Scene<V extends View = View> {
+  seq: number;
+  sides: Side[];
+  state: V;
+  result?: FightEnded;
+}
+
+/** A mode's events pass through the page's shared parts under the type of the common ones. */
+export type Apply = (view: View, event: CommonEvent) => View;
+
+export function opening({ sides, state }: FightStarted): Scene {
+  return { seq: 1, sides, state };
+}
+
+export function sceneAfter(scene: Scene, event: CommonEvent, apply: Apply): Scene {
+  const next = { ...scene, seq: scene.seq + 1, state: apply(scene.state, event) };
+  if (event.type === "fight_ended") next.result = event;
+  if (event.type === "autopilot") {
+    next.sides = scene.sides.map((one) => (one.side === event.side ? { ...one, autopilot: event.on } : one));
+  }
+  return next;
+}
+
+export function fighterIn<S extends Sheet>(view: View<S>, id: string): S {
+  const sheet = view.fighters.find((fighter) => fighter.id === id);
+  if (!sheet) throw new Error(`the fight has no fighter ${id}`);
+  return sheet;
+}
+
+export function withFighter<V extends View>(view: V, id: string, changes: Partial<V["fighters"][number]>): V {
+  return { ...view, fighters: view.fighters.map((sheet) => (sheet.id === id ? { ...sheet, ...changes } : sheet)) };
+}

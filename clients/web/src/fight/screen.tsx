@@ -1,0 +1,88 @@
+/** One fight: watched, played or replayed. A live one becomes its own replay when it ends. */
+
+import { useEffect } from "preact/hooks";
+import { guest } from "../app/guest.ts";
+import { player, replaced, signIn } from "../app/player.ts";
+import { links } from "../app/route.ts";
+import { complain } from "../app/trouble.ts";
+import { titleOf, viewer } from "../app/viewer.ts";
+import { Icon } from "../art/icon.tsx";
+import { hasDrawing } from "../modes/index.ts";
+import { Share } from "../widgets/share.tsx";
+import { Failed, Loading } from "../widgets/states.tsx";
+import { Charts } from "./charts.tsx";
+import { type Coverage, useCoverage } from "./coverage.ts";
+import { Desk } from "./desk.tsx";
+import { Log } from "./log.tsx";
+import { useScene } from "./snapshots.ts";
+import { Transport } from "./transport.tsx";
+import { useTurns } from "./turn.ts";
+import { Verdict } from "./verdict.tsx";
+
+export function FightScreen({ id }: { id: string }) {
+  const { answer, error } = useCoverage(player.value ?? viewer.value, id);
+  if (error) return <Failed title="This fight cannot be shown" error={error} />;
+  return answer ? <Fight coverage={answer} /> : <Loading>Fetching the fight</Loading>;
+}
+
+function Fight({ coverage }: { coverage: Coverage }) {
+  const { fight, catalog, playhead } = coverage;
+  const { drawing } = playhead.timeline;
+  const scene = useScene(coverage);
+  const { prompt, turn } = useTurns(coverage);
+  const mine = scene.sides.find((side) => side.player && side.player === guest.value?.player)?.side;
+  const stage = { scene, cues: playhead.cues.value, catalog, mine, turn: prompt && turn };
+  const over = playhead.replaying.value;
+  useEffect(() => {
+    document.title = prompt ? "Your turn! Fracas" : "Fracas";
+    return () => {
+      document.title = "Fracas";
+    };
+  }, [prompt]);
+  return (
+    <div class={`fight mode-${hasDrawing(fight.mode) ? fight.mode : "plain"}`}>
+      <header class="heading">
+        <h1>{titleOf(fight.mode)}</h1>
+        {over ? <span class="tag">Replay</span> : <span class="tag live">Live</span>}
+        <Share link={links.fight(fight.id)} />
+        {(over || mine === undefined || fight.out) && (
+          <a class="button small primary" href={links.play(fight.mode)}>
+            <Icon name="sword" /> {mine === undefined ? "Play" : "Play again"}
+          </a>
+        )}
+      </header>
+      <div class="centre">
+        <div class="stage">
+          <drawing.Stage {...stage} />
+          {scene.result && <Verdict sides={scene.sides} result={scene.result} mine={mine} />}
+        </div>
+        {over && <Transport playhead={playhead} />}
+        {over && (hasDrawing(fight.mode) ? <Charts playhead={playhead} mine={mine} /> : <small>This mode has no drawing, so its sheets are shown only at the start and at the end.</small>)}
+      </div>
+      <div class="flank">
+        {!over && mine !== undefined && (fight.side === undefined ? !replaced.value && <TakeControls /> : fight.out && !fight.result ? <Out /> : <Desk fight={fight} drawing={drawing} stage={stage} prompt={prompt} turn={turn} />)}
+        {drawing.Aside && <drawing.Aside {...stage} />}
+        <Log playhead={playhead} catalog={catalog} />
+      </div>
+    </div>
+  );
+}
+
+function TakeControls() {
+  return (
+    <p class="notice">
+      <Icon name="sword" /> <span>This is your fight.</span>
+      <button type="button" class="button small primary" onClick={() => signIn().catch(complain)}>
+        Take the controls
+      </button>
+    </p>
+  );
+}
+
+function Out() {
+  return (
+    <p class="notice" role="status">
+      <Icon name="skull" /> <span>You are out. Stay to see who wins, or play again.</span>
+    </p>
+  );
+}

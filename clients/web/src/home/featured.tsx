@@ -1,0 +1,72 @@
+/** A live fight on the home screen. When it ends, one of another mode takes its place. */
+
+import type { wire } from "@fracas/client";
+import { useEffect, useState } from "preact/hooks";
+import { links } from "../app/route.ts";
+import { modes, titleOf, viewer } from "../app/viewer.ts";
+import { Icon } from "../art/icon.tsx";
+import { type Coverage, useCoverage } from "../fight/coverage.ts";
+import { Verdict } from "../fight/verdict.tsx";
+import { drawingFor, hasDrawing } from "../modes/index.ts";
+
+const LINGER_MS = 2500;
+
+export function Featured({ live }: { live?: wire.FightRow[] }) {
+  const [shown, setShown] = useState<wire.FightRow>();
+  const [spent, setSpent] = useState(true);
+  useEffect(() => {
+    if (!(spent && live)) return;
+    const order = modes.value.map(({ mode }) => mode).filter(hasDrawing);
+    const from = order.indexOf(shown?.mode ?? "") + 1;
+    const next = [...order.slice(from), ...order.slice(0, from)].flatMap((mode) => live.filter((row) => row.mode === mode && row.fight !== shown?.fight))[0];
+    if (!next) return;
+    setShown(next);
+    setSpent(false);
+  }, [live, spent]);
+  const { Poster } = drawingFor(shown?.mode ?? modes.value[0]?.mode ?? "");
+  return (
+    <section class="featured" aria-label="Featured fight">
+      <div class="stage" aria-hidden="true">
+        {shown ? <Showing key={shown.fight} row={shown} onSpent={() => setSpent(true)} /> : <Poster />}
+      </div>
+      <div class="caption">
+        {shown ? (
+          <>
+            <span class="tag live">Live</span> <h2>{titleOf(shown.mode)}</h2>
+            <button type="button" class="button small" onClick={() => setSpent(true)}>
+              Next
+            </button>
+            <a class="button small primary" href={links.fight(shown.fight)}>
+              <Icon name="eye" /> Watch
+            </a>
+          </>
+        ) : (
+          <p>{live ? "All is quiet. Pick a mode, and bots will fight you at once." : "Looking for a fight…"}</p>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Showing({ row, onSpent }: { row: wire.FightRow; onSpent(): void }) {
+  const { answer, error } = useCoverage(viewer.value, row.fight);
+  const over = Boolean(error || answer?.playhead.replaying.value);
+  useEffect(() => {
+    if (!over) return;
+    const timer = setTimeout(onSpent, LINGER_MS);
+    return () => clearTimeout(timer);
+  }, [over]);
+  const { Poster } = drawingFor(row.mode);
+  return answer ? <Stage coverage={answer} /> : <Poster />;
+}
+
+function Stage({ coverage: { playhead, catalog } }: { coverage: Coverage }) {
+  const { drawing } = playhead.timeline;
+  const scene = playhead.scene.value;
+  return (
+    <>
+      <drawing.Stage scene={scene} cues={playhead.cues.value} catalog={catalog} />
+      {scene.result && <Verdict sides={scene.sides} result={scene.result} />}
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+/** The long lists: replays, a leaderboard and a player's history, a page at a time. */
+
+import type { Client } from "@fracas/client";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { useAsked } from "../app/asked.ts";
+import { guest } from "../app/guest.ts";
+import { player, signIn } from "../app/player.ts";
+import { links } from "../app/route.ts";
+import { complain } from "../app/trouble.ts";
+import { modes } from "../app/viewer.ts";
+import { Awaited, Empty } from "../widgets/states.tsx";
+import { FightList, ModeTabs, Standings } from "./lists.tsx";
+
+interface PagesProps<Row> {
+  ask(client: Client, cursor?: string): Promise<{ rows: Row[]; next: string | null }>;
+  cursor?: string;
+  children(rows: Row[]): ComponentChildren;
+}
+
+/** One page and, on request, all that follows it. */
+function Pages<Row>({ ask, cursor, children }: PagesProps<Row>) {
+  const asked = useAsked((client) => ask(client, cursor), [cursor]);
+  const [more, setMore] = useState(false);
+  return (
+    <Awaited asked={asked}>
+      {({ rows, next }) => (
+        <>
+          {children(rows)}
+          {next &&
+            (more ? (
+              <Pages ask={ask} cursor={next}>
+                {children}
+              </Pages>
+            ) : (
+              <button type="button" class="button" onClick={() => setMore(true)}>
+                Show more
+              </button>
+            ))}
+        </>
+      )}
+    </Awaited>
+  );
+}
+
+function Record({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <div class="record">
+      <h1>{title}</h1>
+      <section class="panel">{children}</section>
+    </div>
+  );
+}
+
+export function ReplaysScreen() {
+  const [mode, setMode] = useState<string>();
+  return (
+    <Record title="Replays">
+      <ModeTabs all mode={mode} onPick={setMode} />
+      <Pages key={mode ?? ""} ask={(client, cursor) => client.request({ type: "fights", finished: true, mode, cursor })}>
+        {(rows) => <FightList rows={rows} empty="No fight has ended yet." />}
+      </Pages>
+    </Record>
+  );
+}
+
+export function LeaderboardScreen({ mode = modes.value[0]?.mode ?? "" }: { mode?: string }) {
+  return (
+    <Record title="Leaderboard">
+      <ModeTabs mode={mode} onPick={(picked) => location.replace(links.leaderboard(picked))} />
+      <Pages ask={(client, cursor) => client.request({ type: "leaderboard", mode, cursor })}>{(rows) => <Standings rows={rows} />}</Pages>
+    </Record>
+  );
+}
+
+export function HistoryScreen({ of = guest.value?.player }: { of?: string }) {
+  const own = of === guest.value?.player;
+  const signedIn = player.value;
+  return (
+    <Record title={own ? "Your history" : "A player's history"}>
+      {of ? (
+        <Pages key={String(Boolean(signedIn))} ask={(client, cursor) => (signedIn ?? client).request({ type: "history", player: of, cursor })}>
+          {(rows) => <FightList rows={rows} empty="No finished fights yet." />}
+        </Pages>
+      ) : (
+        <Empty icon="sword">
+          You have not fought yet. <a href={links.home}>Pick a fight.</a>
+        </Empty>
+      )}
+      {of && own && !signedIn && (
+        <button type="button" class="button" onClick={() => signIn().catch(complain)}>
+          Sign in here to see private fights too
+        </button>
+      )}
+    </Record>
+  );
+}

@@ -1,0 +1,106 @@
+import { byName, Figure, type Look } from "../../art/figure.tsx";
+import { Icon, type IconName } from "../../art/icon.tsx";
+import { PALETTES, SKINS } from "../../art/parts.tsx";
+import { titled } from "../../widgets/words.ts";
+import type { Buff, CatalogHero, Element } from "./apply.ts";
+
+export const BUFFS: Record<Buff, { icon: IconName; effect: string }> = {
+  attack: { icon: "sword", effect: "deals 25% more" },
+  defense: { icon: "shield", effect: "takes 25% less" },
+  holy: { icon: "sun", effect: "ignores elements and defense, deals 20% less" },
+  turncoat: { icon: "swap", effect: "counts as the element it fears" },
+};
+
+export const COLOURS = { fire: PALETTES.ember, water: PALETTES.tide, earth: PALETTES.moss };
+
+const HEADGEAR: Record<Element, Look["headgear"][]> = {
+  fire: ["flame", "flame", "band", "crown"],
+  water: ["wave", "wave", "hat", "hood"],
+  earth: ["antlers", "antlers", "hood", "band"],
+};
+const ARMS: Record<Buff, Look["weapon"][]> = {
+  attack: ["sword", "axe"],
+  defense: ["trident", "spear"],
+  holy: ["staff"],
+  turncoat: ["dagger", "scythe"],
+};
+
+/** A hero looks like its stats: armour for defense, a robe for the holy, and arms by its skill. */
+export function HeroFigure({ hero }: { hero: Pick<CatalogHero, "name" | "element" | "defense" | "skill"> }) {
+  const { name, element, defense, skill } = hero;
+  const heavy = defense >= 1800;
+  const look: Look = {
+    palette: { ...COLOURS[element], skin: byName(name, SKINS) },
+    body: skill === "holy" ? "robe" : defense >= 900 ? "plate" : "tunic",
+    headgear: heavy ? byName(name, ["horns", "helm"]) : byName(name, HEADGEAR[element], 1),
+    weapon: heavy ? byName(name, ["hammer", "axe"], 2) : byName(name, ARMS[skill], 2),
+    face: defense >= 2400 ? "bearded" : "plain",
+    shield: defense >= 1500,
+  };
+  return <Figure look={look} />;
+}
+
+export function ElementBadge({ element }: { element: Element }) {
+  return (
+    <span class={`element ${element}`} title={titled(element)}>
+      <Icon name={element} label={titled(element)} />
+    </span>
+  );
+}
+
+const ARCHES = Array.from({ length: 17 }, (_, index) => index * 60 - 10);
+const CROWD = ["#ffb238", "#f0563a", "#9df0ff", "#f2a6ff", "#fff3d6"];
+
+/** The colosseum at dusk. */
+export function Backdrop() {
+  return (
+    <svg class="backdrop" viewBox="0 0 1000 620" preserveAspectRatio="xMidYMid slice" aria-hidden="true">
+      <linearGradient id="arena-sky" x2="0" y2="1">
+        <stop stop-color="#3a2478" />
+        <stop offset=".6" stop-color="#d4587a" />
+        <stop offset="1" stop-color="#ffab63" />
+      </linearGradient>
+      <radialGradient id="arena-sand" cy=".45" r=".7">
+        <stop stop-color="#f3c583" />
+        <stop offset=".6" stop-color="#cf8b5b" />
+        <stop offset="1" stop-color="#75405a" />
+      </radialGradient>
+      <path d="M0 0h1000v130H0z" fill="url(#arena-sky)" />
+      <circle cx="500" cy="112" r="52" fill="#ffe3a1" />
+      <path d="M0 40q500 130 1000 0v260H0z" fill="#4a2a66" />
+      {ARCHES.map((x, index) => (
+        <g key={x} transform={`translate(${x} ${120 - ((x - 470) / 500) ** 2 * 62})`}>
+          <path d="M12 52V22a18 18 0 0 1 36 0v30z" fill="#2a1847" />
+          {[20, 30, 40].map((seat, place) => (
+            <circle key={seat} cx={seat} cy={44 - ((index + place) % 2) * 5} r="4.5" fill={CROWD[(index * 2 + place) % CROWD.length]} opacity=".75" />
+          ))}
+        </g>
+      ))}
+      <path d="M0 108q500 124 1000 0v200H0z" fill="#6d3d73" />
+      <path d="M0 108q500 124 1000 0" fill="none" stroke="#a05f86" stroke-width="6" />
+      {[130, 320, 680, 870].map((x) => (
+        <path key={x} d={`M${x - 17} ${168 - ((x - 500) / 500) ** 2 * 62}h34v52l-17-11-17 11z`} fill={x < 500 ? "#39b8d8" : "#ee5d8f"} stroke="#2a1847" stroke-width="3" />
+      ))}
+      <path d="M0 250q500-90 1000 0v370H0z" fill="url(#arena-sand)" />
+      <g fill="none" stroke="#fff0cf" opacity=".3">
+        <ellipse cx="500" cy="430" rx="400" ry="160" stroke-width="5" />
+        <ellipse cx="500" cy="430" rx="372" ry="144" stroke-width="2" stroke-dasharray="4 16" />
+        <ellipse cx="500" cy="430" rx="120" ry="48" stroke-width="4" />
+        <path d="m500 382 104 72H396z" stroke-width="4" />
+      </g>
+    </svg>
+  );
+}
+
+export function Poster() {
+  return (
+    <>
+      <Backdrop />
+      <div class="cast">
+        <HeroFigure hero={{ name: "Nerith", element: "water", defense: 1500, skill: "defense" }} />
+        <HeroFigure hero={{ name: "Cindrel", element: "fire", defense: 900, skill: "attack" }} />
+        <HeroFigure hero={{ name: "Orrock", element: "earth", defense: 2400, skill: "attack" }} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+import { Icon } from "../../art/icon.tsx";
+import { fighterIn } from "../../fight/scene.ts";
+import { Name } from "../../widgets/name.tsx";
+import { counted, titled } from "../../widgets/words.ts";
+import type { ControlsProps } from "../drawing.ts";
+import type { Arena } from "./apply.ts";
+import { BUFFS, ElementBadge } from "./art.tsx";
+
+export function Controls({ scene, turn }: ControlsProps<Arena>) {
+  const hero = fighterIn(scene.state, turn.fighter);
+  const casts = turn.legal.filter((action) => action.type === "skill");
+  const { icon, effect } = BUFFS[hero.skill];
+  return (
+    <>
+      <div class="choices">
+        <button type="button" class="choice primary" onClick={() => turn.act({ type: "attack" })}>
+          <b>
+            <Icon name="sword" /> Attack
+          </b>
+          <small>Strikes a foe it beats, if any</small>
+        </button>
+        <button type="button" class="choice" disabled={casts.length === 0} aria-pressed={turn.held !== null} onClick={() => turn.hold(turn.held ? null : hero.skill)}>
+          <b>
+            <Icon name={icon} /> Cast {titled(hero.skill)}
+          </b>
+          <small>{casts.length > 0 ? `Its bearer ${effect}` : `Ready in ${counted(hero.cooldown, "turn")}`}</small>
+        </button>
+      </div>
+      {turn.held && (
+        <fieldset class="choices narrow">
+          <legend>Cast it on whom? The attack follows.</legend>
+          {casts.map((cast) => {
+            const target = fighterIn(scene.state, cast.target);
+            return (
+              <button key={target.id} type="button" class="choice" onClick={() => turn.act(cast)}>
+                <b>
+                  <ElementBadge element={target.counts_as} /> <Name>{target.name}</Name>
+                </b>
+                <small>{target.id === hero.id ? "Self" : target.side === hero.side ? "Ally" : "Foe"}</small>
+              </button>
+            );
+          })}
+        </fieldset>
+      )}
+    </>
+  );
+}

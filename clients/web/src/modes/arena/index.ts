@@ -1,0 +1,28 @@
+import "./arena.css";
+import { fighterIn } from "../../fight/scene.ts";
+import type { Drawing } from "../drawing.ts";
+import { type Arena, apply } from "./apply.ts";
+import { Poster } from "./art.tsx";
+import { Controls } from "./controls.tsx";
+import { Picker, TEAM_SIZE } from "./picker.tsx";
+import { Stage } from "./stage.tsx";
+import { tell } from "./tell.tsx";
+
+const DWELL: Record<string, number> = { attacked: 750, skill_cast: 450, defeated: 450 };
+
+export default {
+  apply,
+  tell,
+  dwell: (event) => DWELL[event.type] ?? 0,
+  nameOf: (scene, id) => fighterIn(scene.state, id).name,
+  series: [
+    { name: "Life", of: (hero) => hero.lp },
+    { name: "Power", of: (hero) => (hero.lp > 0 ? hero.pow * (hero.buffs.includes("attack") ? 1.25 : 1) : 0) },
+  ],
+  firstEntry: ({ heroes }) => ({ loadout: { heroes: heroes.slice(0, TEAM_SIZE).map((hero) => hero.name) } }),
+  objection: ({ loadout }) => (loadout.heroes.length < TEAM_SIZE ? `Pick ${TEAM_SIZE - loadout.heroes.length} more.` : undefined),
+  Poster,
+  Stage,
+  Controls,
+  Picker,
+} satisfies Drawing<Arena>;

@@ -1,0 +1,116 @@
+/** Getting into a fight: a loadout, a name, and then bots, the queue or a private room. */
+
+import type { Client, wire } from "@fracas/client";
+import { useState } from "preact/hooks";
+import { useAsked } from "../app/asked.ts";
+import { guest } from "../app/guest.ts";
+import { queue, room, signIn, ticket } from "../app/player.ts";
+import { links } from "../app/route.ts";
+import { complain, trouble } from "../app/trouble.ts";
+import { modes } from "../app/viewer.ts";
+import { Icon } from "../art/icon.tsx";
+import type { Entry, Shapes } from "../modes/drawing.ts";
+import { drawingFor } from "../modes/index.ts";
+import { Awaited, Failed } from "../widgets/states.tsx";
+import { InQueue, InRoom } from "./waiting.tsx";
+
+/** Each mode's last entry, to play again with. */
+const lastEntries = new Map<string, Entry<Shapes>>();
+
+export function Muster({ mode, code }: { mode: string; code?: string }) {
+  const row = modes.value.find((one) => one.mode === mode);
+  const asked = useAsked((client) => client.request({ type: "catalog", mode }), [mode]);
+  if (!row) return <Failed title="No such mode" error="this server does not run it" />;
+  const { Poster } = drawingFor(mode);
+  return (
+    <div class="muster">
+      <header class="panel billing">
+        <div class="poster">
+          <Poster />
+        </div>
+        <div>
+          <h1>{row.title}</h1>
+          <p>{code && !room.value ? `You are invited to room ${code}. Choose what to bring, then join.` : row.summary}</p>
+        </div>
+      </header>
+      <Awaited asked={asked}>{({ catalog }) => <Choices row={row} catalog={catalog} code={code} />}</Awaited>
+    </div>
+  );
+}
+
+function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; code?: string }) {
+  const { mode } = row;
+  const drawing = drawingFor(mode);
+  const [entry, setEntry] = useState(() => lastEntries.get(mode) ?? drawing.firstEntry(catalog));
+  const [name, setName] = useState(guest.value?.name ?? "");
+  const [busy, setBusy] = useState(false);
+  const objection = drawing.objection?.(entry, catalog);
+  const entering = (enter: (client: Client) => Promise<unknown>) => ({
+    disabled: busy || objection !== undefined,
+    async onClick() {
+      lastEntries.set(mode, entry);
+      trouble.value = undefined;
+      setBusy(true);
+      await signIn(name.trim() || undefined).then(enter).catch(complain);
+      setBusy(false);
+    },
+  });
+  const bots = entering((client) => queue(client, mode, entry, "bots"));
+  if (room.value) return <InRoom room={room.value} />;
+  if (ticket.value?.mode === mode) return <InQueue sinceMs={ticket.value.sinceMs} onBots={bots.onClick} />;
+  return (
+    <>
+      <label class="setting">
+        <span>
+          <b>Your name</b> <small>Others see it. No account is needed.</small>
+        </span>
+        <input type="text" maxLength={32} placeholder="Guest" autocomplete="nickname" value={name} onInput={({ currentTarget }) => setName(currentTarget.value)} />
+      </label>
+      <drawing.Picker catalog={catalog} entry={entry} onChange={setEntry} />
+      {!code && <JoinByCode mode={mode} />}
+      <div class="launch">
+        <p role="status">{objection}</p>
+        {code ? (
+          <button type="button" class="button primary" {...entering((client) => client.joinRoom(code, entry))}>
+            <Icon name="people" /> Join the room
+          </button>
+        ) : (
+          <>
+            <button type="button" class="button primary" {...bots}>
+              <Icon name="robot" /> Fight bots
+            </button>
+            <button type="button" class="button" {...entering((client) => queue(client, mode, entry))}>
+              <Icon name="sword" /> Find {row.max_players > 2 ? "players" : "a rival"}
+            </button>
+            <button type="button" class="button" {...entering((client) => client.createRoom(mode, entry))}>
+              <Icon name="link" /> Private room
+            </button>
+          </>
+        )}
+      </div>
+    </>
+  );
+}
+
+function JoinByCode({ mode }: { mode: string }) {
+  const [code, setCode] = useState("");
+  return (
+    <form
+      class="setting"
+      onSubmit={(event) => {
+        event.preventDefault();
+        location.hash = links.room(mode, code.trim().toUpperCase());
+      }}
+    >
+      <label for="room-code">
+        <b>Were you given a room's code?</b>
+      </label>
+      <span class="actions">
+        <input id="room-code" type="text" required maxLength={16} size={8} autocomplete="off" autocapitalize="characters" value={code} onInput={({ currentTarget }) => setCode(currentTarget.value)} />
+        <button type="submit" class="button">
+          Go
+        </button>
+      </span>
+    </form>
+  );
+}

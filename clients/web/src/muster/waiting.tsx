@@ -1,0 +1,77 @@
+import type { wire } from "@fracas/client";
+import { guest } from "../app/guest.ts";
+import { lobby, player, stopWaiting } from "../app/player.ts";
+import { absolute, links } from "../app/route.ts";
+import { complain } from "../app/trouble.ts";
+import { Icon } from "../art/icon.tsx";
+import { useNow } from "../widgets/clock.ts";
+import { Countdown } from "../widgets/lobby.tsx";
+import { Name } from "../widgets/name.tsx";
+import { Share } from "../widgets/share.tsx";
+import { counted, minutesAndSeconds } from "../widgets/words.ts";
+
+export function InQueue({ sinceMs, onBots }: { sinceMs: number; onBots(): void }) {
+  const now = useNow();
+  const together = lobby.value;
+  return (
+    <section class="panel waiting">
+      <span class="spinner" />
+      <h2>{together ? `${counted(together.waiting, "player")} in the lobby` : "Looking for a rival"}</h2>
+      <p class="big">{together ? <Countdown lobby={together} /> : minutesAndSeconds(now - sinceMs)}</p>
+      {together && <Members players={together.players} />}
+      <div class="actions">
+        <button type="button" class="button primary" onClick={onBots}>
+          <Icon name="robot" /> Fight bots instead
+        </button>
+        <Leave />
+      </div>
+    </section>
+  );
+}
+
+export function InRoom({ room }: { room: wire.Room }) {
+  const link = links.room(room.mode, room.code);
+  const hosting = room.players[0]?.player === guest.value?.player;
+  return (
+    <section class="panel waiting">
+      <h2>Private room</h2>
+      <p class="big code">{room.code}</p>
+      <div class="actions">
+        <input type="text" readOnly aria-label="The room's link" value={absolute(link)} onFocus={({ currentTarget }) => currentTarget.select()} />
+        <Share link={link} />
+      </div>
+      <Members players={room.players} />
+      <p role="status">
+        {room.players.length} of {room.seats} seats are taken. The fight starts when all are, or when the host says.
+      </p>
+      <div class="actions">
+        {hosting && (
+          <button type="button" class="button primary" onClick={() => player.value?.startRoom().catch(complain)}>
+            <Icon name="robot" /> Start now, with bots
+          </button>
+        )}
+        <Leave />
+      </div>
+    </section>
+  );
+}
+
+function Members({ players }: { players: wire.Member[] }) {
+  return (
+    <ul class="chips" aria-label="Players">
+      {players.map((member) => (
+        <li key={member.player} class="chip">
+          <Name>{member.name}</Name> {member.player === guest.value?.player && <span class="tag">You</span>}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Leave() {
+  return (
+    <button type="button" class="button" onClick={() => stopWaiting().catch(complain)}>
+      Leave
+    </button>
+  );
+}

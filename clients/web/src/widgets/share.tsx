@@ -1,0 +1,24 @@
+import { useState } from "preact/hooks";
+import { absolute } from "../app/route.ts";
+import { Icon } from "../art/icon.tsx";
+
+const THANKS_MS = 2000;
+
+/** Copies a link or, where the browser gives no clipboard (as over plain HTTP), shows it. */
+export function Share({ link }: { link: string }) {
+  const [copied, setCopied] = useState(false);
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(absolute(link));
+      setCopied(true);
+      setTimeout(() => setCopied(false), THANKS_MS);
+    } catch {
+      prompt("Copy this link", absolute(link));
+    }
+  };
+  return (
+    <button type="button" class="button small" onClick={copy}>
+      <Icon name={copied ? "check" : "link"} /> {copied ? "Copied" : "Copy link"}
+    </button>
+  );
+}
