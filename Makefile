@@ -52,7 +52,7 @@ lint-peer: node_modules/.ready
 	npx tsc --project bench/colyseus
 
 # The TypeScript side, which needs Node 20 or later. Nothing above does.
-.PHONY: setup-ts lint-ts format-ts protocol
+.PHONY: setup-ts lint-ts format-ts page protocol
 
 setup-ts: node_modules/.ready
 
@@ -65,6 +65,10 @@ lint-ts: setup-ts
 
 format-ts: setup-ts
 	npm run --silent format
+
+# Run it after a change to clients/web or clients/typescript.
+page: setup-ts
+	npm run --silent --workspace clients/web build
 
 # Run it after a change to net/wire.
 protocol: setup setup-ts

@@ -6,6 +6,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from importlib.resources import files
 
 import structlog
 
@@ -19,6 +20,7 @@ from fracas.cli.stores import open_store
 from fracas.net.gateway import Gateway
 from fracas.net.limits import Limits
 from fracas.net.local_bus import LocalBus
+from fracas.net.page import Page
 from fracas.net.routes import Routes
 from fracas.net.signin import Admission
 from fracas.store.query import Store
@@ -47,7 +49,8 @@ async def running(
     node = Node(runtime, store, bus, Rulebooks(settings.rulebooks), settings.timing)
     stage, feeds = Stage(node, settings.max_fights), Feeds(node)
     runtime.metrics.ready.set_function(lambda: stage.ready)
-    routes = Routes(lambda: stage.ready, runtime.metrics.registry)
+    page = Page(files("fracas.clients") / "web" / "built")
+    routes = Routes(lambda: stage.ready, runtime.metrics.registry, page)
     gateway = Gateway(node, bus, feeds, routes, settings.limits, settings.admission)
     try:
         await store.write(node.rulebooks.keep())

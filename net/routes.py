@@ -4,24 +4,26 @@ from collections.abc import Callable
 from http import HTTPStatus
 
 from prometheus_client import CollectorRegistry, generate_latest
-from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-PLAIN_TEXT = "text/plain; charset=utf-8"
+from fracas.net.page import Page
+from fracas.net.responses import respond
+
 PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8"
 
 
 class Routes:
-    def __init__(self, ready: Callable[[], bool], metrics: CollectorRegistry) -> None:
+    def __init__(self, ready: Callable[[], bool], metrics: CollectorRegistry, page: Page) -> None:
         self._ready = ready
         self._metrics = metrics
+        self._page = page
 
     def __call__(self, path: str, request: Request) -> Response:
         if request.method not in ("GET", "HEAD"):
             response = respond(HTTPStatus.METHOD_NOT_ALLOWED, b"only GET and HEAD\n")
             response.headers["Allow"] = "GET, HEAD"
             return response
-        response = self._get(path)
+        response = self._page.get(path, request) or self._get(path)
         if request.method == "HEAD":
             response.body = b""
         return response
@@ -38,15 +40,3 @@ class Routes:
                 return respond(HTTPStatus.OK, generate_latest(self._metrics), PROMETHEUS_TEXT)
             case _:
                 return respond(HTTPStatus.NOT_FOUND, b"not found\n")
-
-
-def respond(status: HTTPStatus, body: bytes, content_type: str = PLAIN_TEXT) -> Response:
-    headers = Headers(
-        {
-            "Connection": "close",
-            "Content-Length": str(len(body)),
-            "Content-Type": content_type,
-            "X-Content-Type-Options": "nosniff",
-        }
-    )
-    return Response(status.value, status.phrase, headers, body)

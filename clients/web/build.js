@@ -15,12 +15,20 @@ const outdir = process.argv[2] ? resolve(process.argv[2]) : join(here, "built");
 const modeFolders = {
   name: "mode-folders",
   setup(bundler) {
-    bundler.onResolve({ filter: /^modes:folders$/ }, () => ({ path: "folders", namespace: "modes" }));
+    bundler.onResolve({ filter: /^modes:folders$/ }, () => ({
+      path: "folders",
+      namespace: "modes",
+    }));
     bundler.onLoad({ filter: /./, namespace: "modes" }, () => {
-      const names = readdirSync(modes).filter((name) => existsSync(join(modes, name, "index.ts"))).sort();
+      const names = readdirSync(modes)
+        .filter((name) => existsSync(join(modes, name, "index.ts")))
+        .sort();
       const imports = names.map((name, at) => `import m${at} from "./${name}/index.ts";`);
       const entries = names.map((name, at) => `["${name}", m${at}]`);
-      return { contents: `${imports.join("")} export default new Map([${entries}]);`, resolveDir: modes };
+      return {
+        contents: `${imports.join("")} export default new Map([${entries}]);`,
+        resolveDir: modes,
+      };
     });
   },
 };
@@ -45,12 +53,22 @@ const { metafile } = await build({
 });
 
 for (const name of ["index.html", "icon.svg"]) {
-  writeFileSync(join(outdir, name), `<!-- ${NOTICE} -->\n${readFileSync(join(here, "src", name), "utf8")}`);
+  writeFileSync(
+    join(outdir, name),
+    `<!-- ${NOTICE} -->\n${readFileSync(join(here, "src", name), "utf8")}`,
+  );
 }
 
-const bundled = Object.keys(metafile.inputs).flatMap((path) => path.match(/.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
+const bundled = Object.keys(metafile.inputs).flatMap(
+  (path) => path.match(/.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
+);
 const licences = [...new Set(bundled)].sort().map((folder) => {
-  const text = readFileSync(join(here, folder, "LICENSE"), "utf8").replaceAll("\r", "").trim();
+  const text = readFileSync(join(here, folder, "LICENSE"), "utf8")
+    .replaceAll("\r", "")
+    .trim();
   return `== ${folder.split("node_modules/").at(-1)}\n\n${text}\n`;
 });
-writeFileSync(join(outdir, "licences.txt"), [`${NOTICE}\n\nThe page includes these works.\n`, ...licences].join("\n"));
+writeFileSync(
+  join(outdir, "licences.txt"),
+  [`${NOTICE}\n\nThe page includes these works.\n`, ...licences].join("\n"),
+);

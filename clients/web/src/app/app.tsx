@@ -34,7 +34,11 @@ export function App() {
         </a>
         <nav>
           {TABS.map(([screen, label, link]) => (
-            <a key={screen} href={link} aria-current={route.value[0] === screen ? "page" : undefined}>
+            <a
+              key={screen}
+              href={link}
+              aria-current={route.value[0] === screen ? "page" : undefined}
+            >
               {label}
             </a>
           ))}

@@ -8,7 +8,11 @@ export interface Asked<T> {
 }
 
 /** The answer to a question, asked anew when `about` changes and, while in sight, `everyMs`. */
-export function useAsked<T>(ask: (client: Client) => Promise<T>, about: unknown[], everyMs?: number): Asked<T> {
+export function useAsked<T>(
+  ask: (client: Client) => Promise<T>,
+  about: unknown[],
+  everyMs?: number,
+): Asked<T> {
   const client = viewer.value;
   const [asked, setAsked] = useState<Asked<T>>({});
   useEffect(() => {

@@ -23,7 +23,9 @@ function attempt<T>(use: () => T): T | undefined {
 
 function recall(): Guest | undefined {
   const kept = attempt(() => JSON.parse(localStorage.getItem(GUEST_KEY) ?? "null"));
-  const whole = [kept?.player, kept?.name, kept?.token, kept?.fight ?? ""].every((field) => typeof field === "string");
+  const whole = [kept?.player, kept?.name, kept?.token, kept?.fight ?? ""].every(
+    (field) => typeof field === "string",
+  );
   return whole ? kept : undefined;
 }
 

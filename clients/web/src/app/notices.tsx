@@ -11,7 +11,8 @@ export function Notices() {
     <div class="notices" role="status">
       {(offline.value || reconnecting.value) && (
         <p class="notice warning">
-          <span class="spinner" /> <span>Offline. Reconnecting by itself, and fights resume where they stood.</span>
+          <span class="spinner" />{" "}
+          <span>Offline. Reconnecting by itself, and fights resume where they stood.</span>
         </p>
       )}
       {replaced.value && (

@@ -5,7 +5,14 @@
  * on as a spectator, and signs in again only when asked: two tabs never take turns by themselves.
  */
 
-import { type Client, connect, Disconnected, type Entry, ServerError, type wire } from "@fracas/client";
+import {
+  type Client,
+  connect,
+  Disconnected,
+  type Entry,
+  ServerError,
+  type wire,
+} from "@fracas/client";
 import { batch, signal } from "@preact/signals";
 import { guest, playsHere, remember, setPlaysHere } from "./guest.ts";
 import { links } from "./route.ts";
@@ -46,7 +53,12 @@ export async function resumePlaying(): Promise<void> {
   }
 }
 
-export async function queue(client: Client, mode: string, entry: Entry, versus?: "bots"): Promise<void> {
+export async function queue(
+  client: Client,
+  mode: string,
+  entry: Entry,
+  versus?: "bots",
+): Promise<void> {
   ticket.value = versus ? undefined : { mode, sinceMs: Date.now() };
   try {
     await client.queue(mode, { ...entry, ...(versus && { versus }) });
@@ -61,7 +73,8 @@ export async function stopWaiting(): Promise<void> {
   await player.value?.leave();
 }
 
-const dial = (token?: string, name?: string) => connect(SOCKET_URL, { token, name, patienceMs: Infinity });
+const dial = (token?: string, name?: string) =>
+  connect(SOCKET_URL, { token, name, patienceMs: Infinity });
 const isUnknown = (error: unknown) => error instanceof ServerError && error.code === "unauthorized";
 
 async function open(name?: string): Promise<Client> {
@@ -75,7 +88,11 @@ async function open(name?: string): Promise<Client> {
 
 function adopt(client: Client): Client {
   const { welcome } = client;
-  const who = { player: welcome.player ?? "", name: welcome.name ?? "", token: welcome.token ?? "" };
+  const who = {
+    player: welcome.player ?? "",
+    name: welcome.name ?? "",
+    token: welcome.token ?? "",
+  };
   client.on("lobby", (news) => (lobby.value = news));
   client.on("room", (news) => (room.value = news));
   client.on("letdown", (why) => {

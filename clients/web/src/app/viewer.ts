@@ -12,7 +12,8 @@ export const viewer = signal<Client>();
 export const modes = signal<wire.ModeRow[]>([]);
 export const offline = signal(false);
 
-export const titleOf = (mode: string) => modes.value.find((row) => row.mode === mode)?.title ?? mode;
+export const titleOf = (mode: string) =>
+  modes.value.find((row) => row.mode === mode)?.title ?? mode;
 export const spectate = () => connect(SOCKET_URL, { spectate: true, patienceMs: Infinity });
 
 /** The SDK redials a link that it once had. This also covers the first dial, and a final close. */

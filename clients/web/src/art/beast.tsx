@@ -2,15 +2,23 @@
 
 import { BONE, GOLD, type Palette } from "./parts.tsx";
 
-const glare = (x: number, y: number, fill: string) => <path d={`m${x} ${y} 11 4q-3 6-8 4t-3-8z`} fill={fill} stroke-width="2" />;
+const glare = (x: number, y: number, fill: string) => (
+  <path d={`m${x} ${y} 11 4q-3 6-8 4t-3-8z`} fill={fill} stroke-width="2" />
+);
 
 const BEASTS = {
   wolf: (p: Palette) => (
     <>
       <path d="M26 84Q2 80 5 50q8 14 26 17z" fill={p.dark} />
       <path d="M36 98h11v23H35zM72 98h12v16l6 7H73z" fill={p.dark} />
-      <path d="M22 82q0-20 24-20l14-6 26 22q0 14-14 24v12l6 7H60l-2-17H38l-8 8 4 9H19l-2-14q5-8 5-25z" fill={p.main} />
-      <path d="m62 44 1-22 15 16 9-15 5 20q6 6 8 13l15 5q1 12-16 14l-7 10-7-5-7 12-7-12-12 3 3-12-10-3 10-10z" fill={p.main} />
+      <path
+        d="M22 82q0-20 24-20l14-6 26 22q0 14-14 24v12l6 7H60l-2-17H38l-8 8 4 9H19l-2-14q5-8 5-25z"
+        fill={p.main}
+      />
+      <path
+        d="m62 44 1-22 15 16 9-15 5 20q6 6 8 13l15 5q1 12-16 14l-7 10-7-5-7 12-7-12-12 3 3-12-10-3 10-10z"
+        fill={p.main}
+      />
       <path d="m92 71 3 8 4-7 4 6 3-8z" fill={BONE} stroke-width="2" />
       <path d="M112 61h2" stroke-width="6" />
       {glare(80, 49, p.glow)}
@@ -34,7 +42,13 @@ const BEASTS = {
   spider: (p: Palette) => (
     <>
       {[9, 4].map((width) => (
-        <path key={width} d="M56 92 20 84 6 120M56 96l-22 2-8 22M72 94l28-12 14 38M72 98l20 4 4 18" fill="none" stroke-width={width} stroke={width === 4 ? p.dark : undefined} />
+        <path
+          key={width}
+          d="M56 92 20 84 6 120M56 96l-22 2-8 22M72 94l28-12 14 38M72 98l20 4 4 18"
+          fill="none"
+          stroke-width={width}
+          stroke={width === 4 ? p.dark : undefined}
+        />
       ))}
       <circle cx="44" cy="68" r="30" fill={p.main} />
       <path d="m34 50 18 2-16 28 20 0z" fill={p.glow} stroke-width="2" />
@@ -47,7 +61,10 @@ const BEASTS = {
   wisp: (p: Palette) => (
     <>
       <circle cx="60" cy="68" r="46" fill={p.glow} opacity=".2" stroke="none" />
-      <path d="M58 12q2 18 16 24 2-8 8-11-2 14 6 26 16 40-22 50-16 4-34 14 2-10 8-17-24-22-6-52 2 7 8 9-4-26 16-43z" fill={p.main} />
+      <path
+        d="M58 12q2 18 16 24 2-8 8-11-2 14 6 26 16 40-22 50-16 4-34 14 2-10 8-17-24-22-6-52 2 7 8 9-4-26 16-43z"
+        fill={p.main}
+      />
       <path d="M60 44q24 14 22 32-4 18-22 16-20-4-16-22 4-12 16-26z" fill={p.glow} stroke="none" />
       <path d="M60 68v6M75 68v6" stroke-width="6" />
       <path d="M65 83q3 2 6 0" stroke-width="2" />

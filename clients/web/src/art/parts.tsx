@@ -25,7 +25,9 @@ export const PALETTES = {
   bog: { main: "#b5763c", dark: "#6e4026", glow: "#ff8a4d", skin: "#8fcf5a" },
 } satisfies Record<string, Palette>;
 
-const boots = (fill: string) => <path d="M42 104h13v17H39q-1-6 3-8zM62 104h13v9q7 2 6 8H62z" fill={fill} />;
+const boots = (fill: string) => (
+  <path d="M42 104h13v17H39q-1-6 3-8zM62 104h13v9q7 2 6 8H62z" fill={fill} />
+);
 
 export const BODIES = {
   plate: (p: Palette) => (
@@ -103,7 +105,9 @@ export const FACES = {
   ),
 };
 
-const dome = (fill: string) => <path d="M31 62V50q0-25 28-25t28 22H47v18q-10 4-16-3z" fill={fill} />;
+const dome = (fill: string) => (
+  <path d="M31 62V50q0-25 28-25t28 22H47v18q-10 4-16-3z" fill={fill} />
+);
 const fringe = (fill: string) => (
   <path d="M33 62q-7-35 26-35 27 0 27 21-9-1-14-7-9 9-24 7-2 12-15 14z" fill={fill} />
 );
@@ -112,21 +116,38 @@ export const HEADGEAR = {
   bare: () => null,
   flame: (p: Palette) => (
     <>
-      <path d="M34 62Q18 44 27 22q4 8 10 9Q36 12 54 2q-1 12 7 17 3-8 11-10-2 10 8 18 8 8 5 21-8-1-13-7-10 9-24 7-2 11-14 14z" fill={p.main} />
-      <path d="M42 42q-4-8 3-19 4 8 11 9 1-4 5-5 10 5 10 9-12 8-29 6z" fill={p.glow} stroke="none" />
+      <path
+        d="M34 62Q18 44 27 22q4 8 10 9Q36 12 54 2q-1 12 7 17 3-8 11-10-2 10 8 18 8 8 5 21-8-1-13-7-10 9-24 7-2 11-14 14z"
+        fill={p.main}
+      />
+      <path
+        d="M42 42q-4-8 3-19 4 8 11 9 1-4 5-5 10 5 10 9-12 8-29 6z"
+        fill={p.glow}
+        stroke="none"
+      />
     </>
   ),
   wave: (p: Palette) => (
     <>
-      <path d="M40 70q-12 10-27 3 11-5 10-22 0-36 36-40 17-1 22 11-9-3-12 4 18 4 17 23-9-1-14-8-9 9-24 7z" fill={p.main} />
+      <path
+        d="M40 70q-12 10-27 3 11-5 10-22 0-36 36-40 17-1 22 11-9-3-12 4 18 4 17 23-9-1-14-8-9 9-24 7z"
+        fill={p.main}
+      />
       <path d="M32 50q1-26 25-31M43 40q4-8 13-9" stroke={p.glow} fill="none" />
     </>
   ),
   antlers: (p: Palette) => (
     <>
-      <path d="M44 32Q28 26 24 6l8 6 3-9 4 14 7-5 4 17zM72 30q16-4 21-24l-8 6-4-9-3 14-7-5-4 16z" fill={BONE} />
+      <path
+        d="M44 32Q28 26 24 6l8 6 3-9 4 14 7-5 4 17zM72 30q16-4 21-24l-8 6-4-9-3 14-7-5-4 16z"
+        fill={BONE}
+      />
       {fringe(p.dark)}
-      <path d="M36 44q-2-12 11-12 1 11-11 12zM50 35q5-10 16-4-5 9-16 4z" fill={p.glow} stroke-width="2" />
+      <path
+        d="M36 44q-2-12 11-12 1 11-11 12zM50 35q5-10 16-4-5 9-16 4z"
+        fill={p.glow}
+        stroke-width="2"
+      />
     </>
   ),
   helm: (p: Palette) => (
@@ -144,7 +165,10 @@ export const HEADGEAR = {
     </>
   ),
   hood: (p: Palette) => (
-    <path d="M44 76Q26 72 27 48q0-10-9-20 16 2 26-4 34-10 45 26-10-9-24-8-22 2-21 34z" fill={p.dark} />
+    <path
+      d="M44 76Q26 72 27 48q0-10-9-20 16 2 26-4 34-10 45 26-10-9-24-8-22 2-21 34z"
+      fill={p.dark}
+    />
   ),
   hat: (p: Palette) => (
     <>
@@ -175,7 +199,9 @@ export const HEADGEAR = {
   ),
 };
 
-const shaft = (top: number) => <rect x="-2.5" y={top} width="5" height={26 - top} rx="2" fill={WOOD} stroke-width="2.5" />;
+const shaft = (top: number) => (
+  <rect x="-2.5" y={top} width="5" height={26 - top} rx="2" fill={WOOD} stroke-width="2.5" />
+);
 const blade = (length: number) => (
   <>
     <path d={`M-5-10v${-length}l5-9 5 9v${length}z`} fill={STEEL} />

@@ -13,12 +13,15 @@ const HEIGHT = 100;
 
 type Series = Timeline["drawing"]["series"][number];
 
-const valueOf = (series: Series, { state }: Scene, side: number) => total(state.fighters.filter((sheet) => sheet.side === side).map(series.of));
+const sumOf = (series: Series, { state }: Scene, side: number) =>
+  total(state.fighters.filter((sheet) => sheet.side === side).map(series.of));
 
 function samplesOf(timeline: Timeline): Scene[] {
   const last = timeline.head.value.seq;
   const count = Math.min(last, MOST_SAMPLES);
-  return Array.from({ length: count }, (_, index) => timeline.sceneAt(1 + Math.round((index * (last - 1)) / (count - 1))));
+  return Array.from({ length: count }, (_, index) =>
+    timeline.sceneAt(1 + Math.round((index * (last - 1)) / (count - 1))),
+  );
 }
 
 export function Charts({ playhead, mine }: { playhead: Playhead; mine?: number }) {
@@ -26,19 +29,30 @@ export function Charts({ playhead, mine }: { playhead: Playhead; mine?: number }
   const { sides, result } = timeline.head.value;
   const samples = useMemo(() => samplesOf(timeline), [timeline]);
   // In a crowd two sides are drawn boldly: the winner, and one other that the reader picks.
-  const byPlace = sides.toSorted((one, other) => (result?.places[one.side] ?? 0) - (result?.places[other.side] ?? 0));
+  const byPlace = sides.toSorted(
+    (one, other) => (result?.places[one.side] ?? 0) - (result?.places[other.side] ?? 0),
+  );
   const [best = 0, second = 1] = byPlace.map(({ side }) => side);
   const [rival, setRival] = useState(mine === undefined || mine === best ? second : mine);
   const bold = sides.length > 2 ? [best, rival] : [0, 1];
   return (
     <section class="panel charts" aria-label="Charts">
       {timeline.drawing.series.map((series) => (
-        <Chart key={series.name} series={series} samples={samples} bold={bold} playhead={playhead} />
+        <Chart
+          key={series.name}
+          series={series}
+          samples={samples}
+          bold={bold}
+          playhead={playhead}
+        />
       ))}
       {sides.length > 2 && (
         <label>
           Compare the first with{" "}
-          <select value={rival} onChange={({ currentTarget }) => setRival(Number(currentTarget.value))}>
+          <select
+            value={rival}
+            onChange={({ currentTarget }) => setRival(Number(currentTarget.value))}
+          >
             {byPlace.slice(1).map(({ side, name }) => (
               <option key={side} value={side}>
                 {name}
@@ -63,10 +77,13 @@ function Chart({ series, samples, bold, playhead }: ChartProps) {
   const last = playhead.timeline.head.value.seq;
   const across = (seq: number) => ((seq - 1) / (last - 1)) * WIDTH;
   const { top, paths } = useMemo(() => {
-    const values = scene.sides.map(({ side }) => samples.map((sample) => valueOf(series, sample, side)));
+    const values = scene.sides.map(({ side }) =>
+      samples.map((sample) => sumOf(series, sample, side)),
+    );
     const top = Math.max(1, ...values.flat());
     const down = (value: number) => (HEIGHT * (1 - value / top)).toFixed(1);
-    const path = (line: number[]) => `M0 ${down(line[0] ?? 0)}${samples.map(({ seq }, index) => `H${across(seq).toFixed(1)}V${down(line[index] ?? 0)}`).join("")}`;
+    const path = (line: number[]) =>
+      `M0 ${down(line[0] ?? 0)}${samples.map(({ seq }, index) => `H${across(seq).toFixed(1)}V${down(line[index] ?? 0)}`).join("")}`;
     return { top, paths: values.map(path) };
   }, [series, samples]);
   const seek = ({ clientX, currentTarget }: MouseEvent) => {
@@ -80,9 +97,17 @@ function Chart({ series, samples, bold, playhead }: ChartProps) {
         <h2>{series.name}</h2>
         <small>0 to {figure(Math.round(top))}</small>
       </figcaption>
-      <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} preserveAspectRatio="none" role="img" aria-label={`${series.name} of each side over the fight`} onClick={seek}>
+      <svg
+        viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
+        preserveAspectRatio="none"
+        role="img"
+        aria-label={`${series.name} of each side over the fight`}
+        onPointerUp={seek}
+      >
         <path class="grid" d={`M0 0H${WIDTH}M0 ${HEIGHT / 2}H${WIDTH}M0 ${HEIGHT}H${WIDTH}`} />
-        {paths.map((path, side) => !bold.includes(side) && <path key={side} class="faint" d={path} />)}
+        {paths.map(
+          (path, side) => !bold.includes(side) && <path key={side} class="faint" d={path} />,
+        )}
         {bold.map((side, rank) => (
           <path key={side} class={classes("bold", `side-${rank}`)} d={paths[side]} />
         ))}
@@ -90,7 +115,8 @@ function Chart({ series, samples, bold, playhead }: ChartProps) {
       </svg>
       {bold.map((side, rank) => (
         <p key={side} class={`key side-${rank}`}>
-          <SideName scene={scene} side={side} /> <b>{figure(Math.round(valueOf(series, scene, side)))}</b>
+          <SideName scene={scene} side={side} />{" "}
+          <b>{figure(Math.round(sumOf(series, scene, side)))}</b>
         </p>
       ))}
     </figure>

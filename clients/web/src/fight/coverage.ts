@@ -44,8 +44,14 @@ export async function glimpse(client: Client, id: string): Promise<LiveFight> {
   return fight;
 }
 
-async function cover(client: Client, id: string, done: AbortSignal, fail: (error: Error) => void): Promise<Coverage> {
-  const atLast = (undo: () => void) => (done.aborted ? undo() : done.addEventListener("abort", undo));
+async function cover(
+  client: Client,
+  id: string,
+  done: AbortSignal,
+  fail: (error: Error) => void,
+): Promise<Coverage> {
+  const atLast = (undo: () => void) =>
+    done.aborted ? undo() : done.addEventListener("abort", undo);
   const { seq: head, result } = await glimpse(viewer.value ?? client, id);
   const fight = await client.watch(id, { fromStart: true });
   atLast(hold(fight));
@@ -71,7 +77,8 @@ const holders = new WeakMap<LiveFight, number>();
 
 /** Two screens share one subscription when the second opens before the first has let go. */
 function hold(fight: LiveFight): () => void {
-  const count = (change: number) => holders.set(fight, (holders.get(fight) ?? 0) + change).get(fight);
+  const count = (change: number) =>
+    holders.set(fight, (holders.get(fight) ?? 0) + change).get(fight);
   count(1);
   return () => count(-1) || fight.unwatch();
 }

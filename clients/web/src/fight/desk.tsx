@@ -24,7 +24,9 @@ export function Desk({ fight, drawing, stage, prompt, turn }: Props) {
   useEffect(() => {
     // The button that had the focus may have gone with the last turn.
     if (prompt && document.activeElement?.matches("body, main")) {
-      controls.current?.querySelector<HTMLElement>("button:enabled")?.focus({ preventScroll: true });
+      controls.current
+        ?.querySelector<HTMLElement>("button:enabled")
+        ?.focus({ preventScroll: true });
     }
   }, [prompt]);
   return (
@@ -47,7 +49,12 @@ export function Desk({ fight, drawing, stage, prompt, turn }: Props) {
         {turn && <drawing.Controls {...stage} turn={turn} />}
       </div>
       <footer>
-        <button type="button" class="button small" aria-pressed={autopilot} onClick={() => fight.autopilot(!autopilot).catch(complain)}>
+        <button
+          type="button"
+          class="button small"
+          aria-pressed={autopilot}
+          onClick={() => fight.autopilot(!autopilot).catch(complain)}
+        >
           <Icon name="robot" /> Autopilot {autopilot ? "on" : "off"}
         </button>
         <Forfeit fight={fight} />
@@ -60,7 +67,11 @@ function Clock({ prompt }: { prompt: Prompt }) {
   useNow();
   const seconds = Math.ceil(prompt.msLeft / 1000);
   return (
-    <span class={classes("clock", seconds <= URGENT_SECONDS && "urgent")} role="timer" aria-label="Time left">
+    <span
+      class={classes("clock", seconds <= URGENT_SECONDS && "urgent")}
+      role="timer"
+      aria-label="Time left"
+    >
       <Icon name={seconds <= URGENT_SECONDS ? "warning" : "clock"} /> {seconds} s
     </span>
   );
@@ -69,7 +80,12 @@ function Clock({ prompt }: { prompt: Prompt }) {
 function Forfeit({ fight }: { fight: LiveFight }) {
   const [sure, setSure] = useState(false);
   return (
-    <button type="button" class={classes("button small", sure && "danger")} onClick={() => (sure ? fight.forfeit().catch(complain) : setSure(true))} onBlur={() => setSure(false)}>
+    <button
+      type="button"
+      class={classes("button small", sure && "danger")}
+      onClick={() => (sure ? fight.forfeit().catch(complain) : setSure(true))}
+      onBlur={() => setSure(false)}
+    >
       <Icon name="flag" /> {sure ? "Really forfeit?" : "Forfeit"}
     </button>
   );

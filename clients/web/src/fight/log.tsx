@@ -34,7 +34,16 @@ export function Log({ playhead, catalog }: { playhead: Playhead; catalog: unknow
       <ol tabIndex={0} aria-labelledby="log-title">
         {moments.map((moment) => {
           const line = lineOf(moment, timeline, catalog);
-          return line && <Entry key={moment.after.seq} line={line} type={moment.event.type} onToggle={(open) => pin(open ? last : undefined)} />;
+          return (
+            line && (
+              <Entry
+                key={moment.after.seq}
+                line={line}
+                type={moment.event.type}
+                onToggle={(open) => pin(open ? last : undefined)}
+              />
+            )
+          );
         })}
         {first > 1 ? (
           <li>
@@ -50,14 +59,27 @@ export function Log({ playhead, catalog }: { playhead: Playhead; catalog: unknow
   );
 }
 
-function Entry({ line, type, onToggle }: { line: Line; type: string; onToggle?(open: boolean): void }) {
+function Entry({
+  line,
+  type,
+  onToggle,
+}: {
+  line: Line;
+  type: string;
+  onToggle?(open: boolean): void;
+}) {
   const sentence = (
     <>
       {line.icon && <Icon name={line.icon} />}
       <span>{line.words}</span>
     </>
   );
-  if (!line.factors) return <li class={classes("line", type === "round_ended" && "rule", type === "defeated" && "grave")}>{sentence}</li>;
+  if (!line.factors)
+    return (
+      <li class={classes("line", type === "round_ended" && "rule", type === "defeated" && "grave")}>
+        {sentence}
+      </li>
+    );
   return (
     <li>
       <details onToggle={({ currentTarget }) => onToggle?.(currentTarget.open)}>
@@ -87,14 +109,36 @@ function lineOf(moment: Moment, { drawing }: Timeline, catalog: unknown): Line |
   switch (event.type) {
     case "defeated": {
       const killer = event.by && event.by !== event.fighter ? event.by : undefined;
-      return { icon: "skull", words: <>{named(event.fighter)} is defeated{killer && <> by {named(killer)}</>}.</> };
+      return {
+        icon: "skull",
+        words: (
+          <>
+            {named(event.fighter)} is defeated{killer && <> by {named(killer)}</>}.
+          </>
+        ),
+      };
     }
     case "round_ended":
       return { words: `End of round ${event.round}` };
     case "autopilot":
-      return { icon: "robot", words: <><SideName scene={after} side={event.side} /> {event.on ? "hands over to the autopilot" : "takes the controls back"}.</> };
+      return {
+        icon: "robot",
+        words: (
+          <>
+            <SideName scene={after} side={event.side} />{" "}
+            {event.on ? "hands over to the autopilot" : "takes the controls back"}.
+          </>
+        ),
+      };
     case "forfeited":
-      return { icon: "flag", words: <><SideName scene={after} side={event.side} /> forfeits.</> };
+      return {
+        icon: "flag",
+        words: (
+          <>
+            <SideName scene={after} side={event.side} /> forfeits.
+          </>
+        ),
+      };
     case "fight_ended":
       return { icon: "crown", words: <Outcome sides={after.sides} result={event} /> };
     default:

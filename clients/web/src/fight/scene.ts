@@ -63,7 +63,9 @@ export function sceneAfter(scene: Scene, event: CommonEvent, apply: Apply): Scen
   const next = { ...scene, seq: scene.seq + 1, state: apply(scene.state, event) };
   if (event.type === "fight_ended") next.result = event;
   if (event.type === "autopilot") {
-    next.sides = scene.sides.map((one) => (one.side === event.side ? { ...one, autopilot: event.on } : one));
+    next.sides = scene.sides.map((one) =>
+      one.side === event.side ? { ...one, autopilot: event.on } : one,
+    );
   }
   return next;
 }
@@ -74,6 +76,13 @@ export function fighterIn<S extends Sheet>(view: View<S>, id: string): S {
   return sheet;
 }
 
-export function withFighter<V extends View>(view: V, id: string, changes: Partial<V["fighters"][number]>): V {
-  return { ...view, fighters: view.fighters.map((sheet) => (sheet.id === id ? { ...sheet, ...changes } : sheet)) };
+export function withFighter<V extends View>(
+  view: V,
+  id: string,
+  changes: Partial<V["fighters"][number]>,
+): V {
+  return {
+    ...view,
+    fighters: view.fighters.map((sheet) => (sheet.id === id ? { ...sheet, ...changes } : sheet)),
+  };
 }

@@ -57,10 +57,25 @@ function Fight({ coverage }: { coverage: Coverage }) {
           {scene.result && <Verdict sides={scene.sides} result={scene.result} mine={mine} />}
         </div>
         {over && <Transport playhead={playhead} />}
-        {over && (hasDrawing(fight.mode) ? <Charts playhead={playhead} mine={mine} /> : <small>This mode has no drawing, so its sheets are shown only at the start and at the end.</small>)}
+        {over &&
+          (hasDrawing(fight.mode) ? (
+            <Charts playhead={playhead} mine={mine} />
+          ) : (
+            <small>
+              This mode has no drawing, so its sheets are shown only at the start and at the end.
+            </small>
+          ))}
       </div>
       <div class="flank">
-        {!over && mine !== undefined && (fight.side === undefined ? !replaced.value && <TakeControls /> : fight.out && !fight.result ? <Out /> : <Desk fight={fight} drawing={drawing} stage={stage} prompt={prompt} turn={turn} />)}
+        {!over &&
+          mine !== undefined &&
+          (fight.side === undefined ? (
+            !replaced.value && <TakeControls />
+          ) : fight.out && !fight.result ? (
+            <Out />
+          ) : (
+            <Desk fight={fight} drawing={drawing} stage={stage} prompt={prompt} turn={turn} />
+          ))}
         {drawing.Aside && <drawing.Aside {...stage} />}
         <Log playhead={playhead} catalog={catalog} />
       </div>

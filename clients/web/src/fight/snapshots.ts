@@ -30,7 +30,8 @@ export function useScene({ fight, playhead }: Coverage): Scene {
         client.close();
       }
     };
-    const keepRefreshing = () => refresh().catch(() => wanted && setTimeout(keepRefreshing, 10 * PAUSE_MS));
+    const keepRefreshing = () =>
+      refresh().catch(() => wanted && setTimeout(keepRefreshing, 10 * PAUSE_MS));
     void keepRefreshing();
     return () => {
       wanted = false;

@@ -14,7 +14,12 @@ export function Transport({ playhead }: { playhead: Playhead }) {
     if (seq === last) playhead.seek(1);
     playing.value = seq === last || !playing.value;
   };
-  const [icon, label] = seq === last ? (["again", "Watch again"] as const) : playing.value ? (["pause", "Pause"] as const) : (["play", "Play"] as const);
+  const [icon, label] =
+    seq === last
+      ? (["again", "Watch again"] as const)
+      : playing.value
+        ? (["pause", "Pause"] as const)
+        : (["play", "Play"] as const);
   return (
     <section class="panel transport" aria-label="Replay controls">
       <input
@@ -30,19 +35,33 @@ export function Transport({ playhead }: { playhead: Playhead }) {
           playhead.seek(currentTarget.valueAsNumber);
         }}
       />
-      <button type="button" class="button round" aria-label="Step back" onClick={() => playhead.step(-1)}>
+      <button
+        type="button"
+        class="button round"
+        aria-label="Step back"
+        onClick={() => playhead.step(-1)}
+      >
         <Icon name="back" />
       </button>
       <button type="button" class="button round primary" aria-label={label} onClick={toggle}>
         <Icon name={icon} />
       </button>
-      <button type="button" class="button round" aria-label="Step forward" onClick={() => playhead.step(1)}>
+      <button
+        type="button"
+        class="button round"
+        aria-label="Step forward"
+        onClick={() => playhead.step(1)}
+      >
         <Icon name="forward" />
       </button>
       <small>
         {minutesAndSeconds(timeline.timeOf(seq))} / {minutesAndSeconds(timeline.timeOf(last))}
       </small>
-      <select aria-label="Speed" value={speed.value} onChange={({ currentTarget }) => (speed.value = Number(currentTarget.value))}>
+      <select
+        aria-label="Speed"
+        value={speed.value}
+        onChange={({ currentTarget }) => (speed.value = Number(currentTarget.value))}
+      >
         {SPEEDS.map((factor) => (
           <option key={factor} value={factor}>
             {factor}×

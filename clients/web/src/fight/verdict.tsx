@@ -19,7 +19,10 @@ export function Outcome({ sides, result: { reason, winner } }: Props) {
 }
 
 /** How a fight ended for one of its sides, in a word. */
-export function fateOf({ reason, winner, places }: Pick<FightEnded, "reason" | "winner" | "places">, side: number): string {
+export function fateOf(
+  { reason, winner, places }: Pick<FightEnded, "reason" | "winner" | "places">,
+  side: number,
+): string {
   const place = places[side] ?? 1;
   if (reason === "aborted") return "Aborted";
   if (winner === side) return "Victory";
@@ -28,12 +31,21 @@ export function fateOf({ reason, winner, places }: Pick<FightEnded, "reason" | "
 }
 
 /** The ribbon across the stage of a fight that is over. */
-export function Verdict({ sides, result, mine }: { sides: Side[]; result: FightEnded; mine?: number }) {
+export function Verdict({
+  sides,
+  result,
+  mine,
+}: {
+  sides: Side[];
+  result: FightEnded;
+  mine?: number;
+}) {
   const cheerful = result.winner !== null && (mine === undefined || mine === result.winner);
   return (
     <div class={classes("verdict", cheerful && "cheerful")} role="status">
       <strong>
-        <Icon name={cheerful ? "crown" : "flag"} /> {mine === undefined ? "Finished" : fateOf(result, mine)}
+        <Icon name={cheerful ? "crown" : "flag"} />{" "}
+        {mine === undefined ? "Finished" : fateOf(result, mine)}
       </strong>
       <p>
         <Outcome sides={sides} result={result} />

@@ -18,7 +18,9 @@ export function Featured({ live }: { live?: wire.FightRow[] }) {
     if (!(spent && live)) return;
     const order = modes.value.map(({ mode }) => mode).filter(hasDrawing);
     const from = order.indexOf(shown?.mode ?? "") + 1;
-    const next = [...order.slice(from), ...order.slice(0, from)].flatMap((mode) => live.filter((row) => row.mode === mode && row.fight !== shown?.fight))[0];
+    const next = [...order.slice(from), ...order.slice(0, from)].flatMap((mode) =>
+      live.filter((row) => row.mode === mode && row.fight !== shown?.fight),
+    )[0];
     if (!next) return;
     setShown(next);
     setSpent(false);
@@ -27,7 +29,11 @@ export function Featured({ live }: { live?: wire.FightRow[] }) {
   return (
     <section class="featured" aria-label="Featured fight">
       <div class="stage" aria-hidden="true">
-        {shown ? <Showing key={shown.fight} row={shown} onSpent={() => setSpent(true)} /> : <Poster />}
+        {shown ? (
+          <Showing key={shown.fight} row={shown} onSpent={() => setSpent(true)} />
+        ) : (
+          <Poster />
+        )}
       </div>
       <div class="caption">
         {shown ? (
@@ -41,7 +47,11 @@ export function Featured({ live }: { live?: wire.FightRow[] }) {
             </a>
           </>
         ) : (
-          <p>{live ? "All is quiet. Pick a mode, and bots will fight you at once." : "Looking for a fight…"}</p>
+          <p>
+            {live
+              ? "All is quiet. Pick a mode, and bots will fight you at once."
+              : "Looking for a fight…"}
+          </p>
         )}
       </div>
     </section>

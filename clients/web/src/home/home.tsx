@@ -17,19 +17,32 @@ const OFTEN_MS = 2000;
 const SELDOM_MS = 10_000;
 const ROWS = 6;
 
-const peopleFirst = (rows: wire.FightRow[]) => rows.toSorted((one, other) => +one.sides.every((side) => side.bot) - +other.sides.every((side) => side.bot));
+const peopleFirst = (rows: wire.FightRow[]) =>
+  rows.toSorted(
+    (one, other) => +one.sides.every((side) => side.bot) - +other.sides.every((side) => side.bot),
+  );
 
 export function Home() {
   // Asked mode by mode, so that a busy one cannot crowd the others out.
   const live = useAsked(
     async (client) => {
-      const pages = await Promise.all(modes.value.map(({ mode }) => client.request({ type: "fights", mode, limit: ROWS })));
-      return peopleFirst(pages.flatMap(({ rows }) => rows).toSorted((one, other) => other.started_ms - one.started_ms));
+      const pages = await Promise.all(
+        modes.value.map(({ mode }) => client.request({ type: "fights", mode, limit: ROWS })),
+      );
+      return peopleFirst(
+        pages
+          .flatMap(({ rows }) => rows)
+          .toSorted((one, other) => other.started_ms - one.started_ms),
+      );
     },
     [],
     OFTEN_MS,
   );
-  const replays = useAsked((client) => client.request({ type: "fights", finished: true, limit: ROWS }), [], SELDOM_MS);
+  const replays = useAsked(
+    (client) => client.request({ type: "fights", finished: true, limit: ROWS }),
+    [],
+    SELDOM_MS,
+  );
   return (
     <div class="home">
       <YourFight />
@@ -37,12 +50,19 @@ export function Home() {
         <h1>
           Pick a fight. <span>Or watch one.</span>
         </h1>
-        <p>Turn-based combat, live. Every move is saved before you see it, so you can reload, lose your signal, and carry on.</p>
+        <p>
+          Turn-based combat, live. Every move is saved before you see it, so you can reload, lose
+          your signal, and carry on.
+        </p>
       </section>
       <Featured live={live.answer} />
       <section class="modes" aria-label="Modes">
         {modes.value.map((row) => (
-          <ModeCard key={row.mode} row={row} live={live.answer?.find(({ mode }) => mode === row.mode)} />
+          <ModeCard
+            key={row.mode}
+            row={row}
+            live={live.answer?.find(({ mode }) => mode === row.mode)}
+          />
         ))}
       </section>
       <div class="boards">
@@ -50,13 +70,19 @@ export function Home() {
           <header>
             <h2>Live now</h2>
           </header>
-          <Awaited asked={live}>{(rows) => <FightList rows={rows.slice(0, ROWS)} empty="Nobody is fighting. Start something!" />}</Awaited>
+          <Awaited asked={live}>
+            {(rows) => (
+              <FightList rows={rows.slice(0, ROWS)} empty="Nobody is fighting. Start something!" />
+            )}
+          </Awaited>
         </section>
         <section class="panel">
           <header>
             <h2>Recent replays</h2> <a href={links.replays}>All replays</a>
           </header>
-          <Awaited asked={replays}>{({ rows }) => <FightList rows={rows} empty="No fight has ended yet." />}</Awaited>
+          <Awaited asked={replays}>
+            {({ rows }) => <FightList rows={rows} empty="No fight has ended yet." />}
+          </Awaited>
         </section>
         <div class="stack">
           <Lobbies />
@@ -72,7 +98,11 @@ export function Home() {
 
 function YourFight() {
   const id = guest.value?.fight;
-  const { answer } = useAsked(async (client) => id && !(await glimpse(client, id)).result, [id], SELDOM_MS);
+  const { answer } = useAsked(
+    async (client) => id && !(await glimpse(client, id)).result,
+    [id],
+    SELDOM_MS,
+  );
   if (!(id && answer)) return null;
   return (
     <p class="notice">
@@ -84,7 +114,13 @@ function YourFight() {
   );
 }
 
-function ModeCard({ row: { mode, title, summary }, live }: { row: wire.ModeRow; live?: wire.FightRow }) {
+function ModeCard({
+  row: { mode, title, summary },
+  live,
+}: {
+  row: wire.ModeRow;
+  live?: wire.FightRow;
+}) {
   const { Poster } = drawingFor(mode);
   return (
     <article class="panel mode">
@@ -121,7 +157,11 @@ function Lobbies() {
           ) : (
             <div class="rows">
               {lobbies.slice(0, ROWS).map((lobby, index) => (
-                <a key={`${lobby.mode} ${lobby.tier} ${index}`} class="row" href={links.play(lobby.mode)}>
+                <a
+                  key={`${lobby.mode} ${lobby.tier} ${index}`}
+                  class="row"
+                  href={links.play(lobby.mode)}
+                >
                   <span class="what">
                     <b>{titleOf(lobby.mode)}</b>
                     <small>
@@ -141,7 +181,11 @@ function Lobbies() {
 
 function Leaders() {
   const [mode, setMode] = useState(modes.value[0]?.mode ?? "");
-  const asked = useAsked((client) => client.request({ type: "leaderboard", mode, limit: 5 }), [mode], SELDOM_MS);
+  const asked = useAsked(
+    (client) => client.request({ type: "leaderboard", mode, limit: 5 }),
+    [mode],
+    SELDOM_MS,
+  );
   return (
     <section class="panel">
       <header>

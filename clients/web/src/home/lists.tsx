@@ -10,7 +10,13 @@ import { Name } from "../widgets/name.tsx";
 import { Empty } from "../widgets/states.tsx";
 import { ago, classes, counted, figure, signed } from "../widgets/words.ts";
 
-export function FightList({ rows, empty }: { rows: (wire.FightRow | wire.HistoryRow)[]; empty: string }) {
+export function FightList({
+  rows,
+  empty,
+}: {
+  rows: (wire.FightRow | wire.HistoryRow)[];
+  empty: string;
+}) {
   if (rows.length === 0) return <Empty icon="sword">{empty}</Empty>;
   return (
     <div class="rows">
@@ -25,7 +31,12 @@ function FightRow({ row }: { row: wire.FightRow | wire.HistoryRow }) {
   const { Poster } = drawingFor(row.mode);
   const { sides, ended_ms } = row;
   const result = ended_ms === null ? undefined : (row as unknown as FightEnded);
-  const facts = [titleOf(row.mode), row.rated && "rated", row.private && "private", ago(ended_ms ?? row.started_ms)];
+  const facts = [
+    titleOf(row.mode),
+    row.rated && "rated",
+    row.private && "private",
+    ago(ended_ms ?? row.started_ms),
+  ];
   return (
     <a class="row" href={links.fight(row.fight)}>
       <span class="poster">
@@ -34,7 +45,11 @@ function FightRow({ row }: { row: wire.FightRow | wire.HistoryRow }) {
       <span class="what">
         <span class="who">
           {sides.length === 2 ? (
-            sides.map(({ side, name }) => [side === 1 && <small key="versus">vs</small>, row.winner === side && <Icon key="won" name="crown" label="Winner" />, <Name key={side}>{name}</Name>])
+            sides.map(({ side, name }) => [
+              side === 1 && <small key="versus">vs</small>,
+              row.winner === side && <Icon key="won" name="crown" label="Winner" />,
+              <Name key={side}>{name}</Name>,
+            ])
           ) : result ? (
             <Outcome sides={sides} result={result} />
           ) : (
@@ -45,11 +60,13 @@ function FightRow({ row }: { row: wire.FightRow | wire.HistoryRow }) {
       </span>
       {"side" in row && result ? (
         <b class={classes("fate", row.winner === row.side && "won")}>
-          {fateOf(result, row.side)} {row.rating_change !== null && <small>{signed(row.rating_change)}</small>}
+          {fateOf(result, row.side)}{" "}
+          {row.rating_change !== null && <small>{signed(row.rating_change)}</small>}
         </b>
       ) : (
         <small class="trailing">
-          <Icon name={result ? "play" : "eye"} label={result ? "Replay" : "Watching"} /> {!result && figure(row.audience)}
+          <Icon name={result ? "play" : "eye"} label={result ? "Replay" : "Watching"} />{" "}
+          {!result && figure(row.audience)}
         </small>
       )}
     </a>
@@ -57,7 +74,10 @@ function FightRow({ row }: { row: wire.FightRow | wire.HistoryRow }) {
 }
 
 export function Standings({ rows }: { rows: wire.LeaderboardRow[] }) {
-  if (rows.length === 0) return <Empty icon="crown">No one is ranked yet. Find an opponent to play a rated fight.</Empty>;
+  if (rows.length === 0)
+    return (
+      <Empty icon="crown">No one is ranked yet. Find an opponent to play a rated fight.</Empty>
+    );
   return (
     <div class="rows">
       {rows.map(({ rank, player, name, rating, fights }) => (
@@ -88,7 +108,12 @@ export function ModeTabs({ mode, all, onPick }: TabsProps) {
   return (
     <div class="tabs">
       {tabs.map((tab) => (
-        <button key={tab.title} type="button" aria-pressed={tab.mode === mode} onClick={() => onPick(tab.mode)}>
+        <button
+          key={tab.title}
+          type="button"
+          aria-pressed={tab.mode === mode}
+          onClick={() => onPick(tab.mode)}
+        >
           {tab.title}
         </button>
       ))}

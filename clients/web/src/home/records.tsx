@@ -57,7 +57,10 @@ export function ReplaysScreen() {
   return (
     <Record title="Replays">
       <ModeTabs all mode={mode} onPick={setMode} />
-      <Pages key={mode ?? ""} ask={(client, cursor) => client.request({ type: "fights", finished: true, mode, cursor })}>
+      <Pages
+        key={mode ?? ""}
+        ask={(client, cursor) => client.request({ type: "fights", finished: true, mode, cursor })}
+      >
         {(rows) => <FightList rows={rows} empty="No fight has ended yet." />}
       </Pages>
     </Record>
@@ -68,7 +71,9 @@ export function LeaderboardScreen({ mode = modes.value[0]?.mode ?? "" }: { mode?
   return (
     <Record title="Leaderboard">
       <ModeTabs mode={mode} onPick={(picked) => location.replace(links.leaderboard(picked))} />
-      <Pages ask={(client, cursor) => client.request({ type: "leaderboard", mode, cursor })}>{(rows) => <Standings rows={rows} />}</Pages>
+      <Pages ask={(client, cursor) => client.request({ type: "leaderboard", mode, cursor })}>
+        {(rows) => <Standings rows={rows} />}
+      </Pages>
     </Record>
   );
 }
@@ -79,7 +84,12 @@ export function HistoryScreen({ of = guest.value?.player }: { of?: string }) {
   return (
     <Record title={own ? "Your history" : "A player's history"}>
       {of ? (
-        <Pages key={String(Boolean(signedIn))} ask={(client, cursor) => (signedIn ?? client).request({ type: "history", player: of, cursor })}>
+        <Pages
+          key={String(Boolean(signedIn))}
+          ask={(client, cursor) =>
+            (signedIn ?? client).request({ type: "history", player: of, cursor })
+          }
+        >
           {(rows) => <FightList rows={rows} empty="No finished fights yet." />}
         </Pages>
       ) : (

@@ -100,6 +100,10 @@ export function lastCue<C extends { event: { type: string } }, T extends C["even
   return cuesOf(cues, type).findLast(({ event }) => test(event));
 }
 
-export function cuesOf<C extends { event: { type: string } }, T extends C["event"]["type"]>(cues: C[], type: T) {
-  return cues.filter(({ event }) => event.type === type) as (Omit<C, "event"> & { event: Extract<C["event"], { type: T }> })[];
+export function cuesOf<C extends { event: { type: string } }, T extends C["event"]["type"]>(
+  cues: C[],
+  type: T,
+) {
+  type Typed = C & { event: Extract<C["event"], { type: T }> };
+  return cues.filter((cue): cue is Typed => cue.event.type === type);
 }

@@ -29,10 +29,13 @@ const MOST_BUTTONS = 24;
 class Unreadable {}
 
 const shown = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
-const pairs = (fields: object) => Object.entries(fields).map(([key, value]): [string, string] => [spaced(key), shown(value)]);
+const pairs = (fields: object) =>
+  Object.entries(fields).map(([key, value]): [string, string] => [spaced(key), shown(value)]);
 const inWords = ({ type, ...rest }: Fields) => ({
   title: typeof type === "string" ? titled(type) : "",
-  detail: pairs(rest).map((pair) => pair.join(" ")).join(", "),
+  detail: pairs(rest)
+    .map((pair) => pair.join(" "))
+    .join(", "),
 });
 
 function nameOf({ state }: Scene<Plain["view"]>, id: string): string {
@@ -60,7 +63,8 @@ function Stage({ scene }: StageProps<Plain>) {
       {fighters.map(({ id, side, kind: _kind, name: _name, ...sheet }) => (
         <div key={id} class="plate">
           <div class="title">
-            {side !== null && <SideName scene={scene} side={side} />} <small>{nameOf(scene, id)}</small>
+            {side !== null && <SideName scene={scene} side={side} />}{" "}
+            <small>{nameOf(scene, id)}</small>
           </div>
           <Table fields={sheet} />
         </div>
@@ -77,13 +81,22 @@ function Controls({ turn }: ControlsProps<Plain>) {
       {turn.secrets && <Table fields={turn.secrets} />}
       <div class="choices">
         {choices.slice(0, MOST_BUTTONS).map(({ action, title, detail }) => (
-          <button key={title + detail} type="button" class="choice" onClick={() => turn.act(action)}>
+          <button
+            key={title + detail}
+            type="button"
+            class="choice"
+            onClick={() => turn.act(action)}
+          >
             <b>{title}</b> <small>{detail}</small>
           </button>
         ))}
       </div>
       {more.length > 0 && (
-        <select aria-label="More actions" value={turn.held ?? ""} onChange={({ currentTarget }) => turn.hold(currentTarget.value || null)}>
+        <select
+          aria-label="More actions"
+          value={turn.held ?? ""}
+          onChange={({ currentTarget }) => turn.hold(currentTarget.value || null)}
+        >
           <option value="">{more.length} more actions</option>
           {more.map(({ title, detail }, index) => (
             <option key={title + detail} value={index}>
@@ -93,7 +106,11 @@ function Controls({ turn }: ControlsProps<Plain>) {
         </select>
       )}
       {turn.held !== null && (
-        <button type="button" class="button primary" onClick={() => turn.act(more[Number(turn.held)]?.action ?? {})}>
+        <button
+          type="button"
+          class="button primary"
+          onClick={() => turn.act(more[Number(turn.held)]?.action ?? {})}
+        >
           <Icon name="check" /> Play it
         </button>
       )}
@@ -112,7 +129,12 @@ function Picker({ onChange }: PickerProps<Plain>) {
   return (
     <label class="field">
       Loadout, as JSON. Leave it empty for the default.
-      <textarea rows={3} maxLength={8000} spellcheck={false} onInput={({ currentTarget }) => onChange({ loadout: read(currentTarget.value) })} />
+      <textarea
+        rows={3}
+        maxLength={8000}
+        spellcheck={false}
+        onInput={({ currentTarget }) => onChange({ loadout: read(currentTarget.value) })}
+      />
     </label>
   );
 }
@@ -131,12 +153,21 @@ export const plain = {
   dwell: (event) => (COMMON.has(event.type) ? 0 : 500),
   tell({ event }) {
     const { title, detail } = inWords({ ...event });
-    return { icon: "spark", words: <><b>{title}</b>{detail && `: ${detail}`}</> };
+    return {
+      icon: "spark",
+      words: (
+        <>
+          <b>{title}</b>
+          {detail && `: ${detail}`}
+        </>
+      ),
+    };
   },
   nameOf,
   series: [],
   firstEntry: () => ({ loadout: undefined }),
-  objection: ({ loadout }) => (loadout instanceof Unreadable ? "The loadout is not JSON." : undefined),
+  objection: ({ loadout }) =>
+    loadout instanceof Unreadable ? "The loadout is not JSON." : undefined,
   Poster,
   Stage,
   Controls,

@@ -30,10 +30,16 @@ export function Muster({ mode, code }: { mode: string; code?: string }) {
         </div>
         <div>
           <h1>{row.title}</h1>
-          <p>{code && !room.value ? `You are invited to room ${code}. Choose what to bring, then join.` : row.summary}</p>
+          <p>
+            {code && !room.value
+              ? `You are invited to room ${code}. Choose what to bring, then join.`
+              : row.summary}
+          </p>
         </div>
       </header>
-      <Awaited asked={asked}>{({ catalog }) => <Choices row={row} catalog={catalog} code={code} />}</Awaited>
+      <Awaited asked={asked}>
+        {({ catalog }) => <Choices row={row} catalog={catalog} code={code} />}
+      </Awaited>
     </div>
   );
 }
@@ -51,27 +57,41 @@ function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; 
       lastEntries.set(mode, entry);
       trouble.value = undefined;
       setBusy(true);
-      await signIn(name.trim() || undefined).then(enter).catch(complain);
+      await signIn(name.trim() || undefined)
+        .then(enter)
+        .catch(complain);
       setBusy(false);
     },
   });
   const bots = entering((client) => queue(client, mode, entry, "bots"));
   if (room.value) return <InRoom room={room.value} />;
-  if (ticket.value?.mode === mode) return <InQueue sinceMs={ticket.value.sinceMs} onBots={bots.onClick} />;
+  if (ticket.value?.mode === mode)
+    return <InQueue sinceMs={ticket.value.sinceMs} onBots={bots.onClick} />;
   return (
     <>
       <label class="setting">
         <span>
           <b>Your name</b> <small>Others see it. No account is needed.</small>
         </span>
-        <input type="text" maxLength={32} placeholder="Guest" autocomplete="nickname" value={name} onInput={({ currentTarget }) => setName(currentTarget.value)} />
+        <input
+          type="text"
+          maxLength={32}
+          placeholder="Guest"
+          autocomplete="nickname"
+          value={name}
+          onInput={({ currentTarget }) => setName(currentTarget.value)}
+        />
       </label>
       <drawing.Picker catalog={catalog} entry={entry} onChange={setEntry} />
       {!code && <JoinByCode mode={mode} />}
       <div class="launch">
         <p role="status">{objection}</p>
         {code ? (
-          <button type="button" class="button primary" {...entering((client) => client.joinRoom(code, entry))}>
+          <button
+            type="button"
+            class="button primary"
+            {...entering((client) => client.joinRoom(code, entry))}
+          >
             <Icon name="people" /> Join the room
           </button>
         ) : (
@@ -79,10 +99,18 @@ function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; 
             <button type="button" class="button primary" {...bots}>
               <Icon name="robot" /> Fight bots
             </button>
-            <button type="button" class="button" {...entering((client) => queue(client, mode, entry))}>
+            <button
+              type="button"
+              class="button"
+              {...entering((client) => queue(client, mode, entry))}
+            >
               <Icon name="sword" /> Find {row.max_players > 2 ? "players" : "a rival"}
             </button>
-            <button type="button" class="button" {...entering((client) => client.createRoom(mode, entry))}>
+            <button
+              type="button"
+              class="button"
+              {...entering((client) => client.createRoom(mode, entry))}
+            >
               <Icon name="link" /> Private room
             </button>
           </>
@@ -106,7 +134,17 @@ function JoinByCode({ mode }: { mode: string }) {
         <b>Were you given a room's code?</b>
       </label>
       <span class="actions">
-        <input id="room-code" type="text" required maxLength={16} size={8} autocomplete="off" autocapitalize="characters" value={code} onInput={({ currentTarget }) => setCode(currentTarget.value)} />
+        <input
+          id="room-code"
+          type="text"
+          required
+          maxLength={16}
+          size={8}
+          autocomplete="off"
+          autocapitalize="characters"
+          value={code}
+          onInput={({ currentTarget }) => setCode(currentTarget.value)}
+        />
         <button type="submit" class="button">
           Go
         </button>

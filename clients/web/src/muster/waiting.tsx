@@ -16,8 +16,12 @@ export function InQueue({ sinceMs, onBots }: { sinceMs: number; onBots(): void }
   return (
     <section class="panel waiting">
       <span class="spinner" />
-      <h2>{together ? `${counted(together.waiting, "player")} in the lobby` : "Looking for a rival"}</h2>
-      <p class="big">{together ? <Countdown lobby={together} /> : minutesAndSeconds(now - sinceMs)}</p>
+      <h2>
+        {together ? `${counted(together.waiting, "player")} in the lobby` : "Looking for a rival"}
+      </h2>
+      <p class="big">
+        {together ? <Countdown lobby={together} /> : minutesAndSeconds(now - sinceMs)}
+      </p>
       {together && <Members players={together.players} />}
       <div class="actions">
         <button type="button" class="button primary" onClick={onBots}>
@@ -37,16 +41,27 @@ export function InRoom({ room }: { room: wire.Room }) {
       <h2>Private room</h2>
       <p class="big code">{room.code}</p>
       <div class="actions">
-        <input type="text" readOnly aria-label="The room's link" value={absolute(link)} onFocus={({ currentTarget }) => currentTarget.select()} />
+        <input
+          type="text"
+          readOnly
+          aria-label="The room's link"
+          value={absolute(link)}
+          onFocus={({ currentTarget }) => currentTarget.select()}
+        />
         <Share link={link} />
       </div>
       <Members players={room.players} />
       <p role="status">
-        {room.players.length} of {room.seats} seats are taken. The fight starts when all are, or when the host says.
+        {room.players.length} of {room.seats} seats are taken. The fight starts when all are, or
+        when the host says.
       </p>
       <div class="actions">
         {hosting && (
-          <button type="button" class="button primary" onClick={() => player.value?.startRoom().catch(complain)}>
+          <button
+            type="button"
+            class="button primary"
+            onClick={() => player.value?.startRoom().catch(complain)}
+          >
             <Icon name="robot" /> Start now, with bots
           </button>
         )}
@@ -61,7 +76,8 @@ function Members({ players }: { players: wire.Member[] }) {
     <ul class="chips" aria-label="Players">
       {players.map((member) => (
         <li key={member.player} class="chip">
-          <Name>{member.name}</Name> {member.player === guest.value?.player && <span class="tag">You</span>}
+          <Name>{member.name}</Name>{" "}
+          {member.player === guest.value?.player && <span class="tag">You</span>}
         </li>
       ))}
     </ul>

@@ -8,7 +8,11 @@ export function Countdown({ lobby }: { lobby: wire.Lobby }) {
   const heardMs = useMemo(Date.now, [lobby]);
   const now = useNow();
   if (lobby.starts_in_ms !== null) {
-    return <b role="timer">Starts in {Math.max(0, Math.ceil((heardMs + lobby.starts_in_ms - now) / 1000))} s</b>;
+    return (
+      <b role="timer">
+        Starts in {Math.max(0, Math.ceil((heardMs + lobby.starts_in_ms - now) / 1000))} s
+      </b>
+    );
   }
   const needed = modes.value.find(({ mode }) => mode === lobby.mode)?.min_players ?? 2;
   return <span>Needs {Math.max(1, needed - lobby.waiting)} more</span>;

@@ -37,7 +37,13 @@ export function Failed({ title, error }: { title: string; error: unknown }) {
   );
 }
 
-export function Awaited<T>({ asked, children }: { asked: Asked<T>; children(answer: T): ComponentChildren }) {
+export function Awaited<T>({
+  asked,
+  children,
+}: {
+  asked: Asked<T>;
+  children(answer: T): ComponentChildren;
+}) {
   if (asked.error) return <Empty icon="warning">{sentenceOf(asked.error)}</Empty>;
   return asked.answer === undefined ? <Loading /> : <>{children(asked.answer)}</>;
 }

@@ -14,7 +14,12 @@ export function Stepper({ label, value, min = 0, max, step = 1, onChange }: Prop
   const within = (wanted: number) => Math.max(min, Math.min(max, Math.round(wanted) || 0));
   return (
     <span class="stepper">
-      <button type="button" aria-label={`Less: ${label}`} aria-disabled={value <= min} onClick={() => onChange(within(value - step))}>
+      <button
+        type="button"
+        aria-label={`Less: ${label}`}
+        aria-disabled={value <= min}
+        onClick={() => onChange(within(value - step))}
+      >
         <Icon name="minus" />
       </button>
       <input
@@ -29,7 +34,12 @@ export function Stepper({ label, value, min = 0, max, step = 1, onChange }: Prop
           onChange(field.valueAsNumber);
         }}
       />
-      <button type="button" aria-label={`More: ${label}`} aria-disabled={value >= max} onClick={() => onChange(within(value + step))}>
+      <button
+        type="button"
+        aria-label={`More: ${label}`}
+        aria-disabled={value >= max}
+        onClick={() => onChange(within(value + step))}
+      >
         <Icon name="plus" />
       </button>
     </span>

@@ -9,9 +9,11 @@ export const figure = (value: number) => NUMBER.format(value).replace("-", "−"
 export const signed = (value: number) => (value > 0 ? "+" : "") + figure(value);
 export const times = (value: number) => `× ${figure(value)}`;
 export const ordinal = (place: number) => place + (SUFFIXES[ORDINALS.select(place)] ?? "th");
-export const counted = (count: number, noun: string) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, noun: string) =>
+  `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const spaced = (identifier: string) => identifier.replaceAll("_", " ");
-export const titled = (identifier: string) => spaced(identifier).replace(/^./, (first) => first.toUpperCase());
+export const titled = (identifier: string) =>
+  spaced(identifier).replace(/^./, (first) => first.toUpperCase());
 export const total = (values: number[]) => values.reduce((sum, value) => sum + value, 0);
 
 export function minutesAndSeconds(ms: number): string {
@@ -28,4 +30,5 @@ export function ago(unixMs: number): string {
 }
 
 /** Joins the class names that are not false. */
-export const classes = (...names: (string | false | null | undefined)[]) => names.filter(Boolean).join(" ");
+export const classes = (...names: (string | false | null | undefined)[]) =>
+  names.filter(Boolean).join(" ");

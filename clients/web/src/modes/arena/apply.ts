@@ -41,7 +41,14 @@ export interface Arena {
   view: { fighters: Hero[]; next: string | null; round: number; turn: number };
   event:
     | Attacked
-    | ({ type: "skill_cast"; fighter: string; target: string; buff: Buff; turns: number | null; cooldown: number } & Buffs)
+    | ({
+        type: "skill_cast";
+        fighter: string;
+        target: string;
+        buff: Buff;
+        turns: number | null;
+        cooldown: number;
+      } & Buffs)
     | ({ type: "buff_ended"; fighter: string; buff: Buff } & Buffs);
   action: { type: "attack" } | { type: "skill"; target: string };
   catalog: { heroes: CatalogHero[] };
@@ -54,13 +61,21 @@ export function apply(view: Arena["view"], event: Arena["event"] | CommonEvent):
       const attacker = fighterIn(view, event.fighter);
       const { cooldown = attacker.cooldown, buff_turns = attacker.buff_turns, next } = event;
       const struck = withFighter(view, event.target, { lp: event.lp });
-      return { ...withFighter(struck, event.fighter, { cooldown, buff_turns }), next, turn: view.turn + (next ? 1 : 0) };
+      return {
+        ...withFighter(struck, event.fighter, { cooldown, buff_turns }),
+        next,
+        turn: view.turn + (next ? 1 : 0),
+      };
     }
     case "skill_cast": {
       const { buffs, counts_as, cooldown } = event;
       const buff_turns = { ...fighterIn(view, event.target).buff_turns };
       if (event.turns) buff_turns[event.buff] = event.turns;
-      return withFighter(withFighter(view, event.fighter, { cooldown }), event.target, { buffs, counts_as, buff_turns });
+      return withFighter(withFighter(view, event.fighter, { cooldown }), event.target, {
+        buffs,
+        counts_as,
+        buff_turns,
+      });
     }
     case "buff_ended":
       return withFighter(view, event.fighter, { buffs: event.buffs, counts_as: event.counts_as });

@@ -26,7 +26,11 @@ const ARMS: Record<Buff, Look["weapon"][]> = {
 };
 
 /** A hero looks like its stats: armour for defense, a robe for the holy, and arms by its skill. */
-export function HeroFigure({ hero }: { hero: Pick<CatalogHero, "name" | "element" | "defense" | "skill"> }) {
+export function HeroFigure({
+  hero,
+}: {
+  hero: Pick<CatalogHero, "name" | "element" | "defense" | "skill">;
+}) {
   const { name, element, defense, skill } = hero;
   const heavy = defense >= 1800;
   const look: Look = {
@@ -54,7 +58,12 @@ const CROWD = ["#ffb238", "#f0563a", "#9df0ff", "#f2a6ff", "#fff3d6"];
 /** The colosseum at dusk. */
 export function Backdrop() {
   return (
-    <svg class="backdrop" viewBox="0 0 1000 620" preserveAspectRatio="xMidYMid slice" aria-hidden="true">
+    <svg
+      class="backdrop"
+      viewBox="0 0 1000 620"
+      preserveAspectRatio="xMidYMid slice"
+      aria-hidden="true"
+    >
       <linearGradient id="arena-sky" x2="0" y2="1">
         <stop stop-color="#3a2478" />
         <stop offset=".6" stop-color="#d4587a" />
@@ -72,14 +81,27 @@ export function Backdrop() {
         <g key={x} transform={`translate(${x} ${120 - ((x - 470) / 500) ** 2 * 62})`}>
           <path d="M12 52V22a18 18 0 0 1 36 0v30z" fill="#2a1847" />
           {[20, 30, 40].map((seat, place) => (
-            <circle key={seat} cx={seat} cy={44 - ((index + place) % 2) * 5} r="4.5" fill={CROWD[(index * 2 + place) % CROWD.length]} opacity=".75" />
+            <circle
+              key={seat}
+              cx={seat}
+              cy={44 - ((index + place) % 2) * 5}
+              r="4.5"
+              fill={CROWD[(index * 2 + place) % CROWD.length]}
+              opacity=".75"
+            />
           ))}
         </g>
       ))}
       <path d="M0 108q500 124 1000 0v200H0z" fill="#6d3d73" />
       <path d="M0 108q500 124 1000 0" fill="none" stroke="#a05f86" stroke-width="6" />
       {[130, 320, 680, 870].map((x) => (
-        <path key={x} d={`M${x - 17} ${168 - ((x - 500) / 500) ** 2 * 62}h34v52l-17-11-17 11z`} fill={x < 500 ? "#39b8d8" : "#ee5d8f"} stroke="#2a1847" stroke-width="3" />
+        <path
+          key={x}
+          d={`M${x - 17} ${168 - ((x - 500) / 500) ** 2 * 62}h34v52l-17-11-17 11z`}
+          fill={x < 500 ? "#39b8d8" : "#ee5d8f"}
+          stroke="#2a1847"
+          stroke-width="3"
+        />
       ))}
       <path d="M0 250q500-90 1000 0v370H0z" fill="url(#arena-sand)" />
       <g fill="none" stroke="#fff0cf" opacity=".3">

@@ -19,11 +19,21 @@ export function Controls({ scene, turn }: ControlsProps<Arena>) {
           </b>
           <small>Strikes a foe it beats, if any</small>
         </button>
-        <button type="button" class="choice" disabled={casts.length === 0} aria-pressed={turn.held !== null} onClick={() => turn.hold(turn.held ? null : hero.skill)}>
+        <button
+          type="button"
+          class="choice"
+          disabled={casts.length === 0}
+          aria-pressed={turn.held !== null}
+          onClick={() => turn.hold(turn.held ? null : hero.skill)}
+        >
           <b>
             <Icon name={icon} /> Cast {titled(hero.skill)}
           </b>
-          <small>{casts.length > 0 ? `Its bearer ${effect}` : `Ready in ${counted(hero.cooldown, "turn")}`}</small>
+          <small>
+            {casts.length > 0
+              ? `Its bearer ${effect}`
+              : `Ready in ${counted(hero.cooldown, "turn")}`}
+          </small>
         </button>
       </div>
       {turn.held && (
@@ -36,7 +46,9 @@ export function Controls({ scene, turn }: ControlsProps<Arena>) {
                 <b>
                   <ElementBadge element={target.counts_as} /> <Name>{target.name}</Name>
                 </b>
-                <small>{target.id === hero.id ? "Self" : target.side === hero.side ? "Ally" : "Foe"}</small>
+                <small>
+                  {target.id === hero.id ? "Self" : target.side === hero.side ? "Ally" : "Foe"}
+                </small>
               </button>
             );
           })}

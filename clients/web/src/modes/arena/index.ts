@@ -17,10 +17,18 @@ export default {
   nameOf: (scene, id) => fighterIn(scene.state, id).name,
   series: [
     { name: "Life", of: (hero) => hero.lp },
-    { name: "Power", of: (hero) => (hero.lp > 0 ? hero.pow * (hero.buffs.includes("attack") ? 1.25 : 1) : 0) },
+    {
+      name: "Power",
+      of: (hero) => (hero.lp > 0 ? hero.pow * (hero.buffs.includes("attack") ? 1.25 : 1) : 0),
+    },
   ],
-  firstEntry: ({ heroes }) => ({ loadout: { heroes: heroes.slice(0, TEAM_SIZE).map((hero) => hero.name) } }),
-  objection: ({ loadout }) => (loadout.heroes.length < TEAM_SIZE ? `Pick ${TEAM_SIZE - loadout.heroes.length} more.` : undefined),
+  firstEntry: ({ heroes }) => ({
+    loadout: { heroes: heroes.slice(0, TEAM_SIZE).map((hero) => hero.name) },
+  }),
+  objection: ({ loadout }) =>
+    loadout.heroes.length < TEAM_SIZE
+      ? `Pick ${TEAM_SIZE - loadout.heroes.length} more.`
+      : undefined,
   Poster,
   Stage,
   Controls,

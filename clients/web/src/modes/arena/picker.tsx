@@ -10,24 +10,40 @@ export const TEAM_SIZE = 3;
 export function Picker({ catalog, entry, onChange }: PickerProps<Arena>) {
   const team = entry.loadout.heroes;
   const toggle = (name: string) => {
-    const heroes = team.includes(name) ? team.filter((other) => other !== name) : [...team, name].slice(-TEAM_SIZE);
+    const heroes = team.includes(name)
+      ? team.filter((other) => other !== name)
+      : [...team, name].slice(-TEAM_SIZE);
     onChange({ loadout: { heroes } });
   };
   return (
     <fieldset class="roster">
       <legend>Pick three heroes, in the order that they will act</legend>
       {catalog.heroes.map((hero) => (
-        <button key={hero.name} type="button" class={`recruit ${hero.element}`} aria-pressed={team.includes(hero.name)} onClick={() => toggle(hero.name)}>
+        <button
+          key={hero.name}
+          type="button"
+          class={`recruit ${hero.element}`}
+          aria-pressed={team.includes(hero.name)}
+          onClick={() => toggle(hero.name)}
+        >
           {team.includes(hero.name) && <span class="picked">{team.indexOf(hero.name) + 1}</span>}
           <HeroFigure hero={hero} />
           <b>
             <ElementBadge element={hero.element} /> <Name>{hero.name}</Name>
           </b>
           <span class="facts">
-            <span>Life <b>{figure(hero.lp)}</b></span>
-            <span>Power <b>{figure(hero.pow)}</b></span>
-            <span>Defense <b>{figure(hero.defense)}</b></span>
-            <span>Critical <b>{hero.crtr}%</b></span>
+            <span>
+              Life <b>{figure(hero.lp)}</b>
+            </span>
+            <span>
+              Power <b>{figure(hero.pow)}</b>
+            </span>
+            <span>
+              Defense <b>{figure(hero.defense)}</b>
+            </span>
+            <span>
+              Critical <b>{hero.crtr}%</b>
+            </span>
           </span>
           <span class="chips">
             <span class="chip" title={`Its bearer ${BUFFS[hero.skill].effect}`}>

@@ -28,15 +28,37 @@ export function Stage(props: StageProps<Arena>) {
 }
 
 function Standing({ hero, scene, cues, turn }: StageProps<Arena> & { hero: Hero }) {
-  const rowOf = (id: string) => scene.state.fighters.findIndex((one) => one.id === id) % SETBACK.length;
+  const rowOf = (id: string) =>
+    scene.state.fighters.findIndex((one) => one.id === id) % SETBACK.length;
   const row = rowOf(hero.id);
-  const blow = lastCue(cues, "attacked", ({ fighter, target }) => fighter === hero.id || target === hero.id);
+  const blow = lastCue(
+    cues,
+    "attacked",
+    ({ fighter, target }) => fighter === hero.id || target === hero.id,
+  );
   const aimed = rowOf(blow?.event.target ?? hero.id);
-  const cast = turn?.held && turn.legal.find((action) => action.type === "skill" && action.target === hero.id);
-  const style = { "--row": row, "--setback": SETBACK[row], "--aimed-row": aimed, "--aimed-setback": SETBACK[aimed] };
+  const cast =
+    turn?.held && turn.legal.find((action) => action.type === "skill" && action.target === hero.id);
+  const style = {
+    "--row": row,
+    "--setback": SETBACK[row],
+    "--aimed-row": aimed,
+    "--aimed-setback": SETBACK[aimed],
+  };
   return (
-    <div class={classes("hero", `side-${hero.side}`, hero.lp === 0 && "fallen", scene.state.next === hero.id && "next")} style={style}>
-      <div key={blow?.after.seq} class={classes("body", blow && (blow.event.fighter === hero.id ? "lunging" : "reeling"))}>
+    <div
+      class={classes(
+        "hero",
+        `side-${hero.side}`,
+        hero.lp === 0 && "fallen",
+        scene.state.next === hero.id && "next",
+      )}
+      style={style}
+    >
+      <div
+        key={blow?.after.seq}
+        class={classes("body", blow && (blow.event.fighter === hero.id ? "lunging" : "reeling"))}
+      >
         <HeroFigure hero={hero} />
       </div>
       <Plate hero={hero} />
@@ -55,13 +77,30 @@ function Standing({ hero, scene, cues, turn }: StageProps<Arena> & { hero: Hero 
           target === hero.id && (
             <div key={after.seq} class="effects">
               <Impact colour={COLOURS[fighterIn(after.state, fighter).counts_as].glow} />
-              <Popup kind={factors.critical ? "critical" : "harm"} note={factors.critical ? "Critical!" : factors.advantage ? "Strong" : !!factors.disadvantage && "Weak"}>
+              <Popup
+                kind={factors.critical ? "critical" : "harm"}
+                note={
+                  factors.critical
+                    ? "Critical!"
+                    : factors.advantage
+                      ? "Strong"
+                      : !!factors.disadvantage && "Weak"
+                }
+              >
                 {figure(damage)}
               </Popup>
             </div>
           ),
       )}
-      {cast && <button type="button" class="aim" tabIndex={-1} aria-label={`Aim at ${hero.name}`} onClick={() => turn.act(cast)} />}
+      {cast && (
+        <button
+          type="button"
+          class="aim"
+          tabIndex={-1}
+          aria-label={`Aim at ${hero.name}`}
+          onClick={() => turn.act(cast)}
+        />
+      )}
     </div>
   );
 }
@@ -70,7 +109,11 @@ function Plate({ hero }: { hero: Hero }) {
   return (
     <div class="plate">
       <div class="title">
-        {hero.lp > 0 ? <ElementBadge element={hero.counts_as} /> : <Icon name="skull" label="Defeated" />}
+        {hero.lp > 0 ? (
+          <ElementBadge element={hero.counts_as} />
+        ) : (
+          <Icon name="skull" label="Defeated" />
+        )}
         <Name>{hero.name}</Name>
       </div>
       <Meter label="Life" value={hero.lp} max={hero.max_lp} />

@@ -15,7 +15,13 @@ export function tell({ event, before }: Cue<Arena>): Line | undefined {
         words: (
           <>
             {named(event.fighter)} hits {named(event.target)} for <b>{figure(event.damage)}</b>
-            {event.factors.critical ? <>, a <em>critical</em>!</> : "."}
+            {event.factors.critical ? (
+              <>
+                , a <em>critical</em>!
+              </>
+            ) : (
+              "."
+            )}
           </>
         ),
         factors: factorsOf(event, hero(event.fighter), hero(event.target)),
@@ -25,13 +31,21 @@ export function tell({ event, before }: Cue<Arena>): Line | undefined {
         icon: BUFFS[event.buff].icon,
         words: (
           <>
-            {named(event.fighter)} casts <b>{titled(event.buff)}</b> on {event.target === event.fighter ? "itself" : named(event.target)}
+            {named(event.fighter)} casts <b>{titled(event.buff)}</b> on{" "}
+            {event.target === event.fighter ? "itself" : named(event.target)}
             {event.turns ? ` for ${counted(event.turns, "turn")}.` : ", who has it already."}
           </>
         ),
       };
     case "buff_ended":
-      return { icon: "clock", words: <>{titled(event.buff)} wears off {named(event.fighter)}.</> };
+      return {
+        icon: "clock",
+        words: (
+          <>
+            {titled(event.buff)} wears off {named(event.fighter)}.
+          </>
+        ),
+      };
     default:
       return undefined;
   }
@@ -50,7 +64,10 @@ function factorsOf(blow: Attacked, attacker: Hero, target: Hero): Line["factors"
   };
   return [
     ["Power", figure(attacker.pow)],
-    ...Object.entries(blow.factors).map(([name, [over, under]]): [string, string] => [labels[name] ?? spaced(name), times(over / under)]),
+    ...Object.entries(blow.factors).map(([name, [over, under]]): [string, string] => [
+      labels[name] ?? spaced(name),
+      times(over / under),
+    ]),
     ["Damage, rounded down", figure(blow.damage)],
   ];
 }

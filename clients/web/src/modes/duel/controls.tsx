@@ -26,7 +26,13 @@ export function Controls({ scene, turn }: ControlsProps<Duel>) {
       {fighterIn(scene.state, turn.fighter).moves.map((move) => {
         const action = turn.legal.find((legal) => legal.move === move.name);
         return (
-          <button key={move.name} type="button" class={`choice move ${move.type}`} disabled={!action} onClick={() => action && turn.act(action)}>
+          <button
+            key={move.name}
+            type="button"
+            class={`choice move ${move.type}`}
+            disabled={!action}
+            onClick={() => action && turn.act(action)}
+          >
             <b>
               <Icon name={MOVE_ICONS[move.type]} /> {move.name}
             </b>

@@ -8,7 +8,13 @@ import { Picker } from "./picker.tsx";
 import { Stage } from "./stage.tsx";
 import { tell } from "./tell.tsx";
 
-const DWELL: Record<string, number> = { revealed: 500, attacked: 800, healed: 700, modified: 700, defeated: 600 };
+const DWELL: Record<string, number> = {
+  revealed: 500,
+  attacked: 800,
+  healed: 700,
+  modified: 700,
+  defeated: 600,
+};
 
 export default {
   apply,
@@ -19,7 +25,9 @@ export default {
     { name: "Life", of: (sheet) => sheet.life },
     { name: "Power", of: (sheet) => modified(sheet, "power") },
   ],
-  firstEntry: ({ classes, rated_level }) => ({ loadout: { class: classes[0]?.name ?? "", level: rated_level } }),
+  firstEntry: ({ classes, rated_level }) => ({
+    loadout: { class: classes[0]?.name ?? "", level: rated_level },
+  }),
   Poster,
   Stage,
   Controls,

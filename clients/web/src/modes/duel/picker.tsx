@@ -10,27 +10,50 @@ import { describe } from "./controls.tsx";
 const MAX_LEVEL = 100;
 
 export function Picker({ catalog, entry: { loadout }, onChange }: PickerProps<Duel>) {
-  const change = (changes: Partial<Duel["loadout"]>) => onChange({ loadout: { ...loadout, ...changes } });
+  const change = (changes: Partial<Duel["loadout"]>) =>
+    onChange({ loadout: { ...loadout, ...changes } });
   const { level } = loadout;
   return (
     <>
       <div class="setting">
         <span>
-          <b>Level</b> <small>A rated duel puts both fighters at level {catalog.rated_level}.</small>
+          <b>Level</b>{" "}
+          <small>A rated duel puts both fighters at level {catalog.rated_level}.</small>
         </span>
-        <Stepper label="Level" value={level} min={1} max={MAX_LEVEL} onChange={(level) => change({ level })} />
+        <Stepper
+          label="Level"
+          value={level}
+          min={1}
+          max={MAX_LEVEL}
+          onChange={(level) => change({ level })}
+        />
       </div>
       <fieldset class="roster">
         <legend>Pick a class</legend>
         {catalog.classes.map((profile) => (
-          <Recruit key={profile.name} profile={profile} level={level} picked={profile.name === loadout.class} onPick={() => change({ class: profile.name })} />
+          <Recruit
+            key={profile.name}
+            profile={profile}
+            level={level}
+            picked={profile.name === loadout.class}
+            onPick={() => change({ class: profile.name })}
+          />
         ))}
       </fieldset>
       <fieldset class="roster">
         <legend>Fighting bots? Pick a monster, or leave it to chance</legend>
         {catalog.monsters.map((profile) => {
           const picked = profile.name === loadout.monster;
-          return <Recruit key={profile.name} monster profile={profile} level={level} picked={picked} onPick={() => change({ monster: picked ? undefined : profile.name })} />;
+          return (
+            <Recruit
+              key={profile.name}
+              monster
+              profile={profile}
+              level={level}
+              picked={picked}
+              onPick={() => change({ monster: picked ? undefined : profile.name })}
+            />
+          );
         })}
       </fieldset>
     </>
@@ -47,7 +70,8 @@ interface RecruitProps {
 
 function Recruit({ profile, level, monster, picked, onPick }: RecruitProps) {
   // The nudge keeps a product such as 0.29 × 100 from falling just under its whole number.
-  const at = ({ base, growth }: Profile["power"]) => Math.max(1, Math.floor(base + growth * level + 1e-9));
+  const at = ({ base, growth }: Profile["power"]) =>
+    Math.max(1, Math.floor(base + growth * level + 1e-9));
   return (
     <button type="button" class="recruit" aria-pressed={picked} onClick={onPick}>
       {picked && (

@@ -10,7 +10,9 @@ import { Backdrop, DuelistFigure, MOVE_ICONS } from "./art.tsx";
 
 export function Stage(props: StageProps<Duel>) {
   const { scene, mine } = props;
-  const highest = Math.max(...scene.state.fighters.flatMap((sheet) => STATS.map((stat) => modified(sheet, stat))));
+  const highest = Math.max(
+    ...scene.state.fighters.flatMap((sheet) => STATS.map((stat) => modified(sheet, stat))),
+  );
   return (
     <>
       <Backdrop />
@@ -18,7 +20,10 @@ export function Stage(props: StageProps<Duel>) {
         Round {scene.state.round}
       </Versus>
       {scene.state.fighters.map((sheet) => (
-        <div key={sheet.id} class={classes("duelist", `side-${sheet.side}`, sheet.life === 0 && "fallen")}>
+        <div
+          key={sheet.id}
+          class={classes("duelist", `side-${sheet.side}`, sheet.life === 0 && "fallen")}
+        >
           <Standing sheet={sheet} {...props} />
           <Plate sheet={sheet} highest={highest} />
         </div>
@@ -32,7 +37,10 @@ function Standing({ sheet, cues }: StageProps<Duel> & { sheet: Duelist }) {
   const reveal = lastCue(cues, "revealed");
   return (
     <div class="standing">
-      <div key={blow?.after.seq} class={classes("body", blow && (blow.event.fighter === sheet.id ? "lunging" : "reeling"))}>
+      <div
+        key={blow?.after.seq}
+        class={classes("body", blow && (blow.event.fighter === sheet.id ? "lunging" : "reeling"))}
+      >
         <DuelistFigure name={sheet.name} monster={sheet.kind === "monster"} />
       </div>
       {reveal && (
@@ -87,9 +95,20 @@ function Plate({ sheet, highest }: { sheet: Duelist; highest: number }) {
           <div key={stat} class={`stat ${stat}`}>
             <Icon name={MOVE_ICONS[stat]} />
             <span>{titled(stat)}</span>
-            <Meter label={titled(stat)} kind="tinted" value={modified(sheet, stat)} max={highest} bare />
+            <Meter
+              label={titled(stat)}
+              kind="tinted"
+              value={modified(sheet, stat)}
+              max={highest}
+              bare
+            />
             <b title={`${figure(sheet[stat])} × ${figure(modifier)}`}>
-              {modifier !== 1 && <Icon name={modifier > 1 ? "up" : "down"} label={modifier > 1 ? "Raised" : "Lowered"} />}
+              {modifier !== 1 && (
+                <Icon
+                  name={modifier > 1 ? "up" : "down"}
+                  label={modifier > 1 ? "Raised" : "Lowered"}
+                />
+              )}
               {figure(Math.floor(modified(sheet, stat)))}
             </b>
           </div>

@@ -14,7 +14,14 @@ export function tell({ event, before }: Cue<Duel>): Line | undefined {
   };
   switch (event.type) {
     case "revealed":
-      return { icon: "eye", words: <>Both have chosen. {named(event.order[0])} {event.tied ? "wins the toss" : "is faster"}.</> };
+      return {
+        icon: "eye",
+        words: (
+          <>
+            Both have chosen. {named(event.order[0])} {event.tied ? "wins the toss" : "is faster"}.
+          </>
+        ),
+      };
     case "attacked": {
       const labels = {
         stat: `Attacker's ${event.stat}`,
@@ -24,22 +31,35 @@ export function tell({ event, before }: Cue<Duel>): Line | undefined {
       };
       return {
         icon: MOVE_ICONS[event.stat],
-        words: <>{named(event.fighter)} hits {named(event.target)} with {event.move} for <b>{figure(event.damage)}</b>.</>,
+        words: (
+          <>
+            {named(event.fighter)} hits {named(event.target)} with {event.move} for{" "}
+            <b>{figure(event.damage)}</b>.
+          </>
+        ),
         factors: [...rows(event.factors, labels), ["Damage, rounded down", figure(event.damage)]],
       };
     }
     case "healed":
       return {
         icon: "heart",
-        words: <>{named(event.fighter)} regains <b>{figure(event.heal)}</b> with {event.move}.</>,
-        factors: [...rows(event.factors, { highest_stat: "Highest stat", level: "Level" }), ["Regained, up to its vitality", figure(event.heal)]],
+        words: (
+          <>
+            {named(event.fighter)} regains <b>{figure(event.heal)}</b> with {event.move}.
+          </>
+        ),
+        factors: [
+          ...rows(event.factors, { highest_stat: "Highest stat", level: "Level" }),
+          ["Regained, up to its vitality", figure(event.heal)],
+        ],
       };
     case "modified":
       return {
         icon: event.target === event.fighter ? "up" : "down",
         words: (
           <>
-            {named(event.fighter)} uses {event.move}: the {event.stat} of {named(event.target)} is now <b>{times(quotient(event.modifier))}</b>
+            {named(event.fighter)} uses {event.move}: the {event.stat} of {named(event.target)} is
+            now <b>{times(quotient(event.modifier))}</b>
             {event.clamped ? ", its limit." : "."}
           </>
         ),
@@ -52,6 +72,9 @@ export function tell({ event, before }: Cue<Duel>): Line | undefined {
 function rows(factors: Record<string, Ratio>, labels: Record<string, string>): [string, string][] {
   return Object.entries(factors).map(([name, ratio]) => {
     if (name === "strength") return ["The move's strength", figure(quotient(ratio))];
-    return [labels[name] ?? spaced(name), DIVISORS.has(name) ? `÷ ${figure(1 / quotient(ratio))}` : times(quotient(ratio))];
+    return [
+      labels[name] ?? spaced(name),
+      DIVISORS.has(name) ? `÷ ${figure(1 / quotient(ratio))}` : times(quotient(ratio)),
+    ];
   });
 }
