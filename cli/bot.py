@@ -1,8 +1,6 @@
 """`fracas bot`: a built-in strategy or the user's script plays on a server."""
 
 from contextlib import nullcontext
-from enum import StrEnum
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -18,30 +16,17 @@ from fracas.cli.client_options import (
     VersusOption,
     parse_loadout,
 )
-from fracas.engine import FracasError
+from fracas.cli.strategy_options import RANDOM, ScriptFile, ScriptSeconds, StrategyName, script_for
 
 if TYPE_CHECKING:
     from fracas.clients import LiveFight
 
 
-class Strategy(StrEnum):
-    AUTOPILOT = "autopilot"
-    RANDOM = "random"
-
-
 def bot(
     mode: Annotated[str, typer.Argument(help="The mode to play, such as arena.")],
-    script: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="A Python file whose choose(turn) returns an action."),
-    ] = None,
-    strategy: Annotated[
-        Strategy | None,
-        typer.Option(help="A built-in strategy.", show_default=Strategy.AUTOPILOT.value),
-    ] = None,
-    script_seconds: Annotated[
-        float, typer.Option(min=0.01, max=3600, help="The longest that a script may think.")
-    ] = 5,
+    script: ScriptFile = None,
+    strategy: StrategyName = None,
+    script_seconds: ScriptSeconds = 5,
     fights: Annotated[int, typer.Option(min=0, help="How many to play; 0 plays on for ever.")] = 1,
     versus: VersusOption = Versus.PLAYERS,
     url: Url = DEFAULT_URL,
@@ -62,10 +47,9 @@ def bot(
     from fracas.clients.script import Script
     from fracas.engine.registry import find_mode
 
-    if script and strategy:
-        raise FracasError("give --script or --strategy, not both")
+    script = script_for(mode, script, strategy)
     wish = parse_loadout(loadout)
-    if not script and strategy is not Strategy.RANDOM:
+    if not script and strategy != RANDOM:
         find_mode(mode)
 
     async def run(loaded: Script | None) -> None:
@@ -81,7 +65,7 @@ def bot(
                 _note(f"Fighting: fracas watch {fight.id}")
                 if loaded:
                     await play(fight, scripted(loaded, script_seconds), _note)
-                elif strategy is Strategy.RANDOM:
+                elif strategy == RANDOM:
                     await play(fight, at_random, _note)
                 else:
                     await play(fight, await autopilot_for(fight), _note)

@@ -1,4 +1,4 @@
-"""Playing a live fight with a strategy: the mode's autopilot, chance or a user's script."""
+"""Playing a fight with a strategy: the mode's autopilot, chance or a user's script."""
 
 import asyncio
 import random
@@ -10,7 +10,8 @@ import msgspec
 from fracas.clients.errors import ServerError
 from fracas.clients.fight import LiveFight, Prompt
 from fracas.clients.script import Script, ScriptFailed
-from fracas.engine import Action, Dice, FracasError
+from fracas.engine import Action, Dice, FracasError, Game, IllegalAction, Turn
+from fracas.engine.offline import Strategy
 from fracas.engine.registry import find_mode
 
 Chooser: TypeAlias = Callable[[Prompt], Awaitable[Action]]
@@ -43,6 +44,26 @@ def scripted(script: Script, most_seconds: float) -> Chooser:
     async def choose(prompt: Prompt) -> Action:
         left = max(prompt.ms_left / 1000 * SCRIPT_SHARE, LEAST_SCRIPT_SECONDS)
         return await asyncio.to_thread(script.choose, prompt.turn, min(left, most_seconds))
+
+    return choose
+
+
+def offline(
+    script: Script, game: Game, seconds: float, complain: Callable[[str], None]
+) -> Strategy:
+    """The script as a strategy for `play_out`. It loses a turn for the same faults as online."""
+
+    def choose(turn: Turn, dice: Dice) -> Action:
+        try:
+            action = script.choose(turn, seconds)
+            game.validate(turn.fighter, action)
+            return action
+        except ScriptFailed as failure:
+            why = str(failure)
+        except IllegalAction as refusal:
+            why = f"{action!r:.200} was refused: {refusal}"
+        complain(f"{turn.fighter} loses its turn: {why}")
+        return turn.legal[0]
 
     return choose
 

@@ -31,6 +31,12 @@ class ScriptFailed(FracasError):
     """The script chose nothing. The message tells its author why."""
 
 
+def ready_scripts(mode: str) -> dict[str, Path]:
+    """The scripts that come with Fracas for a mode, by name."""
+    files = sorted(Path(__file__).parent.glob("*/strategies/[a-z]*.py"))
+    return {file.stem: file for file in files if file.parents[1].name == mode}
+
+
 class Script:
     """Use it in a `with`, which raises `FracasError` if the file cannot be loaded.
 

@@ -112,6 +112,8 @@ class Field:
         if item.area != "laser":
             return [cell for cell in disc(aim, item.radius) if cell not in self.obstacles]
         length = distance(start, aim)
+        if not length or (start[0] != aim[0] and start[1] != aim[1]):
+            return []
         dx, dy = (aim[0] - start[0]) // length, (aim[1] - start[1]) // length
         beam = []
         for step in range(item.range[0], item.range[1] + 1):
@@ -130,12 +132,11 @@ class Field:
 
     def rehearse(
         self, caster: Entity, name: str, start: Cell, aim: Cell, roll: int, critical: bool
-    ) -> tuple[dict[str, Entity], Combat]:
+    ) -> dict[str, Entity]:
         """Use an item on copies of the living, and give them as it leaves them."""
         cast = {entity.id: copy(entity) for entity in self.living.values()}
         cast[caster.id].cell = start
         stage, item = Field(self.obstacles, self.items, cast.values(), self.round), self.items[name]
-        combat = Combat(cast.values(), self.round)
         use = rolled(cast[caster.id], name, item, roll, critical)
-        combat.use(use, stage.victims(item, start, aim))
-        return cast, combat
+        Combat(cast.values(), self.round).use(use, stage.victims(item, start, aim))
+        return cast
