@@ -11,6 +11,7 @@ from math import floor
 from fracas.engine.army.field import BLASTS, Field, Weighing, hindrance, silence_chance
 from fracas.engine.army.platoon import Platoon, category_of
 from fracas.engine.dice import Dice
+from fracas.engine.exact import half_up
 from fracas.engine.mode import Data, Event
 
 
@@ -37,7 +38,7 @@ class Battle(Field):
         for platoon in self.platoons:
             loss = min(losses[platoon], Fraction(100))
             factor = (100 + gains[platoon]) * (100 - loss) / 10_000
-            platoon.initiative = floor(platoon.initiative * factor + Fraction(1, 2))
+            platoon.initiative = half_up(platoon.initiative * factor)
         return events
 
     def take_turn(self, platoon: Platoon, target: Platoon, dice: Dice) -> list[Event]:

@@ -46,7 +46,7 @@ class Levy(Struct, frozen=True, forbid_unknown_fields=True):
     """A platoon on paper. With no `spell`, a caster takes the first that it knows."""
 
     unit: Name
-    count: Annotated[int, Meta(ge=1, le=MAX_COUNT)]
+    count: int
     spell: Name | None = None
 
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from fracas.engine.army.catalog import ArmyContent, Levies, Levy, Name, ReadyArmy, Unit
+from fracas.engine.army.catalog import MAX_COUNT, ArmyContent, Levies, Levy, Name, ReadyArmy, Unit
 from fracas.engine.errors import BadLoadout, unknown
 from fracas.engine.mode import Data
 
@@ -55,6 +55,8 @@ def enlist(content: ArmyContent, levies: Iterable[Levy]) -> list[Levy]:
         unit = named("unit", levy.unit, content.units)
         if unit.name in platoons:
             raise BadLoadout(f"{unit.name} is listed twice: an army has one platoon of each unit")
+        if not 1 <= levy.count <= MAX_COUNT:
+            raise BadLoadout(f"the count of {unit.name} must be from 1 to {MAX_COUNT} units")
         platoons[unit.name] = Levy(unit.name, levy.count, _selected(unit, levy.spell))
     return list(platoons.values())
 

@@ -113,7 +113,7 @@ class ArmyDrawing(Drawing):
                 f"A magic level costs {content.magic_level_price}."
             ),
             Text("A spell follows its caster, and max spends what is left. For example:"),
-            Text("  magic 6, 1200 knight, 900 priest smite, max archmage", "bold"),
+            Text("  magic 6, 800 knight, 900 priest smite, max archmage", "bold"),
             Text(),
             Text(heading, "dim"),
             *map(_listing, content.units),
@@ -206,7 +206,8 @@ def _rank(sheet: Data, acting: bool, width: int) -> Text:
     if sheet["howl"] != "0":
         notes.append(Text(f"−{shown(sheet['howl']).partition('.')[0]}%", "red"))
     if sheet["spell"]:
-        notes.append(Text("silenced", "red") if sheet["silenced"] else _spell(sheet["spell"]))
+        spell = _spell(sheet["spell"].removeprefix("chain_"))  # To fit half of 80 columns.
+        notes.append(Text("silenced", "red") if sheet["silenced"] else spell)
     line = Text.assemble(
         ("▶ " if acting else "  ", "bold yellow"),
         fitted(Text.assemble((sheet["name"], side_colour(sheet["side"]))), 16),
