@@ -34,7 +34,7 @@ class Battle(Field):
                 continue
             for target in targets:
                 tally[target] += percent
-            events.append(self.cast(caster, targets, weighing, percent=str(percent)))
+            events.append(self._cast(caster, targets, weighing, percent=str(percent)))
         for platoon in self.platoons:
             loss = min(losses[platoon], Fraction(100))
             factor = (100 + gains[platoon]) * (100 - loss) / 10_000
@@ -44,10 +44,7 @@ class Battle(Field):
     def take_turn(self, platoon: Platoon, target: Platoon, dice: Dice) -> list[Event]:
         spell = platoon.spell
         if spell is None or category_of(spell) == 2:
-            events = self._attack(platoon, target)
-            if spell == "heal" and not platoon.silenced:
-                events.append(self.heal(platoon))
-            return events
+            return self._attack(platoon, target) + self.heal(platoon)
         if because := hindrance(platoon, target):
             return self._attack(platoon, target, because)
         if spell in BLASTS:
@@ -59,22 +56,33 @@ class Battle(Field):
         chance = silence_chance(weighing, target, events[-1]["hits"][0]["damage"])
         return [*events, self._silence(platoon, target, weighing, chance, dice)]
 
-    def kindle(self, caster: Platoon, targets: Sequence[Platoon], weighing: Weighing) -> Event:
-        return self.cast(caster, targets, weighing, percent=str(self.gain(caster, weighing)))
+    def kindle(self, attacker: Platoon) -> list[Event]:
+        """The inner fire behind a platoon's next blow."""
+        return [
+            self._cast(caster, [attacker], weighing, percent=str(self.gain(caster, weighing)))
+            for caster, weighing in self.inner_fires(attacker)
+        ]
 
-    def heal(self, caster: Platoon) -> Event:
+    def heal(self, caster: Platoon) -> list[Event]:
+        if not caster.can_cast("heal"):
+            return []
         heal = self.healing(caster)
         patient = max(self.living(caster.side), key=lambda friend: friend.wounds)
         restored = min(heal, patient.wounds)
-        event = self.cast(caster, [patient] if restored else [], heal=heal, restored=restored)
+        event = self._cast(caster, [patient] if restored else [], heal=heal, restored=restored)
         patient.hp += restored
-        return event | {"hp": patient.hp, "count": patient.count} if restored else event
+        return [event | {"hp": patient.hp, "count": patient.count} if restored else event]
 
-    def raise_dead(self, caster: Platoon, deaths: int) -> Event:
-        most = 0 if caster.silenced else floor(caster.count * self.m[caster.side])
-        return self.cast(caster, [], deaths=deaths, raised=min(deaths, most))
+    def raise_dead(self, side: int, deaths: int) -> list[Event]:
+        events = []
+        for caster in self.living(side):
+            if caster.can_cast("necromancy"):
+                raised = min(deaths, floor(caster.count * self.m[side]))
+                events.append(self._cast(caster, [], deaths=deaths, raised=raised))
+                deaths -= raised
+        return events
 
-    def cast(
+    def _cast(
         self,
         caster: Platoon,
         targets: Sequence[Platoon],
@@ -101,9 +109,8 @@ class Battle(Field):
     def _attack(
         self, attacker: Platoon, target: Platoon, because: str | None = None
     ) -> list[Event]:
-        fires = list(self.inner_fires(attacker))
-        events = [self.kindle(caster, [attacker], weighing) for caster, weighing in fires]
-        inner_fire = sum((self.gain(*fire) for fire in fires), Fraction(0))
+        events = self.kindle(attacker)
+        inner_fire = sum((Fraction(event["percent"]) for event in events), Fraction(0))
         damage = self.blow(attacker, target, inner_fire)
         attacked: Event = {
             "type": "attacked",
@@ -119,7 +126,7 @@ class Battle(Field):
 
     def _blast(self, caster: Platoon, target: Platoon) -> Event:
         damage, victims = self.blast(caster, target)
-        event = self.cast(caster, victims)
+        event = self._cast(caster, victims)
         if caster.spell == "kamikaze":
             event["carnage"] = str(self.carnage(caster, target))
             caster.hp = 0
@@ -128,14 +135,14 @@ class Battle(Field):
     def _howl(self, caster: Platoon, target: Platoon, weighing: Weighing) -> Event:
         percent = self.loss(caster, weighing)
         target.howl = max(target.howl, percent)
-        return self.cast(caster, [target], weighing, percent=str(percent), howl=str(target.howl))
+        return self._cast(caster, [target], weighing, percent=str(percent), howl=str(target.howl))
 
     def _silence(
         self, caster: Platoon, target: Platoon, weighing: Weighing, chance: Fraction, dice: Dice
     ) -> Event:
         landed = dice.chance(chance.numerator, chance.denominator)
         target.silenced |= landed
-        return self.cast(caster, [target], weighing, percent=str(100 * chance), silenced=landed)
+        return self._cast(caster, [target], weighing, percent=str(100 * chance), silenced=landed)
 
 
 def _hit(victim: Platoon, damage: int) -> Data:

@@ -95,21 +95,18 @@ def _platoon(name: str, side: int, listed: CasePlatoon) -> Platoon:
 def _play(battle: Battle, case: Case) -> list[Event]:
     """All that the caster does in a battle of one turn."""
     caster = battle.platoons[0]
-    friends, foes = battle.friends(caster), battle.foes(caster)
+    foes = battle.foes(caster)
     if not (caster.hp or case.spell == "necromancy"):
         raise FracasError(f"{case.spell} needs a living caster, and its count is 0")
     if not foes and category_of(case.spell) == 1:
         raise FracasError(f'{case.spell} needs a main target: list one under "enemies"')
-    events = battle.set_initiative()
-    if case.spell == "inner_fire" and not case.silenced:
-        events.append(battle.kindle(caster, friends, battle.weigh(caster, friends)))
+    # Inner fire shows in a friend's blow, and the case may list no friend. This one weighs nothing.
+    events = battle.set_initiative() + battle.kindle(_platoon("friend", 0, CasePlatoon(0, 1)))
     if foes and caster.hp:
         events += battle.take_turn(caster, foes[0], Dice(""))
-    elif case.spell == "heal" and not case.silenced:
-        events.append(battle.heal(caster))
-    if case.spell == "necromancy":
-        events.append(battle.raise_dead(caster, case.deaths))
-    return events
+    else:
+        events += battle.heal(caster)
+    return events + battle.raise_dead(caster.side, case.deaths)
 
 
 def _steps(event: Event) -> list[tuple[str, str]]:

@@ -81,7 +81,7 @@ class Field:
     def inner_fires(self, attacker: Platoon) -> Iterator[tuple[Platoon, Weighing]]:
         """Who strengthens this platoon's next blow, weighed as things stand."""
         for friend in self.friends(attacker):
-            if friend.spell == "inner_fire" and not friend.silenced:
+            if friend.can_cast("inner_fire"):
                 yield friend, self.weigh(friend, self.friends(friend))
 
     def blow(self, attacker: Platoon, target: Platoon, inner_fire: Fraction) -> int:

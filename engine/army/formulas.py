@@ -27,6 +27,8 @@ def terms(event: Event) -> dict[str, str]:
         found["M"] = shown(event["m"])
     if event["carnage"] is not None:
         found["carnage"] = shown(event["carnage"])
+    elif "hits" in event:
+        found["carnage"] = "none"
     return found
 
 

@@ -95,12 +95,11 @@ class ArmyGame(Game):
             losses[platoon.side][platoon.name] = platoon.max_count - platoon.count
         events = [{"type": "losses_counted", "side": s, "losses": losses[s]} for s in SIDES]
         deaths = sum(sum(lost.values()) for lost in losses)
-        raised = [0 for _ in SIDES]
-        for platoon in self._battle.platoons:
-            if platoon.spell == "necromancy":
-                event = self._battle.raise_dead(platoon, deaths - raised[platoon.side])
-                raised[platoon.side] += event["raised"]
-                events.append(event)
+        raised = []
+        for side in SIDES:
+            casts = self._battle.raise_dead(side, deaths)
+            raised.append(sum(cast["raised"] for cast in casts))
+            events += casts
         self.outcome = Outcome.won_by(winner, report={"losses": losses, "raised": raised})
         return events
 

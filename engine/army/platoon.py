@@ -50,6 +50,9 @@ class Platoon:
             return Fraction(self.count * CASTER_WEIGHTS[self.level])
         return self.count * WEIGHTS[self.level]
 
+    def can_cast(self, spell: Spell) -> bool:
+        return self.spell == spell and not self.silenced
+
     def sheet(self) -> Data:
         return {field: getattr(self, field) for field in self.__slots__} | {
             "kind": "platoon",

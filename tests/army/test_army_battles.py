@@ -116,14 +116,16 @@ def winner(ours, theirs, seed, strategies=None):
 
 def test_each_ready_army_wins_about_its_fair_share():
     wins, pairs = Counter(), [pair for pair in product(READY, READY) if pair[0] != pair[1]]
-    for pair, seed in product(pairs, "abc"):
+    for pair, seed in product(pairs, range(10)):
         if (side := winner(*pair, f"{pair}{seed}")) is not None:
             wins[pair[side]] += 1
-    fair = 3 * len(pairs) / len(READY)
+    fair = 10 * len(pairs) / len(READY)
+    print({name: wins[name] / fair for name in READY})
     assert all(0.8 <= wins[name] / fair <= 1.2 for name in READY), wins
 
 
 def test_the_autopilot_clearly_beats_random_play():
     fights = list(product(READY, READY, (0, 1)))
     won = sum(winner(a, b, f"{a}{b}", {1 - side: at_random}) == side for a, b, side in fights)
+    print(f"{won} of {len(fights)}")
     assert won >= 0.75 * len(fights)

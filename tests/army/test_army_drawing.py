@@ -1,3 +1,5 @@
+import re
+from itertools import combinations
 from typing import get_args
 
 import msgspec
@@ -21,7 +23,8 @@ def test_the_report_shows_each_spells_numbers_and_outcome():
     battle.finish()
     report = [line.plain for line in narrate(battle.events)]
     assert report[2:4] == [
-        "polymath attacks: 40 to wall1 (0 killed). [n·strength·carnage; n 10, strength 4, carnage 1]",
+        "polymath attacks: 40 to wall1 (0 killed). "
+        "[n·strength·carnage; n 10, strength 4, carnage 1]",
         "polymath casts howl: −63% strength for wall1. "
         "[min(20%·X·M, 100%); n 10, X 3 (30 against 10), M 1.05]",
     ]
@@ -37,14 +40,22 @@ def test_the_report_shows_each_spells_numbers_and_outcome():
     ]
 
 
-@pytest.mark.parametrize("ready", [ready.name for ready in SHIPPED.armies])
-def test_a_ready_army_casts_all_its_spells_and_fits_the_screen(ready):
-    first, *events = play_out(new_fight(ready, None, content=SHIPPED))
-    narrator, report = Narrator(Scene.opening(first)), ""
+def test_every_spell_is_cast_and_told_between_the_ready_armies():
+    report = "\n".join(
+        line.plain
+        for pair in combinations((ready.name for ready in SHIPPED.armies), 2)
+        for line in narrate(play_out(new_fight(*pair, content=SHIPPED)))
+    )
+    told = re.findall(r" casts ([a-z ]+): .+\. \[.+; n \d+, .*M [\d.]+", report)
+    assert {spell.replace(" ", "_") for spell in told} == set(get_args(Spell))
+
+
+def test_the_picture_fits_the_screen():
+    widest = army(*((unit.name, 1) for unit in SHIPPED.units[-8:]))
+    first, *events = play_out(new_fight(widest, None, content=SHIPPED))
+    narrator = Narrator(Scene.opening(first))
     for event in events:
-        report += f"{narrator.tell(event)}\n"
-    for spell in ARMY.traits(SHIPPED, ARMY.loadout(SHIPPED, ready, None))["spell"]:
-        assert f" casts {spell.replace('_', ' ')}: " in report
+        narrator.tell(event)
     for scene in (Scene.opening(first), narrator.scene):
         for width, height in ((80, 11), (40, 3), (200, 50)):
             picture = DRAWING.picture(scene, None, width, height)
@@ -68,7 +79,10 @@ def test_the_menu_lists_every_army_unit_and_spell_within_80_columns():
         (" grave  LEGION ", "Grave Legion"),
         ("3 Moon high priest", army(("Moon high priest", 3))),
         ("9 sorcerers inner fire, magic level 3,", army(("Sorcerer", 9), magic=3)),
-        ("max knight, 1 titan, max infantry", army(("Knight", 800), ("Titan", 1), ("Infantry", 4000))),
+        (
+            "max knight, 1 titan, max infantry",
+            army(("Knight", 800), ("Titan", 1), ("Infantry", 4000)),
+        ),
         ("magic 20, 5 x priest smite, ", army(("Priest", 5, "smite"), magic=20)),
     ],
 )

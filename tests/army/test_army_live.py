@@ -49,11 +49,12 @@ async def test_the_server_checks_the_budget_and_a_forfeit_has_its_report(server,
     assert "20000 over the budget" in refused["message"]
 
     await player.ask("queue", mode="army", loadout=army(("Titan", 5)), versus="bots")
-    fight = (await player.take("prompt"))["fight"]
+    prompt = await player.take("prompt")
+    fight = prompt["fight"]
     await player.ask("forfeit", fight=fight)
     result = await player.ending(fight)
     assert (result["reason"], result["winner"]) == ("forfeit", 1)
-    assert result["report"]["losses"][0] == {"Titan": 0}
+    assert result["report"]["losses"][0] == {"Titan": 5 - prompt["sheet"]["count"]}
 
 
 def test_an_army_is_composed_and_played_in_the_terminal(server, tmp_path):

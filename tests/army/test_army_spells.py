@@ -212,9 +212,7 @@ def test_howl_weighs_its_target_before_the_blow_and_the_strongest_holds():
 
 
 def test_howl_and_inner_fire_multiply():
-    battle = Skirmish(
-        army(("pike", 60), ("Sorcerer", 10)), army(("polymath", 10), ("wall1", 1000))
-    )
+    battle = Skirmish(army(("pike", 60), ("Sorcerer", 10)), army(("polymath", 10), ("wall1", 1000)))
     assert damage(battle.turn("a1", "b2")) == {"b2": 576}  # 600 × 1.2 × 0.8
 
 
