@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 MAX_INTEGER = 2**53 - 1
 
-packed = msgspec.msgpack.Encoder(order="deterministic").encode
+packed = msgspec.msgpack.encode
 
 
 class Nonconformance(AssertionError):
