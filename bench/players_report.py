@@ -66,8 +66,9 @@ class Crowd:
             self._enqueue(number)
         await asyncio.sleep(0)
         assert not self._matchmaker.mailbox
-        assert self._matchmaker.runtime.metrics.tickets.collect()[0].samples[0].value == self._size
-        return (time.process_time() - began) / TICKETS_A_ROUND * 1e6
+        spent = time.process_time() - began
+        assert len(list(self._matchmaker.entrants())) == self._size
+        return spent / TICKETS_A_ROUND * 1e6
 
     def _enqueue(self, number: int) -> None:
         player = Player(str(number), "Ada")
