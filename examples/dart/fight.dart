@@ -1,0 +1,165 @@
+// Plays one arena fight against bots, over the JSON subprotocol, with only
+// Dart's standard library. It carries on through any loss of the connection.
+//
+//   dart examples/dart/fight.dart ws://127.0.0.1:8765/ws
+import 'dart:async';
+import 'dart:convert';
+import 'dart:io';
+import 'dart:math';
+
+typedef Message = Map<String, dynamic>;
+
+const finalCloseCodes = {1008, 1009, 4003, 4004};
+const passingErrors = {'unavailable', 'rate_limited'};
+const mostFailures = 60;
+final random = Random.secure();
+
+/// Trying again would not help.
+class GaveUp implements Exception {
+  GaveUp(this.why);
+  final String why;
+}
+
+class Player {
+  // All that must outlive a socket. Save it, and it outlives the app too.
+  String? token;
+  String? fight;
+  int lastEvent = 0;
+  final queueKey = '${random.nextInt(1 << 32)}-${random.nextInt(1 << 32)}';
+  final unacknowledged = <int, Message>{};
+
+  late WebSocket socket;
+  late StreamController<dynamic> frames;
+  Timer? heartbeat;
+  bool heardSinceBeat = true;
+  int failures = 0;
+  bool ended = false;
+
+  Future<void> play(String url) async {
+    while (true) {
+      try {
+        await converse(url);
+      } on IOException catch (error) {
+        if (token == null) throw GaveUp('cannot reach $url: $error');
+      } on TimeoutException {
+        if (token == null) throw GaveUp('$url does not answer');
+      }
+      if (ended) return;
+      if (failures == mostFailures) throw GaveUp('$url is gone');
+      stderr.writeln('reconnecting after event $lastEvent');
+      final longestMs = min(200 << min(failures++, 5), 5000);
+      final pauseMs = longestMs ~/ 2 + random.nextInt(longestMs ~/ 2);
+      await Future.delayed(Duration(milliseconds: pauseMs));
+    }
+  }
+
+  /// One socket's life: until the fight ends or the link is lost.
+  Future<void> converse(String url) async {
+    socket = await WebSocket.connect(
+      url,
+      protocols: ['fracas.v1.json'],
+    ).timeout(const Duration(seconds: 10));
+    // Closing a dead socket waits for its peer; closing this does not.
+    final frames = this.frames = StreamController();
+    socket.listen(
+      (frame) => frames.isClosed ? null : frames.add(frame),
+      onError: (_) => frames.close(),
+      onDone: frames.close,
+    );
+    try {
+      send({'type': 'hello', 'name': 'Dart', 'token': token});
+      beatEvery(const Duration(seconds: 10));
+      await for (final frame in frames.stream) {
+        heardSinceBeat = true;
+        hear(jsonDecode(frame));
+        if (ended) return;
+      }
+      if (finalCloseCodes.contains(socket.closeCode)) {
+        throw GaveUp('the server closed with code ${socket.closeCode}');
+      }
+    } finally {
+      heartbeat?.cancel();
+      unawaited(socket.close());
+    }
+  }
+
+  void hear(Message message) {
+    switch (message) {
+      case {'type': 'welcome'}:
+        token = message['token'];
+        failures = 0;
+        beatEvery(Duration(milliseconds: message['heartbeat_ms']));
+        resume();
+      case {'type': 'matched', 'fight': String id}:
+        fight = id;
+      case {'type': 'queued', 'fight': String id}:
+        fight = id; // The key had already led to a fight.
+        watch();
+      case {'type': 'events', 'seq': int seq, 'events': List events}:
+        // Skipping by number makes it harmless to hear an event twice.
+        if (seq > lastEvent + 1) throw GaveUp('event $seq came too soon');
+        for (final Message event in events.skip(lastEvent + 1 - seq)) {
+          print('${++lastEvent} ${jsonEncode(event)}');
+          ended = event['type'] == 'fight_ended';
+        }
+      case {'type': 'prompt', 'prompt': int prompt, 'legal': List legal}:
+        // Choose once: a repeated prompt gets the same answer.
+        send(unacknowledged[prompt] ??= act(prompt, legal.first));
+      case {'type': 'ack', 're': int prompt}:
+      case {'type': 'error', 'code': 'stale', 're': int prompt}:
+        unacknowledged.remove(prompt);
+      case {'type': 'error', 'code': String code}:
+        if (!passingErrors.contains(code)) throw GaveUp(message['message']);
+        frames.close(); // Coming back repeats whatever it was.
+    }
+  }
+
+  void resume() {
+    if (fight == null) {
+      send({
+        'type': 'queue',
+        'mode': 'arena',
+        'versus': 'bots',
+        'key': queueKey,
+      });
+    } else {
+      watch();
+      unacknowledged.values.forEach(send);
+    }
+  }
+
+  void watch() => send({'type': 'watch', 'fight': fight, 'after': lastEvent});
+
+  Message act(int prompt, Message action) => {
+    'type': 'act',
+    'id': prompt,
+    'fight': fight,
+    'prompt': prompt,
+    'action': action,
+  };
+
+  void beatEvery(Duration interval) {
+    heardSinceBeat = true;
+    heartbeat?.cancel();
+    heartbeat = Timer.periodic(interval, (_) {
+      heardSinceBeat ? send({'type': 'ping'}) : frames.close();
+      heardSinceBeat = false;
+    });
+  }
+
+  void send(Message message) {
+    if (socket.readyState == WebSocket.open) socket.add(jsonEncode(message));
+  }
+}
+
+Future<void> main(List<String> arguments) async {
+  final url = arguments.firstOrNull ?? 'ws://127.0.0.1:8765/ws';
+  try {
+    if (!url.startsWith(RegExp('wss?://')))
+      throw GaveUp('$url is not a ws:// URL');
+    await Player().play(url);
+  } on GaveUp catch (failure) {
+    stderr.writeln(failure.why);
+    exitCode = 1;
+  }
+}
