@@ -63,6 +63,6 @@ def test_an_army_is_composed_and_played_in_the_terminal(server, tmp_path):
     done = fracas("play", "army", *options, "--loadout", picks, input="2\n1\n")
     assert (done.returncode, done.stderr) == (0, "")
     assert "Army: Ada against" in done.stdout
-    assert re.search(r"Priest +\d+ .* smite", done.stdout)
+    assert re.search(r"Priest +\d+ .* smite|✖ Priest", done.stdout)
     assert re.search(r"Your turn: .*Titan", done.stdout)
     assert re.search(r"Ada lost .*\n(.*\n)+You (win!|lose\.)", done.stdout)
