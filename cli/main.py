@@ -6,6 +6,7 @@ import sys
 import typer
 
 from fracas.cli.backend import backend
+from fracas.cli.balance import balance
 from fracas.cli.bot import bot
 from fracas.cli.calc import calc
 from fracas.cli.play import play
@@ -31,6 +32,7 @@ app.command()(fights)
 app.command()(leaderboard)
 app.command()(history)
 app.command()(simulate)
+app.command()(balance)
 app.command()(calc)
 app.command()(replay)
 app.add_typer(backend, name="backend")

@@ -1,0 +1,1 @@
+"""What `fracas balance` needs beyond the statistics: processes, a terminal and a page."""

@@ -1,0 +1,169 @@
+"""From a study's sums to a report's figures and verdicts."""
+
+import re
+import shlex
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from msgspec.structs import asdict, replace
+
+from fracas.engine.balance.bout import seed_of
+from fracas.engine.balance.report import (
+    FAIR_SHARES,
+    Bar,
+    Change,
+    Draws,
+    Length,
+    Matchup,
+    Outlier,
+    Report,
+    Verdict,
+    WinRate,
+)
+from fracas.engine.balance.sums import WHOLE, Estimate, Record, evidence_needed
+from fracas.engine.balance.tally import FIRST_MOVER, Group, Lengths, Study, Tally
+from fracas.engine.mode import AnyMode
+
+MAX_BARS = 30
+
+
+def analyse(study: Study, mode: AnyMode, series: str, folders: Sequence[str | None]) -> Report:
+    """`folders` says where each version's content is, None being the default."""
+    first, *others = (
+        _report(tally, mode, series, folder)
+        for tally, folder in zip(study.tallies, folders, strict=True)
+    )
+    if not others:
+        return first
+    return replace(first, against=others[0], changes=list(_changes(study, series)))
+
+
+def _report(tally: Tally, mode: AnyMode, series: str, folder: str | None) -> Report:
+    groups = _groups(tally)
+    needed = evidence_needed(len(groups))
+    rates = {group: _win_rate(group, tally, mode.max_players, needed) for group in groups}
+
+    outliers = []
+    for group, rate in rates.items():
+        examples = tally.examples[group]
+        number = {"strong": examples.good, "weak": examples.bad}.get(rate.verdict)
+        if number is not None:
+            seed = seed_of(series, number)
+            command = ["fracas", "simulate", mode.name, "--seed", seed]
+            replay = shlex.join(command if folder is None else [*command, "--content", folder])
+            outliers.append(Outlier(**asdict(rate), seed=seed, replay=replay))
+
+    lengths = {"actions": _length(tally.actions, series)}
+    if max(tally.rounds.counts) > 1:
+        lengths["rounds"] = _length(tally.rounds, series)
+    return Report(
+        mode=mode.name,
+        rules_version=mode.rules_version,
+        content=folder,
+        seed=series,
+        fights=tally.tiers.total(),
+        sides=mode.max_players,
+        outliers=outliers,
+        first_mover=rates.pop(FIRST_MOVER, None),
+        win_rates=list(rates.values()),
+        draws=_draws(tally, series),
+        lengths=lengths,
+        matchups=_matchups(tally),
+    )
+
+
+def _groups(tally: Tally) -> list[Group]:
+    """Those worth a row: by trait, then by tier, and the strongest first."""
+
+    def order(group: Group) -> tuple[object, ...]:
+        # Numbers sort as numbers, so that tier 50-99 comes before 100-199.
+        tier = re.sub(r"\d+", lambda digits: digits[0].zfill(20), group.tier or "")
+        record = tally.records[group]
+        return group.trait, tier, group.tier or "", -record.won / record.due, group.name
+
+    return sorted((g for g in tally.records if g.tier is None or len(tally.tiers) > 1), key=order)
+
+
+def _win_rate(group: Group, tally: Tally, sides: int, needed: float) -> WinRate:
+    record = tally.records[group]
+    share = record.share()
+    return WinRate(
+        *group,
+        fights=record.fights,
+        mirrors=tally.mirrors[group],
+        win_rate=share.times(1 / sides),
+        share=share.times(1),
+        verdict=_verdict(record, share, needed),
+    )
+
+
+def _verdict(record: Record, share: Estimate, needed: float) -> Verdict:
+    least, most = FAIR_SHARES
+    if share.value > most and record.evidence_against(most) > needed:
+        return "strong"
+    if share.value < least and record.evidence_against(least) > needed:
+        return "weak"
+    return "fair" if least <= share.low and share.high <= most else "unsure"
+
+
+def _matchups(tally: Tally) -> list[Matchup]:
+    cells = []
+    for (one, other), record in tally.matchups.items():
+        sides = [(one, other, record)]
+        if one.trait == other.trait:
+            sides.append((other, one, replace(record, won=record.due - record.won)))
+        cells += [
+            Matchup(a.trait, a.name, b.trait, b.name, each.fights, each.share().times(1))
+            for a, b, each in sides
+        ]
+    return sorted(cells, key=lambda c: (c.trait, c.opponent_trait, c.name, c.opponent))
+
+
+def _draws(tally: Tally, series: str) -> Draws:
+    fights = tally.tiers.total()
+    record = Record(fights, tally.draws * WHOLE, fights * WHOLE, fights * WHOLE**2)
+    seed = None if tally.first_draw is None else seed_of(series, tally.first_draw)
+    return Draws(tally.draws, record.share().times(1), seed)
+
+
+def _length(lengths: Lengths, series: str) -> Length:
+    counts = lengths.counts
+    values = sorted(counts)
+    so_far = list(accumulate(counts[value] for value in values))
+    p10, median, p90 = (values[bisect_left(so_far, so_far[-1] * p / 100)] for p in (10, 50, 90))
+    least, most = values[0], values[-1]
+    width = (most - least) // MAX_BARS + 1
+    bars: Counter[int] = Counter()
+    for value, count in counts.items():
+        bars[value - (value - least) % width] += count
+    return Length(
+        mean=round(sum(value * count for value, count in counts.items()) / so_far[-1], 2),
+        min=least,
+        p10=p10,
+        median=median,
+        p90=p90,
+        max=most,
+        longest_seed=seed_of(series, lengths.longest_fight),
+        histogram=[Bar(low, low + width - 1, bars[low]) for low in range(least, most + 1, width)],
+    )
+
+
+def _changes(study: Study, series: str) -> Iterator[Change]:
+    ours, theirs = study.tallies
+    groups = [group for group in _groups(ours) if group in theirs.records]
+    for group in groups:
+        first, second = ours.records[group], theirs.records[group]
+        difference, evidence = study.pairings[group].difference(first, second)
+        supported = evidence > evidence_needed(len(groups))
+        examples = study.examples[group]
+        number = examples.good if difference.value > 0 else examples.bad
+        yield Change(
+            *group,
+            share=first.share().times(1).value,
+            against_share=second.share().times(1).value,
+            difference=difference.times(1),
+            supported=supported,
+            seed=seed_of(series, number) if supported and number is not None else None,
+        )
