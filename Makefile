@@ -10,7 +10,7 @@ setup: .venv/ready
 # mypy and editors cannot follow the package map in pyproject.toml, so they get a tree of links.
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -qq --editable '.[test,lint]'
+	$(BIN)/pip install -qq --editable '.[cluster,test,lint]'
 	mkdir -p .venv/types/fracas
 	for folder in $(FOLDERS); do ln -sfn ../../../$$folder .venv/types/fracas/$$folder; done
 	touch $@

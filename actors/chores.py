@@ -7,7 +7,6 @@ import structlog
 
 from fracas.actors.messages import unheard
 from fracas.actors.node import Node
-from fracas.actors.stage import Stage
 from fracas.store import fights, journal
 from fracas.store.query import StoreUnavailable
 
@@ -46,15 +45,27 @@ async def forget_old_fights(node: Node, retention_days: float) -> None:
         await asyncio.sleep(0.01 if deleted == FIGHTS_PER_DELETION else 60)
 
 
-async def keep_demo_running(node: Node, stage: Stage) -> None:
-    """Keep fights between bots going in every mode, counting those that a restart carried on."""
+async def keep_demo_running(node: Node) -> None:
+    """Keep fights between bots going in every mode. In a cluster, one node sees to it."""
+    while True:
+        if node.bus.leads():
+            with suppress(StoreUnavailable):
+                await _lead_demo(node)
+        await asyncio.sleep(1)
+
+
+async def _lead_demo(node: Node) -> None:
     running: dict[str, set[str]] = {mode: set() for mode in node.rulebooks.current}
-    for record in await node.read_patiently(fights.unfinished):
+    # Those that a restart or another node has left count too.
+    for record in await node.store.read(fights.unfinished()):
         if record.setup.mode in running and all(seat.bot for seat in record.setup.seats):
             running[record.setup.mode].add(record.fight)
-    while True:
+    while node.bus.leads():
         for name, book in node.rulebooks.current.items():
-            running[name].intersection_update(stage.arenas)
+            for fight in list(running[name]):
+                found = await node.store.read(fights.record(fight))
+                if found is None or found.result:
+                    running[name].remove(fight)
             if len(running[name]) < DEMO_FIGHTS_PER_MODE:
                 try:
                     billing = book.bill([])
@@ -62,5 +73,5 @@ async def keep_demo_running(node: Node, stage: Stage) -> None:
                     log.error("fight could not start", mode=name, exc_info=error)
                     continue
                 running[name].add(billing.fight)
-                stage.open(billing, unheard)
+                node.bus.open_fight(billing, unheard)
         await asyncio.sleep(1)

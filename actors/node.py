@@ -10,7 +10,7 @@ from fracas.actors.rulebooks import Rulebook, Rulebooks
 from fracas.actors.runtime import Runtime
 from fracas.store import journal
 from fracas.store.query import Query, Store, StoreUnavailable
-from fracas.store.records import Billing, FightRecord, PackedContent
+from fracas.store.records import Billing, PackedContent
 
 T = TypeVar("T")
 
@@ -22,6 +22,9 @@ class Bus(Protocol):
 
     News and notices may be lost on the way. A `reply` always comes, if only as `unavailable`.
     """
+
+    def leads(self) -> bool:
+        """Whether this is the node for chores that only one should do."""
 
     def open_fight(self, billing: Billing, reply: Reply) -> None:
         """Start a fight, unless it has been started. It is `Done` once on disk."""
@@ -74,9 +77,8 @@ class Node:
             except StoreUnavailable:
                 await asyncio.sleep(RETRY_SECONDS)
 
-    async def rulebook(self, record: FightRecord) -> Rulebook:
+    async def rulebook(self, mode: str, digest: str) -> Rulebook:
         """The content that a fight began with. Its mode must be installed."""
-        mode, digest = record.setup.mode, record.content
         if book := self.rulebooks.cached(mode, digest):
             return book
         body = await self.read_patiently(lambda: journal.content(digest))

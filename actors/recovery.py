@@ -43,7 +43,7 @@ async def recover(node: Node, fight_id: str, give_up: bool) -> Recovered | Unpla
         return Unplayable(record.setup, last)
     entry = None
     try:
-        book = await node.rulebook(record)
+        book = await node.rulebook(record.setup.mode, record.content)
         fight = Fight(book.mode, book.content, record.setup)
         # A page at a time, so that a long fight does not hold the loop.
         while entry is None or entry.number < last.number:

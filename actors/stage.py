@@ -1,11 +1,13 @@
 """The fights that this node runs: starting them, finding them, and bringing them to a halt."""
 
 import asyncio
+import math
+from collections.abc import Callable
 
 import structlog
 
 from fracas.actors import hindsight
-from fracas.actors.arena import Arena, AwaitOpening, Backstage, Open, Recover
+from fracas.actors.arena import Arena, AwaitOpening, Backstage, Open, Recover, RestartClocks
 from fracas.actors.hero import Remind
 from fracas.actors.journal import Journal
 from fracas.actors.messages import UNAVAILABLE, PlayerRequest, Refused, Reply
@@ -23,23 +25,47 @@ class Stage:
         self.arenas: dict[str, Arena] = {}
         self.journal = Journal(node.runtime, node.store)
         self.halted = False
+        self.on_change: Callable[[str], None] = lambda fight: None
+        """Hears of each fight that comes or goes."""
         self._node = node
+        self._in_touch_until = math.inf
         self._max_fights = max_fights
         self._empty = asyncio.Event()
         recoveries = asyncio.Semaphore(RECOVERIES_AT_ONCE)
-        self._backstage = Backstage(node, self.journal, recoveries, self._forget, lambda: True)
+        self._backstage = Backstage(node, self.journal, recoveries, self._forget, self.in_touch)
         node.runtime.metrics.fights.set_function(lambda: len(self.arenas))
 
     @property
     def ready(self) -> bool:
-        return self._node.store.writable and not self.journal.stalled and not self.halted
+        writable = self._node.store.writable and not self.journal.stalled
+        return writable and not self.halted and self.in_touch()
+
+    @property
+    def vacancies(self) -> int:
+        return max(0, self._max_fights - len(self.arenas))
+
+    def in_touch(self) -> bool:
+        """Whether its fights are surely its own, and within reach. On SQLite they always are."""
+        return self._node.runtime.now() < self._in_touch_until
+
+    def runs(self, fight: str) -> bool:
+        return fight in self.arenas and self.in_touch()
+
+    def lose_touch(self) -> None:
+        self._in_touch_until = -math.inf
+
+    def keep_in_touch(self, until: float) -> None:
+        if not self.in_touch():
+            for arena in self.arenas.values():
+                self._node.runtime.tell_later(arena, RestartClocks())
+        self._in_touch_until = until
 
     def open(self, billing: Billing, reply: Reply) -> None:
         if arena := self.arenas.get(billing.fight):
             arena.tell(AwaitOpening(reply))
         elif self.halted or self.journal.stalled:
             reply(UNAVAILABLE)
-        elif len(self.arenas) >= self._max_fights:
+        elif not self.vacancies:
             reply(Refused("full", "the server runs as many fights as it may"))
         else:
             self._raise(billing.fight).tell(Open(billing, reply))
@@ -69,16 +95,22 @@ class Stage:
     async def halt(self) -> None:
         """Take no more fights or commands, and return when the last entries are committed."""
         self.halted = True
-        for arena in list(self.arenas.values()):
-            arena.halt()
+        self.evict()
         if self.arenas:
             await self._empty.wait()
 
+    def evict(self) -> None:
+        """Let go of every fight, once the fence has ruled on its last entry."""
+        for arena in list(self.arenas.values()):
+            arena.halt()
+
     def _raise(self, fight: str) -> Arena:
         arena = self.arenas[fight] = Arena(self._backstage, fight)
+        self.on_change(fight)
         return arena
 
     def _forget(self, fight: str) -> None:
         del self.arenas[fight]
+        self.on_change(fight)
         if self.halted and not self.arenas:
             self._empty.set()

@@ -15,6 +15,7 @@ from fracas.cli.serve import serve
 from fracas.cli.simulate import simulate
 from fracas.cli.standings import fights, history, leaderboard
 from fracas.cli.swarm import swarm
+from fracas.cli.transfer import transfer
 from fracas.cli.watch import watch
 from fracas.engine import FracasError
 
@@ -35,6 +36,7 @@ app.command()(simulate)
 app.command()(balance)
 app.command()(calc)
 app.command()(replay)
+app.command()(transfer)
 app.add_typer(backend, name="backend")
 
 

@@ -12,7 +12,7 @@ from fracas.engine.content import load_content
 from fracas.engine.registry import installed_modes
 
 DAY = 86_400
-FIGHTS, PLAYERS, LIMITS = "Fights", "Players", "Limits"
+FIGHTS, PLAYERS, LIMITS, CLUSTER = "Fights", "Players", "Limits", "Cluster"
 
 
 class LogLevel(StrEnum):
@@ -36,7 +36,13 @@ def _option(meaning: str, panel: str | None = None, **bounds: Any) -> Any:
 def serve(
     host: Annotated[str, _option("The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, _option("The port; 0 picks a free one.", min=0, max=65535)] = 8765,
-    db: Annotated[str, _option("A SQLite file, or :memory:.")] = "fracas.db",
+    db: Annotated[str, _option("A SQLite file, :memory:, or a postgresql:// URL.")] = "fracas.db",
+    bus: Annotated[
+        str | None, _option("A nats:// URL, or several with commas between.", CLUSTER)
+    ] = None,
+    lease_seconds: Annotated[
+        float, _option("A node silent this long loses its fights.", CLUSTER, min=0.5, max=600)
+    ] = 3,
     content: ContentOption = None,
     demo: Annotated[bool, _option("Keep bot fights of every mode running.")] = False,
     retention_days: Annotated[
@@ -106,6 +112,7 @@ def serve(
     from fracas.actors.node import Timing
     from fracas.actors.rulebooks import Rulebook
     from fracas.cli import logs, server
+    from fracas.cli.backing import Backing
     from fracas.net.limits import Limits
     from fracas.net.signin import Admission
 
@@ -145,4 +152,4 @@ def serve(
         demo,
     )
     logs.configure(log_level)
-    server.run(settings, db, host, port)
+    server.run(settings, Backing(db, bus, lease_seconds), host, port)

@@ -16,10 +16,9 @@ from fracas.actors.node import Node, Timing
 from fracas.actors.rulebooks import Rulebook, Rulebooks
 from fracas.actors.runtime import Runtime
 from fracas.actors.stage import Stage
-from fracas.cli.stores import open_store
+from fracas.cli.backing import AnyBus, Backing
 from fracas.net.gateway import Gateway
 from fracas.net.limits import Limits
-from fracas.net.local_bus import LocalBus
 from fracas.net.page import Page
 from fracas.net.routes import Routes
 from fracas.net.signin import Admission
@@ -43,7 +42,7 @@ class Settings:
 
 @asynccontextmanager
 async def running(
-    settings: Settings, runtime: Runtime, store: Store, bus: LocalBus
+    settings: Settings, runtime: Runtime, store: Store, bus: AnyBus
 ) -> AsyncIterator[Gateway]:
     """A server that runs its fights, and is not yet listening. Leaving stops it gracefully."""
     node = Node(runtime, store, bus, Rulebooks(settings.rulebooks), settings.timing)
@@ -52,6 +51,7 @@ async def running(
     page = Page(files("fracas.clients") / "web" / "built")
     routes = Routes(lambda: stage.ready, runtime.metrics.registry, page)
     gateway = Gateway(node, bus, feeds, routes, settings.limits, settings.admission)
+    bus.on_adrift = gateway.send_all_away
     try:
         await store.write(node.rulebooks.keep())
         await bus.start(node, stage, feeds)
@@ -60,7 +60,7 @@ async def running(
         if settings.retention_days is not None:
             runtime.start(chores.forget_old_fights(node, settings.retention_days))
         if settings.demo:
-            runtime.start(chores.keep_demo_running(node, stage))
+            runtime.start(chores.keep_demo_running(node))
         yield gateway
         gateway.stop_listening()
         try:
@@ -72,11 +72,14 @@ async def running(
         runtime.stop()
 
 
-async def serve_until_signalled(settings: Settings, db: str, host: str, port: int) -> None:
+async def serve_until_signalled(settings: Settings, backing: Backing, host: str, port: int) -> None:
     runtime, signalled = Runtime(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: runtime.loop.call_soon_threadsafe(signalled.set))
-    async with open_store(db) as store, running(settings, runtime, store, LocalBus()) as gateway:
+    async with (
+        backing.open(runtime.metrics) as (store, bus),
+        running(settings, runtime, store, bus) as gateway,
+    ):
         port = await gateway.listen(host, port)
         address = f"[{host}]" if ":" in host else host
         log.info("listening", url=f"http://{address}:{port}/", port=port)
@@ -84,8 +87,8 @@ async def serve_until_signalled(settings: Settings, db: str, host: str, port: in
         log.info("stopping")
 
 
-def run(settings: Settings, db: str, host: str, port: int) -> None:
-    main = serve_until_signalled(settings, db, host, port)
+def run(settings: Settings, backing: Backing, host: str, port: int) -> None:
+    main = serve_until_signalled(settings, backing, host, port)
     if sys.platform == "win32":
         asyncio.run(main)
         return

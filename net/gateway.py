@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import secrets
 import socket
 from contextlib import suppress
 from itertools import count
@@ -46,7 +45,6 @@ class Gateway:
         self.addresses = Addresses(limits)
         self.guesses = Guesses()
         self.exports = asyncio.Semaphore(EXPORTS_AT_ONCE)
-        self.name = secrets.token_hex(4)
         self._serials = count(1)
         self._deserted = asyncio.Event()
         self._server: asyncio.Server | None = None
@@ -70,11 +68,14 @@ class Gateway:
         if self._server:
             self._server.close()
 
+    def send_all_away(self) -> None:
+        for connection in list(self.connections):
+            connection.close(Close.RESTARTING, "the server is restarting")
+
     async def dismiss(self) -> None:
         """Tell every client to reconnect, and wait a moment for them to have heard."""
         self._deserted.clear()
-        for connection in list(self.connections):
-            connection.close(Close.RESTARTING, "the server is restarting")
+        self.send_all_away()
         if self.connections:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._deserted.wait(), FAREWELL_SECONDS)
@@ -82,8 +83,8 @@ class Gateway:
             connection.abort()
 
     def new_connection_id(self) -> str:
-        """Unique in a cluster, and begins with this gateway's name."""
-        return f"{self.name}.{next(self._serials)}"
+        """Unique in a cluster, and begins with this node's name."""
+        return f"{self.switchboard.name}.{next(self._serials)}"
 
     def forget(self, connection: Connection) -> None:
         self.connections.discard(connection)

@@ -16,11 +16,14 @@ class LocalBus(Switchboard):
         self._stage = stage
         self._feeds = feeds
         self._matchmaker = Matchmaker(node)
-        await stage.adopt_unfinished()
+        await self._take_fights(node, stage)
 
     async def stop(self) -> None:
         self._matchmaker.stop()
         await self._stage.halt()
+
+    def leads(self) -> bool:
+        return True
 
     def open_fight(self, billing: Billing, reply: Reply) -> None:
         self._stage.open(billing, reply)
@@ -36,3 +39,6 @@ class LocalBus(Switchboard):
 
     async def audiences(self, fights: Sequence[str]) -> Mapping[str, int]:
         return {fight: self._feeds.audience(fight) for fight in fights}
+
+    async def _take_fights(self, node: Node, stage: Stage) -> None:
+        await stage.adopt_unfinished()

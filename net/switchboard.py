@@ -11,7 +11,10 @@ class Listener(Protocol):
 
 
 class Switchboard:
-    def __init__(self) -> None:
+    def __init__(self, name: str = "here") -> None:
+        self.name = name
+        self.on_adrift: Callable[[], None] = lambda: None
+        """Called while this node has been expelled, so that its clients can find another."""
         self.players: dict[str, Listener] = {}
         self.fights: dict[str, list[Callable[[News], None]]] = {}
 

@@ -20,5 +20,8 @@ def migrations_after(version: int, dialect: str, database: str) -> list[tuple[in
             f"{database} is from a newer Fracas: its schema is version {version},"
             f" and this one knows up to {len(scripts)}"
         )
+    if dialect == "postgres":
+        # Ids sort by their bytes, as in SQLite, whatever the database's locale.
+        scripts = [re.sub(r"\bTEXT( ARRAY)?", r'\g<0> COLLATE "C"', sql) for sql in scripts]
     own = re.compile(rf"/\* {dialect}:(.*?)\*/", re.DOTALL)
     return [(n, own.sub(r"\1", sql)) for n, sql in enumerate(scripts, 1) if n > version]

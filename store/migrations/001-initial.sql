@@ -80,3 +80,59 @@ CREATE TABLE counters (
     value BIGINT NOT NULL
 );
 INSERT INTO counters VALUES ('finished', 0);
+
+/* postgres:
+CREATE TABLE schema_version (version INTEGER NOT NULL);
+INSERT INTO schema_version VALUES (0);
+
+-- One lease for each start of a server. `rules` holds a "mode:version" for each mode that it runs.
+-- Deleting the row is what frees a node's fights and the matchmaker.
+CREATE TABLE nodes (
+    name TEXT PRIMARY KEY,
+    alone BOOLEAN NOT NULL,
+    rules TEXT ARRAY NOT NULL,
+    fights INTEGER NOT NULL,
+    expires TIMESTAMPTZ NOT NULL,
+    serves_until TIMESTAMPTZ NOT NULL
+);
+
+-- One row. `id` keeps clusters apart on a shared bus; `term` counts the matchmaker's moves.
+CREATE TABLE cluster (
+    id TEXT NOT NULL,
+    matchmaker TEXT REFERENCES nodes ON DELETE SET NULL,
+    term BIGINT NOT NULL
+);
+INSERT INTO cluster VALUES (left(gen_random_uuid()::text, 8), NULL, 0);
+
+-- Who may write each live fight, and the number of its last entry. Every turn updates a row.
+CREATE TABLE leases (
+    fight TEXT PRIMARY KEY,
+    node TEXT REFERENCES nodes ON DELETE SET NULL,
+    rules TEXT NOT NULL,
+    number INTEGER NOT NULL
+) WITH (fillfactor = 50);
+CREATE INDEX leases_by_node ON leases (node);
+
+-- Signed-in players. Of a player's connections, that with the highest `serial` stays.
+CREATE TABLE connections (
+    id TEXT PRIMARY KEY,
+    serial BIGINT GENERATED ALWAYS AS IDENTITY,
+    node TEXT NOT NULL REFERENCES nodes ON DELETE CASCADE,
+    player TEXT NOT NULL,
+    fate TEXT CHECK (fate IN ('replaced', 'erased'))
+);
+CREATE INDEX connections_by_player ON connections (player);
+CREATE INDEX connections_by_node ON connections (node, fate);
+
+-- Fights that a connection must hear of, kept until its node has seen to that.
+CREATE TABLE summonses (
+    serial BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    node TEXT NOT NULL,
+    player TEXT NOT NULL,
+    connection TEXT NOT NULL,
+    fight TEXT NOT NULL,
+    mode TEXT NOT NULL,
+    side INTEGER NOT NULL
+);
+CREATE INDEX summonses_by_node ON summonses (node);
+*/

@@ -1,0 +1,120 @@
+"""Which node runs what, on PostgreSQL and by its clock.
+
+A node renews one lease. Once that has lapsed, any other node may delete it, which orphans the
+node's fights and the matchmaker; those go to whoever claims them first. None of this is needed for
+safety, which `fence.py` sees to.
+"""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from fracas.store.query import Query
+
+
+class Member(Struct, frozen=True):
+    """`serving`: it has lately said that it can take fights. `alone`: it has no bus."""
+
+    name: str
+    alone: bool
+    rules: list[str]
+    fights: int
+    serving: bool
+    lapsed: bool
+
+
+class Roster(Struct, frozen=True):
+    members: Sequence[Member] = ()
+    matchmaker: str | None = None
+    term: int = 0
+    orphans: int = 0
+
+
+def rules_name(mode: str, rules_version: int) -> str:
+    return f"{mode}:{rules_version}"
+
+
+def cluster_id() -> Query[str]:
+    rows = yield "SELECT id FROM cluster", ()
+    return str(rows[0][0])
+
+
+def join(name: str, alone: bool, rules: Sequence[str], lease: float) -> Query[bool]:
+    """Take a lease, unless that would put a server that has no bus beside another."""
+    yield "SELECT FROM cluster FOR UPDATE", ()
+    if (yield "SELECT FROM nodes WHERE name <> $1 AND (alone OR $2)", (name, alone)):
+        return False
+    yield (
+        "INSERT INTO nodes VALUES ($1, $2, $3, 0, now() + $4 * interval '1 s', now())"
+        " ON CONFLICT DO NOTHING",
+        (name, alone, rules, lease),
+    )
+    return True
+
+
+def renew(name: str, fights: int, lease: float, on_bus: bool, serves_for: float) -> Query[bool]:
+    """False if the lease is gone. That of a node which alone has lost the bus is left to lapse."""
+    rows = yield (
+        "UPDATE nodes SET fights = $2, serves_until = now() + $5 * interval '1 s', expires = CASE"
+        " WHEN $4 OR NOT EXISTS (SELECT FROM nodes WHERE name <> $1 AND serves_until > now())"
+        " THEN now() + $3 * interval '1 s' ELSE expires END WHERE name = $1 RETURNING name",
+        (name, fights, lease, on_bus, serves_for),
+    )
+    return bool(rows)
+
+
+def roster() -> Query[Roster]:
+    rows = yield (
+        "SELECT matchmaker, term, (SELECT count(*) FROM leases WHERE node IS NULL),"
+        " name, alone, rules, fights, serves_until > now(), expires < now()"
+        " FROM cluster LEFT JOIN nodes ON TRUE ORDER BY name",
+        (),
+    )
+    return Roster([Member(*row[3:]) for row in rows if row[3]], *rows[0][:3])
+
+
+def leave(name: str) -> Query[None]:
+    yield "DELETE FROM nodes WHERE name = $1", (name,)
+    yield "DELETE FROM summonses WHERE node NOT IN (SELECT name FROM nodes)", ()
+
+
+def expel(name: str) -> Query[bool]:
+    """End a lease that has lapsed, and first the sessions of its node, which may hold locks."""
+    yield (
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity, nodes WHERE name = $1"
+        " AND expires < now() AND application_name = 'fracas ' || name AND usename = current_user",
+        (name,),
+    )
+    rows = yield "DELETE FROM nodes WHERE name = $1 AND expires < now() RETURNING name", (name,)
+    yield "DELETE FROM summonses WHERE node NOT IN (SELECT name FROM nodes)", ()
+    return bool(rows)
+
+
+def claim_matchmaker(name: str) -> Query[None]:
+    yield "UPDATE cluster SET matchmaker = $1, term = term + 1 WHERE matchmaker IS NULL", (name,)
+
+
+def orphaned_rules() -> Query[list[str]]:
+    rows = yield "SELECT DISTINCT rules FROM leases WHERE node IS NULL", ()
+    return [row[0] for row in rows]
+
+
+def shortfall(name: str, nodes: int) -> Query[int]:
+    """How many fights a node lacks of an equal share."""
+    rows = yield "SELECT count(*), count(*) FILTER (WHERE node = $1) FROM leases", (name,)
+    total, own = rows[0]
+    return int(max(0, -(-total // nodes) - own))
+
+
+def adopt(name: str, rules: Sequence[str], limit: int) -> Query[list[str]]:
+    rows = yield (
+        "UPDATE leases SET node = $1 WHERE fight = ANY(ARRAY(SELECT fight FROM leases"
+        " WHERE node IS NULL AND rules = ANY($2) LIMIT $3 FOR UPDATE SKIP LOCKED)) RETURNING fight",
+        (name, rules, limit),
+    )
+    return [row[0] for row in rows]
+
+
+def held(name: str) -> Query[list[str]]:
+    rows = yield "SELECT fight FROM leases WHERE node = $1", (name,)
+    return [row[0] for row in rows]

@@ -1,0 +1,86 @@
+"""Which connections a cluster's players have, and what those must be told even if the bus fails.
+
+Each statement commits alone, and can be repeated.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from fracas.store.query import Query
+
+
+class Dismissal(Struct, frozen=True):
+    player: str
+    connection: str
+    fate: Literal["replaced", "erased"]
+
+
+class Summons(Struct, frozen=True):
+    serial: int
+    player: str
+    connection: str
+    fight: str
+    mode: str
+    side: int
+
+
+def arrive(node: str, players_by_connection: Mapping[str, str]) -> Query[set[str]]:
+    """Record new connections, and return the nodes that have one which is now replaced.
+
+    Each node looks for older connections after its own is committed. So of two that race, at least
+    one sees both, and they agree on which is the older.
+    """
+    players = list(players_by_connection.values())
+    yield (
+        "INSERT INTO connections (node, id, player)"
+        " SELECT $1, * FROM unnest($2::text[], $3::text[]) ON CONFLICT DO NOTHING",
+        (node, list(players_by_connection), players),
+    )
+    rows = yield (
+        "UPDATE connections old SET fate = 'replaced' WHERE player = ANY($1) AND fate IS NULL"
+        " AND serial < (SELECT max(serial) FROM connections WHERE player = old.player)"
+        " RETURNING node",
+        (players,),
+    )
+    return {row[0] for row in rows}
+
+
+def depart(connections: Sequence[str]) -> Query[None]:
+    yield "DELETE FROM connections WHERE id = ANY($1)", (connections,)
+
+
+def erase(players: Sequence[str]) -> Query[None]:
+    yield "UPDATE connections SET fate = 'erased' WHERE player = ANY($1)", (players,)
+
+
+def dismissals(node: str) -> Query[list[Dismissal]]:
+    rows = yield (
+        "SELECT player, id, fate FROM connections WHERE node = $1 AND fate IS NOT NULL",
+        (node,),
+    )
+    return [Dismissal(*row) for row in rows]
+
+
+def summon(fights: Sequence[str]) -> Query[None]:
+    """Part of the transaction that opens these fights."""
+    yield (
+        "INSERT INTO summonses (node, player, connection, fight, mode, side)"
+        " SELECT node, player, connections.id, fight, mode, side FROM seats"
+        " JOIN fights ON fights.id = fight JOIN connections USING (player)"
+        " WHERE fight = ANY($1) AND fights.id = ANY($1)",
+        (fights,),
+    )
+
+
+def summonses(node: str) -> Query[list[Summons]]:
+    rows = yield (
+        "SELECT serial, player, connection, fight, mode, side FROM summonses WHERE node = $1",
+        (node,),
+    )
+    return [Summons(*row) for row in rows]
+
+
+def served(serials: Sequence[int]) -> Query[None]:
+    yield "DELETE FROM summonses WHERE serial = ANY($1)", (serials,)

@@ -1,0 +1,141 @@
+"""PostgreSQL and NATS, each on a free loopback port and in a temporary folder."""
+
+import itertools
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import asyncpg
+import psutil
+
+from tests.rig import needs
+
+# Debian keeps both servers off the PATH.
+SEARCHED = os.pathsep.join(
+    map(str, [*os.get_exec_path(), "/usr/sbin", *Path("/usr/lib/postgresql").glob("*/bin")])
+)
+
+
+def find(program):
+    return shutil.which(program, path=SEARCHED) or needs.lacking(f"`{program}`")
+
+
+def free_port():
+    """Below the range of outgoing connections, one of which could take it during a restart."""
+    while True:
+        port = 20_000 + int.from_bytes(os.urandom(2)) % 10_000
+        with closing(socket.socket()) as probe:
+            try:
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+            return port
+
+
+class Service:
+    """Use it in a `with` statement. It can be stopped, and started again on the same port."""
+
+    user = None
+
+    def __init__(self, parent=None):
+        self.port = free_port()
+        self.process = None
+        self._parent = parent
+
+    def __enter__(self):
+        # Not pytest's folder, which only its owner may enter.
+        self.folder = Path(tempfile.mkdtemp(prefix="fracas-", dir=self._parent))
+        try:
+            self.prepare()
+            return self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __exit__(self, *_):
+        if self.process:
+            self.crash()
+        shutil.rmtree(self.folder)
+
+    def prepare(self):
+        pass
+
+    def start(self):
+        log_file = self.folder / "log"
+        with log_file.open("w") as log:
+            self.process = subprocess.Popen(
+                self.command(), stdout=log, stderr=log, user=self.user, cwd=self.folder
+            )
+        give_up = time.monotonic() + 60
+        while self.ready_line not in log_file.read_text():
+            assert self.process.poll() is None, log_file.read_text()
+            assert time.monotonic() < give_up, log_file.read_text()
+            time.sleep(0.02)
+        return self
+
+    def crash(self):
+        self.process.send_signal(self.crash_signal)
+        self.process.wait(60)
+
+    def cpu_seconds(self):
+        """Its children's too, living or not."""
+        main = psutil.Process(self.process.pid)
+        return sum(sum(one.cpu_times()[:4]) for one in (main, *main.children()))
+
+
+class Nats(Service):
+    ready_line = "Server is ready"
+    crash_signal = signal.SIGKILL
+
+    @property
+    def url(self):
+        return f"nats://127.0.0.1:{self.port}"
+
+    def command(self):
+        return [find("nats-server"), "--addr=127.0.0.1", f"--port={self.port}"]
+
+
+class Postgres(Service):
+    ready_line = "ready to accept connections"
+    # Its immediate shutdown: no checkpoint, so the next start is a crash recovery.
+    crash_signal = signal.SIGQUIT
+    user = "nobody" if os.geteuid() == 0 else None  # It refuses to run as root.
+    _numbers = itertools.count(1)
+
+    def prepare(self):
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        options = ["--username=fracas", "--auth=trust", "--encoding=UTF8", "--locale=C", "-N"]
+        subprocess.run(
+            [find("initdb"), *options, "data"],
+            check=True,
+            capture_output=True,
+            user=self.user,
+            cwd=self.folder,
+        )
+
+    def command(self):
+        return [find("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+
+    def url(self, database):
+        return f"postgresql://fracas@127.0.0.1:{self.port}/{database}"
+
+    async def new_database(self, options=""):
+        """The URL of an empty one."""
+        name = f"test_{next(self._numbers)}"
+        await rows(self.url("postgres"), f"CREATE DATABASE {name} {options}")
+        return self.url(name)
+
+
+async def rows(url, sql, *parameters):
+    connection = await asyncpg.connect(url)
+    try:
+        return [tuple(row) for row in await connection.fetch(sql, *parameters)]
+    finally:
+        await connection.close()
