@@ -1,0 +1,76 @@
+/** The arithmetic of a blow or a spell, row by row, with the result last. */
+
+import { figure, times } from "../../widgets/words.ts";
+import { type Attacked, decimal, type SpellCast, type Weighed } from "./apply.ts";
+import { BLAST_DAMAGE } from "./spells.ts";
+
+type Row = [label: string, value: string];
+
+/** A factor of 1 is left out. */
+const factor = (label: string, by: number): Row[] => (by === 1 ? [] : [[label, times(by)]]);
+
+export function factorsOf(event: Attacked | SpellCast): Row[] {
+  if (event.type === "attacked") {
+    return [
+      ["Attackers", figure(event.n)],
+      ["Strength", times(event.strength)],
+      ...factor("Inner fire", 1 + decimal(event.inner_fire) / 100),
+      ...factor("Weakened by a howl", 1 - decimal(event.howl) / 100),
+      ...factor("Carnage, for outnumbering", decimal(event.carnage)),
+      ["Damage, rounded down", figure(event.hits[0].damage)],
+    ];
+  }
+  const casters: Row = ["Casters", figure(event.n)];
+  const magic = factor("Magic level", decimal(event.m));
+  if ("hits" in event) {
+    return [
+      casters,
+      ["The spell's damage", times(BLAST_DAMAGE[event.spell])],
+      ...(event.spell === "chain_lightning"
+        ? factor("Magic level, and 0.005 a caster", decimal(event.m) + event.n / 200)
+        : magic),
+      ...factor("Carnage, for outnumbering", decimal(event.carnage ?? "1")),
+      [
+        `Damage${event.hits.length > 1 ? " to each" : ""}, rounded down`,
+        figure(event.hits[0].damage),
+      ],
+    ];
+  }
+  switch (event.spell) {
+    case "heal":
+      return [
+        casters,
+        ["The spell's healing", times(10)],
+        ...magic,
+        ["Restored, up to the wounds", figure(event.restored)],
+      ];
+    case "necromancy":
+      return [
+        casters,
+        ...magic,
+        [`Raised, up to ${figure(event.deaths)} dead; none if silenced`, figure(event.raised)],
+      ];
+    case "silence":
+      return weighing(event, 100, [], "Chance, up to 100%; none but on a hurt caster");
+    case "howl":
+    case "roots":
+      return weighing(event, 20, magic, "Loss, up to 100%");
+    default:
+      return weighing(event, 20, magic, "Gain");
+  }
+}
+
+function weighing(
+  { x, weight, against, percent }: Weighed,
+  base: number,
+  magic: Row[],
+  result: string,
+): Row[] {
+  const weights = `Weight of ${figure(decimal(weight))} against ${figure(decimal(against))}`;
+  return [
+    ["The spell", `${base}%`],
+    [weights, times(decimal(x))],
+    ...magic,
+    [result, `${figure(decimal(percent))}%`],
+  ];
+}

@@ -1,0 +1,128 @@
+import type { ComponentChildren } from "preact";
+import { fighterIn } from "../../fight/scene.ts";
+import { Name, SideName, tintOf } from "../../widgets/name.tsx";
+import { counted, figure, titled, total } from "../../widgets/words.ts";
+import type { Cue, Line } from "../drawing.ts";
+import { type Army, decimal, type SpellCast } from "./apply.ts";
+import { factorsOf } from "./factors.ts";
+import { SPELLS } from "./spells.ts";
+
+type Naming = (id: string) => ComponentChildren;
+
+export function tell({ event, before }: Cue<Army>): Line | undefined {
+  const named: Naming = (id) => {
+    const { side, name } = fighterIn(before.state, id);
+    return <Name tint={tintOf(before, side)}>{name}</Name>;
+  };
+  switch (event.type) {
+    case "attacked": {
+      const [{ target, damage, killed }] = event.hits;
+      const aside =
+        event.because &&
+        { silenced: ", silenced,", immune: ", whose spell would not bite," }[event.because];
+      return {
+        icon: "sword",
+        words: (
+          <>
+            {named(event.fighter)}
+            {aside} hits {named(target)} for <b>{figure(damage)}</b>
+            {slaying(killed)}.
+          </>
+        ),
+        factors: factorsOf(event),
+      };
+    }
+    case "spell_cast":
+      return {
+        icon: SPELLS[event.spell].icon,
+        words: (
+          <>
+            {named(event.fighter)} casts <em>{titled(event.spell)}</em>
+            {outcome(event, named)}.
+          </>
+        ),
+        factors: factorsOf(event),
+      };
+    case "initiative_set":
+      return {
+        icon: "clock",
+        words: <>The order of battle is set, with {named(event.order[0] as string)} first.</>,
+      };
+    case "losses_counted": {
+      const lost = total(Object.values(event.losses));
+      const rows = [...Object.entries(event.losses), ["In all", lost] as const];
+      return {
+        icon: "skull",
+        words: (
+          <>
+            <SideName scene={before} side={event.side} /> has lost <b>{counted(lost, "unit")}</b>.
+          </>
+        ),
+        factors: rows.map(([name, count]) => [name, figure(count)]),
+      };
+    }
+    default:
+      return undefined;
+  }
+}
+
+const slaying = (killed: number) => killed > 0 && `, slaying ${figure(killed)}`;
+
+function outcome(cast: SpellCast, named: Naming): ComponentChildren {
+  const [first] = cast.targets;
+  const target = first && named(first);
+  if ("hits" in cast) {
+    const {
+      length,
+      0: { damage },
+    } = cast.hits;
+    return (
+      <>
+        {" "}
+        on {target}
+        {length > 1 && ` and ${length - 1} more`} for <b>{figure(damage)}</b>
+        {length > 1 && " each"}
+        {slaying(total(cast.hits.map(({ killed }) => killed)))}
+      </>
+    );
+  }
+  if (cast.spell === "heal")
+    return target ? (
+      <>
+        , and {target} regains <b>{figure(cast.restored)}</b>
+      </>
+    ) : (
+      ", but nobody is wounded"
+    );
+  if (cast.spell === "necromancy")
+    return (
+      <>
+        , and raises <b>{counted(cast.raised, "skeleton archer")}</b>
+      </>
+    );
+  const percent = (
+    <b>
+      {figure(Math.round(10 * decimal(cast.spell === "howl" ? cast.howl : cast.percent)) / 10)}%
+    </b>
+  );
+  return {
+    inner_fire: (
+      <>
+        : {target} strikes {percent} harder
+      </>
+    ),
+    berserker: <>: its army gains {percent} initiative</>,
+    roots: <>: the enemy loses {percent} initiative</>,
+    howl: (
+      <>
+        : {target} is {percent} weaker
+      </>
+    ),
+    silence:
+      "silenced" in cast && cast.silenced ? (
+        <>, and {target} is silenced</>
+      ) : (
+        <> on {target}, in vain</>
+      ),
+  }[cast.spell];
+}

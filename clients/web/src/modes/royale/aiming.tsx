@@ -1,0 +1,80 @@
+/** The cells that a player can tap, or reach with the arrow keys. */
+
+import { useRef } from "preact/hooks";
+import { fighterIn } from "../../fight/scene.ts";
+import { classes } from "../../widgets/words.ts";
+import type { Turn } from "../drawing.ts";
+import { type Board, itemIn, type Royale } from "./apply.ts";
+import { aimable, distance, occupant } from "./field.ts";
+import { neighbour, type Option } from "./options.ts";
+import { on, tiles, viewBox } from "./projection.ts";
+
+interface Props {
+  board: Board;
+  turn: Turn<Royale>;
+  options: Option[];
+  pointed?: Option;
+  onPoint(option: Option): void;
+}
+
+export function Aiming({ board, turn, options, pointed, onPoint }: Props) {
+  const group = useRef<HTMLFieldSetElement>(null);
+  const actor = fighterIn(board, turn.fighter);
+  const item = turn.held ? itemIn(board, turn.held) : undefined;
+  const cells = options.map(({ cell }) => cell);
+  const range = item && !item.area && !item.effects[0].bulb ? aimable(board, actor, item) : [];
+  const tabStop =
+    pointed ??
+    options.toSorted(
+      (one, other) => distance(one.cell, actor.cell) - distance(other.cell, actor.cell),
+    )[0];
+  // A finger cannot hover, so its first tap shows an area and its second fires.
+  const previewing = useRef(false);
+  const onKeyDown = (event: KeyboardEvent) => {
+    previewing.current = false;
+    if (event.key === "Escape") turn.hold(null);
+    const next = tabStop && neighbour(options, tabStop, event.key);
+    if (!next) return;
+    event.preventDefault();
+    group.current
+      ?.querySelectorAll("button")
+      [options.indexOf(next)]?.focus({ preventScroll: true });
+  };
+  return (
+    <>
+      <svg
+        class={classes("reach", item && "armed")}
+        viewBox={viewBox(board.radius)}
+        preserveAspectRatio="none"
+        aria-hidden="true"
+      >
+        <path class="range" d={tiles(range, 0.9)} />
+        <path class="options" d={tiles(cells, 0.84)} />
+        {pointed && <path class="pointed" d={tiles(pointed.area ?? [pointed.cell], 0.92)} />}
+      </svg>
+      <fieldset
+        ref={group}
+        class="cells"
+        aria-label="The board: choose a cell with the arrow keys"
+        onKeyDown={onKeyDown}
+      >
+        {options.map((option) => (
+          <button
+            key={String(option.cell)}
+            type="button"
+            class={classes("spot cell", !option.area && occupant(board, option.cell) && "quarry")}
+            style={on(option.cell)}
+            aria-label={option.label}
+            tabIndex={option === tabStop ? 0 : -1}
+            onFocus={() => onPoint(option)}
+            onPointerEnter={({ pointerType }) => pointerType === "mouse" && onPoint(option)}
+            onPointerDown={() => {
+              previewing.current = option.area !== undefined && option !== pointed;
+            }}
+            onClick={() => (previewing.current ? onPoint(option) : turn.act(option.action))}
+          />
+        ))}
+      </fieldset>
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import { Icon } from "../../art/icon.tsx";
+import { Meter } from "../../widgets/meter.tsx";
+import { Name } from "../../widgets/name.tsx";
+import { classes, figure } from "../../widgets/words.ts";
+import type { StageProps } from "../drawing.ts";
+import type { Board, Royale } from "./apply.ts";
+import { Bib } from "./token.tsx";
+import { EFFECTS, effectInWords, nameOf } from "./words.ts";
+
+/** The leeks, strongest first, with the dead at the end. */
+export function byPower({ fighters }: Board) {
+  return fighters
+    .filter(({ kind }) => kind === "leek")
+    .sort((one, other) => Math.sign(other.life) - Math.sign(one.life) || other.power - one.power);
+}
+
+export function Ranking({ scene, mine }: StageProps<Royale>) {
+  return (
+    <section class="panel ranking" aria-labelledby="ranking-title">
+      <header>
+        <h2 id="ranking-title">Power ranking</h2>
+        <small>A point is 1% more damage</small>
+      </header>
+      <ol tabIndex={0} aria-labelledby="ranking-title">
+        {byPower(scene.state).map(({ id, side, life, max_life, power, effects }) => (
+          <li key={id} class={classes(life === 0 && "out", scene.state.next === id && "acting")}>
+            <Bib side={side} />
+            <span class="who">
+              <Name>{nameOf(scene, id)}</Name>
+              {side === mine && <span class="tag">You</span>}
+              {life > 0 &&
+                effects.slice(1).map((effect) => (
+                  <span
+                    key={effect.id}
+                    title={effectInWords(effect)}
+                    style={{ color: EFFECTS[effect.type].colour }}
+                  >
+                    <Icon name={EFFECTS[effect.type].icon} label={effectInWords(effect)} />
+                  </span>
+                ))}
+            </span>
+            {life > 0 ? (
+              <Meter label="Life" value={life} max={max_life} />
+            ) : (
+              <Icon name="skull" label="Defeated" />
+            )}
+            <b>
+              <Icon name="bolt" label="Power" /> {figure(power)}
+            </b>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}
