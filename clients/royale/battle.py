@@ -12,7 +12,7 @@ from fracas.engine.royale import actions
 from fracas.engine.royale.autopilot import Pilot
 from fracas.engine.royale.board import NEIGHBOURS, Cell, disc, distance, in_sight
 from fracas.engine.royale.catalog import Item
-from fracas.engine.royale.entity import Effect, Entity
+from fracas.engine.royale.entity import Effect, Entity, kill_reward
 from fracas.engine.royale.field import ROLLS, Field
 
 Place: TypeAlias = Entity | Sequence[int]
@@ -68,6 +68,10 @@ class Battle:
     def get_power(self, entity: Entity | str | None = None) -> int:
         """The power of an entity, given as it is or by id, or else my own."""
         return (self.entity(entity) if isinstance(entity, str) else entity or self.me).power
+
+    def reward(self, victim: Entity) -> int:
+        """The power that killing it would pay now."""
+        return kill_reward(victim)
 
     def turns_left(self, effect: Effect) -> int | None:
         """How many more times its caster starts a turn, up to the one that ends it."""

@@ -2,7 +2,6 @@
 
 from fracas.clients.royale import Battle, Entity
 from fracas.engine import Action, Turn
-from fracas.engine.royale.entity import kill_reward
 
 
 def choose(turn: Turn) -> Action:
@@ -10,7 +9,7 @@ def choose(turn: Turn) -> Action:
 
     def appeal(prey: Entity) -> float:
         walk = 1 + battle.distance(prey) ** 2 / 50
-        return kill_reward(prey) / prey.life / walk
+        return battle.reward(prey) / prey.life / walk
 
     menu = sorted(battle.enemies + battle.chests, key=appeal, reverse=True)[:5]
     for prey in menu:
