@@ -2,12 +2,14 @@
 
 import asyncio
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from time import perf_counter as now
+from typing import Any, TypeVar
 
+import uvloop
 from websockets.uri import parse_uri
 
-from bench.dialects import Dialect
+from bench.dialects import Dialect, FracasDialect
 from fracas.clients.swarm.heard import Heard, ends_fight
 from fracas.clients.swarm.line import Line
 from fracas.clients.swarm.tally import Durations
@@ -17,6 +19,9 @@ from fracas.engine.arena.catalog import TEAM_SIZE
 ARRIVING_AT_ONCE = 16
 HEARTBEAT_SECONDS = 15
 PATIENCE_SECONDS = 60
+SILENCE = "the server stopped answering"
+
+T = TypeVar("T")
 
 
 class Load:
@@ -38,11 +43,13 @@ class Load:
 
         await asyncio.gather(*(usher() for _ in range(ARRIVING_AT_ONCE)))
 
-    async def until(self, condition: Callable[[], object]) -> None:
-        give_up = now() + PATIENCE_SECONDS
+    async def until(
+        self, condition: Callable[[], object], patience: float = PATIENCE_SECONDS
+    ) -> None:
+        give_up = now() + patience
         while not self.fault and not condition():
             if now() > give_up:
-                self.fault = "the server stopped answering"
+                self.fault = SILENCE
             await asyncio.sleep(0.005)
         self.check()
 
@@ -50,9 +57,25 @@ class Load:
         if self.fault:
             raise FracasError(f"the run is void: {self.fault}")
 
-    def close(self) -> None:
-        for client in self.clients:
-            client.cut()
+    def run(self, play: Callable[["Load"], Awaitable[T]]) -> T:
+        """Play on a loop of its own, and then hang up."""
+
+        async def play_and_leave() -> T:
+            try:
+                return await play(self)
+            except TimeoutError:
+                raise FracasError(f"the run is void: {self.fault or SILENCE}") from None
+            finally:
+                for client in self.clients:
+                    client.cut()
+
+        outcome = uvloop.run(play_and_leave())
+        self.check()
+        return outcome
+
+
+def fracas_load(port: int, play: Callable[[Load], Awaitable[T]]) -> T:
+    return Load(FracasDialect(port)).run(play)
 
 
 class Client:
@@ -78,6 +101,9 @@ class Client:
         await loop.create_connection(lambda: self._line, uri.host, uri.port)
         await asyncio.wait_for(self._entered.wait(), PATIENCE_SECONDS)
         self._load.check()
+
+    def send(self, kind: str, fields: dict[str, Any]) -> None:
+        self._line.send(self._load.dialect.encode(kind, fields))
 
     def cut(self) -> None:
         self._beat.cancel()
@@ -121,15 +147,12 @@ class Player(Client):
         self._acted_at = 0.0
 
     def queue(self) -> None:
-        wish = {"mode": "arena", "loadout": {"heroes": self._team}}
-        self._line.send(self._load.dialect.encode("queue", wish))
+        self.send("queue", {"mode": "arena", "loadout": {"heroes": self._team}})
 
     def act(self, prompt: Heard) -> None:
-        act = {"fight": prompt.fight, "prompt": prompt.prompt}
+        action = random.choice(prompt.legal)
         self._acted_at = now()
-        self._line.send(
-            self._load.dialect.encode("act", act | {"action": random.choice(prompt.legal)})
-        )
+        self.send("act", {"fight": prompt.fight, "prompt": prompt.prompt, "action": action})
 
     def _hear(self, heard: Heard) -> None:
         match heard.type:

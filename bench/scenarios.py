@@ -13,7 +13,6 @@ from time import perf_counter as now
 from time import process_time
 from typing import TypeAlias
 
-import uvloop
 from msgspec import structs
 
 from bench import peer
@@ -172,24 +171,12 @@ def take_sample(scenario: str, contender: str, settings: Settings) -> Sample:
                 FracasDialect(server.port) if ours else ColyseusDialect(server.port, contender)
             )
             heroes = [hero.name for hero in content.heroes]
-            return uvloop.run(
-                _play(scenario, Run(settings, contender, server, Load(dialect), heroes))
+            return Load(dialect).run(
+                lambda load: SCENARIOS[scenario](Run(settings, contender, server, load, heroes))
             )
 
 
-async def _play(scenario: str, run: Run) -> Sample:
-    try:
-        sample = await SCENARIOS[scenario](run)
-    except TimeoutError:
-        run.load.check()
-        raise FracasError(f"{run.contender} stopped answering in {scenario}") from None
-    finally:
-        run.load.close()
-    run.load.check()
-    return sample
-
-
-def write_long_fight(folder: Path) -> ArenaContent:
+def write_long_fight(folder: Path, max_turns: int = 10_000) -> ArenaContent:
     """The usual heroes, with life enough for the most turns that a fight may have."""
     rows = [
         structs.asdict(hero) | {"lp": hero.lp * 10_000, "buffs": " ".join(hero.buffs)}
@@ -199,5 +186,5 @@ def write_long_fight(folder: Path) -> ArenaContent:
         table = csv.DictWriter(file, rows[0])
         table.writeheader()
         table.writerows(rows)
-    (folder / "arena.toml").write_text("max_turns = 10000\n")
+    (folder / "arena.toml").write_text(f"max_turns = {max_turns}\n")
     return load_content(ArenaMode(), folder)
