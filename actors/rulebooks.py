@@ -1,9 +1,10 @@
 """Each mode with a version of its content: today's, or the one that a fight began with."""
 
 import secrets
-from base64 import b32encode
+from base64 import b32hexencode
 from collections.abc import Sequence
 from dataclasses import dataclass
+from time import time
 from typing import Any, Self
 
 import msgspec
@@ -17,8 +18,11 @@ from fracas.store.records import Billing, PackedContent
 
 
 def new_fight_id() -> str:
-    """100 random bits, in letters and digits that are safe in a URL, a shell and a bus subject."""
-    return b32encode(secrets.token_bytes(15))[:20].decode().lower()
+    """The time in seconds, then 88 random bits; safe in a URL, a shell and a bus subject.
+
+    The time keeps live fights together in the store's indexes, so a commit touches few pages.
+    """
+    return b32hexencode(int(time()).to_bytes(4) + secrets.token_bytes(11)).decode().lower()
 
 
 @dataclass(frozen=True, slots=True)

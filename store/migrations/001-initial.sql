@@ -41,7 +41,7 @@ CREATE TABLE entries (
     command BYTEA NOT NULL,
     events BYTEA NOT NULL,
     PRIMARY KEY (fight, head, number)
-) /* sqlite: WITHOUT ROWID */;
+);
 
 -- The seats that players hold. `playing` ends with the fight, or sooner with defeat.
 CREATE TABLE seats (

@@ -17,7 +17,7 @@ import looptime
 from msgspec.structs import replace
 from structlog.testing import capture_logs
 
-from fracas.actors import chores
+from fracas.actors import chores, rulebooks
 from fracas.actors.node import Timing
 from fracas.actors.rulebooks import Rulebook
 from fracas.actors.runtime import Runtime
@@ -188,6 +188,7 @@ def simulate(seed):
     with (
         closing(prepare(MEMORY)) as database,
         patch.object(secrets, "token_bytes", entropy.randbytes),
+        patch.object(rulebooks, "time", lambda: 0),
         patch.object(chores, "LAG_PROBE_SECONDS", 60),
         capture_logs() as logs,
         asyncio.Runner(loop_factory=virtual_loop) as runner,
