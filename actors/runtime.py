@@ -11,6 +11,7 @@ that a turn sends to a socket leaves in one write.
 
 import asyncio
 import time
+import weakref
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine
@@ -111,7 +112,7 @@ class Runtime:
 
 
 class Actor(ABC, Generic[M]):
-    __slots__ = ("alive", "mailbox", "runtime", "tasks")
+    __slots__ = ("__weakref__", "alive", "mailbox", "runtime", "tasks")
 
     mailbox_limit = 256
 
@@ -179,10 +180,12 @@ class Alarm(Generic[M]):
     goes off early, and is set again. A ring can be overtaken on its way, so actors check the time.
     """
 
-    __slots__ = ("_actor", "_due", "_message", "_timer", "_timer_due")
+    __slots__ = ("_actor", "_due", "_message", "_runtime", "_timer", "_timer_due")
 
     def __init__(self, actor: Actor[Any], message: M) -> None:
-        self._actor = actor
+        self._runtime = actor.runtime
+        # The actor owns its alarm, and a cycle would outlive them both.
+        self._actor = weakref.ref(actor)
         self._message = message
         self._due: float | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -194,7 +197,7 @@ class Alarm(Generic[M]):
             if self._timer_due <= due:
                 return
             self._timer.cancel()
-        runtime = self._actor.runtime
+        runtime = self._runtime
         self._timer_due = due
         # Timers count whole milliseconds, and one that rounded down would spin until it was due.
         self._timer = runtime.loop.call_later(max(due - runtime.now(), 0.001), self._go_off)
@@ -211,10 +214,11 @@ class Alarm(Generic[M]):
 
     def _go_off(self) -> None:
         self._timer = None
-        if self._due is None:
+        actor = self._actor()
+        if self._due is None or actor is None:
             return
-        if self._due > self._actor.runtime.now():
+        if self._due > self._runtime.now():
             self.set(self._due)
         else:
             self._due = None
-            self._actor.runtime.tell_later(self._actor, self._message)
+            self._runtime.tell_later(actor, self._message)

@@ -17,6 +17,7 @@ from fracas.actors.rulebooks import Rulebook, Rulebooks
 from fracas.actors.runtime import Runtime
 from fracas.actors.stage import Stage
 from fracas.cli.backing import AnyBus, Backing
+from fracas.cli.garbage import keep_pauses_short
 from fracas.net.gateway import Gateway
 from fracas.net.limits import Limits
 from fracas.net.page import Page
@@ -80,6 +81,7 @@ async def serve_until_signalled(settings: Settings, backing: Backing, host: str,
         backing.open(runtime.metrics) as (store, bus),
         running(settings, runtime, store, bus) as gateway,
     ):
+        runtime.start(keep_pauses_short(lambda: len(gateway.connections) + len(runtime.actors)))
         port = await gateway.listen(host, port)
         address = f"[{host}]" if ":" in host else host
         log.info("listening", url=f"http://{address}:{port}/", port=port)

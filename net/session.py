@@ -170,6 +170,7 @@ class Session:
     def end(self) -> None:
         if self._worker:
             self._worker.cancel()
+            self._worker = None
         for subscription in list(self.subscriptions.values()):
             subscription.cancel()
         if self.identity and (player := self.identity.player):

@@ -135,7 +135,16 @@ class _Address:
         self.url = f"ws://127.0.0.1:{port}/ws"
 
 
-async def test_dropping_at_any_step_leaves_no_ghost():
+@pytest.fixture
+def no_collector():
+    """A server freezes what has lived a moment, so reference counts alone must free it."""
+    gc.collect()
+    gc.disable()
+    yield
+    gc.enable()
+
+
+async def test_dropping_at_any_step_leaves_no_ghost(no_collector):
     books = [Rulebook.of(mode, load_content(mode)) for mode in installed_modes().values()]
     settings, runtime = Settings(books, Timing(turn=0.02, pace=0, room_grace=0.1)), Runtime()
     steps = [
@@ -165,7 +174,6 @@ async def test_dropping_at_any_step_leaves_no_ghost():
             client.cut()
 
         def ghosts():
-            gc.collect()
             kinds = {
                 "Connection",
                 "Session",

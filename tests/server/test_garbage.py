@@ -1,0 +1,39 @@
+import asyncio
+import gc
+import weakref
+
+import pytest
+
+from fracas.cli import garbage
+from tests.rig.wire import eventually
+
+
+class Knot:
+    def __init__(self, ballast):
+        self.itself = self
+        self.ballast = [[] for _ in range(ballast)]
+
+
+@pytest.fixture
+async def freezing(monkeypatch):
+    monkeypatch.setattr(garbage, "FREEZE_SECONDS", 0.001)
+    monkeypatch.setattr(garbage, "SPARE_BLOCKS", 50_000)
+    threshold = gc.get_threshold()
+    task = asyncio.create_task(garbage.keep_pauses_short(lambda: 0))
+    await asyncio.sleep(0)
+    yield
+    task.cancel()
+    gc.unfreeze()
+    gc.set_threshold(*threshold)
+
+
+async def test_frozen_cycles_are_collected_only_once_they_add_up(freezing):
+    small = weakref.ref(knot := Knot(0))
+    await asyncio.sleep(0.01)
+    del knot
+    await asyncio.sleep(0.1)
+    assert small() is not None
+
+    large = Knot(100_000)
+    await eventually(lambda: small() is None)
+    assert large.itself is large
