@@ -1,15 +1,40 @@
 """What `/metrics` reports. No label ever names a fight or a player."""
 
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import accumulate
+
 from prometheus_client import (
     CollectorRegistry,
     Counter,
     Gauge,
-    Histogram,
     ProcessCollector,
     disable_created_metrics,
 )
+from prometheus_client.core import HistogramMetricFamily
+from prometheus_client.registry import Collector
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+
+
+class Histogram(Collector):
+    """For the loop's thread alone. The library's own takes two locks, which shows on every turn."""
+
+    def __init__(self, name: str, meaning: str, registry: CollectorRegistry) -> None:
+        self._name = name
+        self._meaning = meaning
+        self._counts = [0] * (len(_SECONDS) + 1)
+        self._sum = 0.0
+        registry.register(self)
+
+    def observe(self, seconds: float) -> None:
+        self._counts[bisect_left(_SECONDS, seconds)] += 1
+        self._sum += seconds
+
+    def collect(self) -> Iterator[HistogramMetricFamily]:
+        bounds = [*(str(float(bound)) for bound in _SECONDS), "+Inf"]
+        buckets = list(zip(bounds, accumulate(self._counts), strict=True))
+        yield HistogramMetricFamily(self._name, self._meaning, buckets, self._sum)
 
 
 class Metrics:
@@ -26,7 +51,7 @@ class Metrics:
             return Counter(f"fracas_{name}", meaning, labels, registry=registry)
 
         def seconds(name: str, meaning: str) -> Histogram:
-            return Histogram(f"fracas_{name}_seconds", meaning, buckets=_SECONDS, registry=registry)
+            return Histogram(f"fracas_{name}_seconds", meaning, registry)
 
         self.ready = gauge("ready", "1 while /readyz is green")
         self.connections = gauge("connections", "Open sockets")

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
-from websockets.frames import Frame, Opcode
+from websockets.frames import Opcode
 
 from fracas.actors.messages import Batch
+from fracas.net.framing import header
 from fracas.net.refusal import Refusal
 from fracas.net.wire import codes, replies
 from fracas.net.wire.requests import AnyRequest, Request, RequestId
@@ -17,7 +17,6 @@ from fracas.store.records import unpack_events
 
 _UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 _INT32 = range(-(2**31), 2**31)
-_RECENT_BATCHES = 256
 
 
 class Codec:
@@ -28,7 +27,6 @@ class Codec:
         self._decode: Callable[[bytes], AnyRequest] = encoding.Decoder(AnyRequest).decode
         self._decode_id: Callable[[bytes], Request] = encoding.Decoder(Request).decode
         self._embed = embed
-        self._recent_frame = lru_cache(_RECENT_BATCHES)(self.batch_frame)
         self._last_batch: Batch | None = None
         self._last_frame = b""
 
@@ -50,15 +48,16 @@ class Codec:
             return None
 
     def frame(self, message: Struct) -> bytes:
-        return Frame(self.opcode, self._encode(message)).serialize(mask=False)
+        payload = self._encode(message)
+        return header(self.opcode, len(payload)) + payload
 
     def batch_frame(self, fight: str, batch: Batch) -> bytes:
         return self.frame(replies.Events(fight, batch.seq, batch.at_ms, self._embed(batch.events)))
 
     def shared_frame(self, fight: str, batch: Batch) -> bytes:
-        """A live batch is framed once, for its players and, a moment later, all its spectators."""
+        """A live batch is framed once, for all to whom its feed delivers it."""
         if batch is not self._last_batch:
-            self._last_frame = self._recent_frame(fight, batch)
+            self._last_frame = self.batch_frame(fight, batch)
             self._last_batch = batch
         return self._last_frame
 

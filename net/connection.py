@@ -5,17 +5,15 @@ for a slow reader are ours. Frames that a turn sends are gathered, and leave in 
 """
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
-from websockets.exceptions import NegotiationError
 from websockets.frames import Frame, Opcode
 from websockets.http11 import Request
 from websockets.protocol import SEND_EOF
-from websockets.server import ServerProtocol
-from websockets.typing import Subprotocol
 
 from fracas.net.codec import CODECS
+from fracas.net.framing import PING, Parser
 from fracas.net.session import Session
 from fracas.net.wire import codes
 from fracas.net.wire.codes import Close
@@ -32,16 +30,6 @@ PARSE_BYTES = 4096
 COURTESY_SOCKETS = 64
 
 
-class _Handshake(ServerProtocol):
-    def select_subprotocol(self, subprotocols: Sequence[Subprotocol]) -> Subprotocol | None:
-        for offered in subprotocols:
-            if offered in CODECS:
-                return offered
-        if subprotocols:
-            raise NegotiationError(f"the subprotocol must be one of {', '.join(CODECS)}")
-        return None
-
-
 class Connection(asyncio.Protocol):
     __slots__ = (
         "_closing_since",
@@ -52,9 +40,9 @@ class Connection(asyncio.Protocol):
         "_outbox",
         "_paced",
         "_paced_bytes",
+        "_parser",
         "_paused",
         "_pinged",
-        "_protocol",
         "_runtime",
         "_session",
         "_transport",
@@ -65,7 +53,7 @@ class Connection(asyncio.Protocol):
         self.address: str | None = None
         self._gateway = gateway
         self._runtime = gateway.node.runtime
-        self._protocol = _Handshake(max_size=gateway.limits.max_message_bytes)
+        self._parser: Parser | None = gateway.parsers.for_handshake()
         self._session: Session | None = None
         self._outbox: list[bytes] = []
         self._fragments: list[Frame] | None = None
@@ -87,25 +75,28 @@ class Connection(asyncio.Protocol):
         self._wind_down()
         self._gateway.forget(self)
         self._gateway.addresses.leave(self.address)
-        # The parser refers to its protocol; this spares the garbage collector that cycle.
-        self._protocol.parser.close()
-        self._protocol.parser_exc = self._protocol.handshake_exc = None
+        if self._parser:
+            self._parser.release()
 
     def data_received(self, data: bytes) -> None:
         self._heard_at = self._runtime.now()
         self._pinged = False
-        protocol = self._protocol
+        parser = self._parser = self._parser or self._gateway.parsers.borrow()
         for start in range(0, len(data), PARSE_BYTES):
             if self._closing_since is not None:
                 return
-            protocol.receive_data(data[start : start + PARSE_BYTES])
-            for event in protocol.events_received():
+            parser.at_rest = False
+            parser.receive_data(data[start : start + PARSE_BYTES])
+            for event in parser.events_received():
                 if isinstance(event, Frame):
                     self._on_frame(event)
                 elif isinstance(event, Request):
-                    self._on_request(event)
-            if protocol.writes:
-                self._send_protocol_data()
+                    self._on_request(parser, event)
+            if parser.writes:
+                self._send_from(parser)
+        if parser.at_rest and self._closing_since is None:
+            self._parser = None
+            self._gateway.parsers.give_back(parser)
 
     def pause_writing(self) -> None:
         self._paused = True
@@ -120,6 +111,13 @@ class Connection(asyncio.Protocol):
             if not self._outbox:
                 self._runtime.when_settled(self._flush)
             self._outbox.append(frame)
+
+    def send_at_once(self, frame: bytes) -> None:
+        """For a frame that no other will join. With a large audience, gathering would cost most."""
+        if self._outbox or self._paused or self._transport.is_closing():
+            self.send(frame)
+        elif self._closing_since is None:
+            self._transport.write(frame)
 
     def send_paced(self, frames: Callable[[], bytes]) -> None:
         """Ask for something bulky once the reader has room. It does not count as backlog."""
@@ -137,8 +135,9 @@ class Connection(asyncio.Protocol):
             self.abort()
             return
         self._runtime.metrics.drops.labels(code.name.lower()).inc()
-        self._protocol.fail(code, reason)
-        self._send_protocol_data()
+        parser = self._parser = self._parser or self._gateway.parsers.borrow()
+        parser.fail(code, reason)
+        self._send_from(parser)
 
     def abort(self) -> None:
         self._wind_down()
@@ -161,8 +160,7 @@ class Connection(asyncio.Protocol):
             self.close(Close.SILENT, "nothing heard for too long")
         elif silence > limits.heartbeat_seconds and not self._pinged:
             self._pinged = True
-            self._protocol.send_ping(b"")
-            self._send_protocol_data()
+            self.send(PING)
 
     def _count_against(self, forwarded_for: str = "") -> None:
         addresses, peer = self._gateway.addresses, self._transport.get_extra_info("peername")
@@ -177,26 +175,21 @@ class Connection(asyncio.Protocol):
             gateway.addresses.count(self.address) - limits.max_connections_per_address,
         )
 
-    def _on_request(self, request: Request) -> None:
-        protocol = self._protocol
-        if protocol.writes:  # It has sent control frames without waiting for our answer.
+    def _on_request(self, parser: Parser, request: Request) -> None:
+        if parser.writes:  # It has sent control frames without waiting for our answer.
             self.abort()
             return
         path = request.path.partition("?")[0]
-        response = (
-            protocol.accept(request) if path == "/ws" else self._gateway.routes(path, request)
-        )
-        protocol.send_response(response)
-        self._send_protocol_data()
+        response = parser.accept(request) if path == "/ws" else self._gateway.routes(path, request)
+        parser.send_response(response)
+        self._send_from(parser)
         if response.status_code != 101:
             return
         if forwarded_for := request.headers.get_all("X-Forwarded-For"):
             self._count_against(",".join(forwarded_for))
-        self._session = Session(self._gateway, self, CODECS[protocol.subprotocol or codes.MSGPACK])
+        self._session = Session(self._gateway, self, CODECS[parser.subprotocol or codes.MSGPACK])
         if self._excess() > 0:
             self.close(Close.FULL, "too many connections")
-        # The parser's generator holds the request for as long as the connection lasts.
-        request.headers.clear()
 
     def _on_frame(self, frame: Frame) -> None:
         session, opcode = self._session, frame.opcode
@@ -215,12 +208,12 @@ class Connection(asyncio.Protocol):
             elif len(fragments) > MAX_FRAGMENTS:
                 self.close(Close.TOO_BIG, f"a message may have {MAX_FRAGMENTS} fragments")
 
-    def _send_protocol_data(self) -> None:
-        for data in self._protocol.data_to_send():
+    def _send_from(self, parser: Parser) -> None:
+        for data in parser.data_to_send():
             if data != SEND_EOF:
                 self.send(data)
             elif self._closing_since is None:
-                if self._protocol.parser_exc is not None:
+                if parser.parser_exc is not None:
                     self._runtime.metrics.drops.labels("bad_frame").inc()
                 self._write()
                 self._wind_down()

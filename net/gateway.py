@@ -11,6 +11,7 @@ from fracas.actors.node import Node
 from fracas.engine import FracasError
 from fracas.net import handlers
 from fracas.net.connection import Connection
+from fracas.net.framing import Parsers
 from fracas.net.limits import Addresses, Guesses, Limits
 from fracas.net.routes import Routes
 from fracas.net.signin import Admission
@@ -43,6 +44,7 @@ class Gateway:
         self.serve = handlers.serve
         self.connections: set[Connection] = set()
         self.addresses = Addresses(limits)
+        self.parsers = Parsers(limits.max_message_bytes)
         self.guesses = Guesses()
         self.exports = asyncio.Semaphore(EXPORTS_AT_ONCE)
         self._serials = count(1)

@@ -32,7 +32,9 @@ class Subscription:
         self.player = player
         self._session = session
         self._codec = session.codec
-        self._send = session.connection.send
+        # A player's events leave in one write with its ack and its prompt.
+        connection = session.connection
+        self._send = connection.send if player else connection.send_at_once
         self._fight = fight
         self._request = request
         old = session.subscriptions.get(fight)

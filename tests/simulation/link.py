@@ -52,6 +52,8 @@ class Link:
                 self._world.promises.check_sent(self, message)
                 self._down.carry(message)
 
+    send_at_once = send
+
     def send_paced(self, frames):
         self._world.soon(0.05, lambda: self.session and self.send(frames()))
 

@@ -1,0 +1,67 @@
+"""WebSocket frames. `websockets` makes and parses them all; this only keeps what can be reused."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from websockets.exceptions import NegotiationError
+from websockets.frames import Frame, Opcode
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+from websockets.typing import Subprotocol
+
+from fracas.net.wire.codes import JSON, MSGPACK
+
+PING = Frame(Opcode.PING, b"").serialize(mask=False)
+
+
+@lru_cache(maxsize=4096)
+def header(opcode: Opcode, length: int) -> bytes:
+    """A server's frames are not masked, so all those of one length begin alike."""
+    return Frame(opcode, bytes(length)).serialize(mask=False)[: -length or None]
+
+
+class Parser(ServerProtocol):
+    """It is `at_rest` between two messages, when it holds nothing of the connection."""
+
+    at_rest = False
+
+    def select_subprotocol(self, subprotocols: Sequence[Subprotocol]) -> Subprotocol | None:
+        for offered in subprotocols:
+            if offered in (MSGPACK, JSON):
+                return offered
+        if subprotocols:
+            raise NegotiationError(f"the subprotocol must be one of {MSGPACK}, {JSON}")
+        return None
+
+    def recv_frame(self, frame: Frame) -> None:
+        super().recv_frame(frame)
+        self.at_rest = not self.reader.buffer and self.current_size is None
+
+    def release(self) -> None:
+        """Break its reference cycles, which the garbage collector may never look at."""
+        self.parser.close()
+        self.parser_exc = self.handshake_exc = None
+
+
+class Parsers:
+    """A parser is half the memory of an idle connection, and most reads hold whole messages.
+
+    So a connection borrows one to read, and keeps it only while a message is incomplete.
+    """
+
+    def __init__(self, max_message_bytes: int) -> None:
+        self._max_size = max_message_bytes
+        self._spare: Parser | None = None
+
+    def for_handshake(self) -> Parser:
+        return Parser(max_size=self._max_size)
+
+    def borrow(self) -> Parser:
+        parser, self._spare = self._spare, None
+        return parser or Parser(state=State.OPEN, max_size=self._max_size)
+
+    def give_back(self, parser: Parser) -> None:
+        if self._spare:
+            parser.release()
+        else:
+            self._spare = parser
