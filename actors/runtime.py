@@ -1,8 +1,9 @@
 """Actors on one run queue.
 
 An actor is a mailbox and a synchronous handler, so nothing happens between its checking something
-and acting on it. Telling an idle actor puts it on the run queue, which one callback of the asyncio
-loop drains. Slow work runs as a task, and returns as a message.
+and acting on it. Each message gives its actor a place in the run queue, which one callback of the
+asyncio loop drains, so all messages arrive in the order sent. Slow work runs as a task, and returns
+as a message.
 
 A message from a timer or a task sets off a cascade, which always runs to its end. Between cascades
 the runtime yields to the loop once its slice is spent, and only there does it flush sockets: so all
@@ -95,20 +96,15 @@ class Runtime:
         ready = self.ready
         while ready:
             actor = ready.popleft()
-            mailbox = actor.mailbox
-            while mailbox:
-                # The message stays in the mailbox meanwhile, which marks the actor as scheduled.
-                message = mailbox[0]
-                try:
-                    if actor.alive:
-                        actor.receive(message)
-                    else:
-                        actor.missed(message)
-                except Exception as error:
-                    self.metrics.failures.labels(type(actor).__name__.lower()).inc()
-                    actor.failed(error, message)
-                finally:
-                    mailbox.popleft()
+            message = actor.mailbox.popleft()
+            try:
+                if actor.alive:
+                    actor.receive(message)
+                else:
+                    actor.missed(message)
+            except Exception as error:
+                self.metrics.failures.labels(type(actor).__name__.lower()).inc()
+                actor.failed(error, message)
 
 
 class Actor(ABC, Generic[M]):
@@ -136,13 +132,11 @@ class Actor(ABC, Generic[M]):
 
     def tell(self, message: M) -> None:
         """For other actors, whose messages are bounded: a few a turn, or one a viewer."""
-        mailbox = self.mailbox
-        if not mailbox:
-            runtime = self.runtime
-            runtime.ready.append(self)
-            if not runtime.awake:
-                runtime.wake()
-        mailbox.append(message)
+        self.mailbox.append(message)
+        runtime = self.runtime
+        runtime.ready.append(self)
+        if not runtime.awake:
+            runtime.wake()
 
     def offer(self, message: M) -> bool:
         """For clients' requests. A full mailbox refuses them, and the client is told to retry."""

@@ -1,5 +1,8 @@
 """An arena's heroes: bringing them to life, and telling them what has been committed."""
 
+from itertools import compress
+from operator import is_not
+
 from fracas.actors.hero import (
     Befell,
     Casting,
@@ -77,13 +80,13 @@ class Troupe:
         fight, known = self._fight, self._sheets
         self._sheets = fight.view["fighters"]
         # Views share what did not change, so a changed sheet is a new object.
-        for before, sheet in zip(known, self._sheets, strict=False):
-            if sheet is not before and (hero := self._heroes.get(sheet["id"])):
+        for sheet in compress(self._sheets, map(is_not, known, self._sheets)):
+            if hero := self._heroes.get(sheet["id"]):
                 hero.tell(Befell(sheet))
         for sheet in self._sheets[len(known) :]:
             if sheet["side"] is not None:
                 self._cast(sheet)
-        if fight.fallen:
+        if not fight.fallen.isdisjoint(self._heroes):
             for fighter in fight.fallen.intersection(self._heroes).difference(self._prompts):
                 self._heroes.pop(fighter).tell(Defeated())
 

@@ -19,6 +19,7 @@ from fracas.net.switchboard import Switchboard
 from fracas.net.wire.codes import Close
 
 ACCEPT_BACKLOG = 4096
+CHECKS_AT_ONCE = 500
 EXPORTS_AT_ONCE = 2
 FAREWELL_SECONDS = 1
 # Left to itself the kernel would keep megabytes for a reader that has stalled.
@@ -97,6 +98,10 @@ class Gateway:
         period = min(1, self.limits.heartbeat_seconds / 4, self.limits.hello_seconds / 4)
         while True:
             await asyncio.sleep(period)
-            now = self.node.runtime.now()
-            for connection in list(self.connections):
-                connection.check(now)
+            connections = list(self.connections)
+            while connections:
+                now = self.node.runtime.now()
+                for connection in connections[-CHECKS_AT_ONCE:]:
+                    connection.check(now)
+                del connections[-CHECKS_AT_ONCE:]
+                await asyncio.sleep(0)
