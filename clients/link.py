@@ -11,6 +11,7 @@ import random
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from enum import Enum
+from ssl import SSLCertVerificationError
 from typing import Any, TypeAlias, TypeVar, get_args
 
 import msgpack
@@ -126,6 +127,9 @@ class Link:
                     max_size=MAX_MESSAGE_BYTES,
                 )
                 welcome = await self._sign_in()
+        except SSLCertVerificationError as error:  # It is a ValueError too.
+            cause = f"its certificate is not trusted: {error.verify_message}"
+            raise Disconnected(f"cannot reach {self._url}: {cause}") from None
         except (InvalidURI, ValueError):
             raise Disconnected(f"{self._url!r} is not a URL like ws://127.0.0.1:8765/ws") from None
         except ConnectionClosed as closed:
