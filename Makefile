@@ -3,7 +3,7 @@ PORT ?= 8765
 BIN := .venv/bin
 FOLDERS := actors cli clients engine net store
 
-.PHONY: setup demo test lint format
+.PHONY: setup demo cluster test lint format
 
 setup: .venv/ready
 
@@ -25,6 +25,10 @@ demo: setup
 	done; \
 	$(BIN)/fracas watch --url ws://127.0.0.1:$(PORT)/ws
 
+# PostgreSQL, NATS, three nodes and nginx on loopback; see docs/operations.md.
+cluster: setup
+	@exec $(BIN)/python deploy/local_cluster.py --port $(PORT) $(ARGS)
+
 test: setup
 	$(BIN)/pytest --numprocesses 2
 
@@ -32,6 +36,7 @@ lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	MYPYPATH=.venv/types $(BIN)/mypy --strict --namespace-packages -p fracas -p bench
+	$(BIN)/mypy --strict deploy
 	$(BIN)/lint-imports
 
 format: setup
