@@ -103,17 +103,23 @@ def client(request, server):
 
 
 @pytest.fixture
-def fight(client):
-    client.reply_to(client.encode({"type": "queue", "mode": "arena", "versus": "bots"}))
-    return client.reply_to(client.encode({"type": "leave"}))["fight"]
+def fights(client):
+    """A live fight in each mode, and under "spare" one that may be forfeited."""
+
+    def start(mode):
+        client.reply_to(client.encode({"type": "queue", "mode": mode, "versus": "bots"}))
+        return client.reply_to(client.encode({"type": "leave"}))["fight"]
+
+    return {mode: start(mode) for mode in installed_modes()} | {"spare": start("arena")}
 
 
 @settings(max_examples=400)
 @given(data=st.data())
-def test_mistyped_requests(client, fight, data):
+def test_mistyped_requests(client, fights, data):
     kind = data.draw(st.sampled_from(sorted(KINDS)))
     sound = {"mode": "arena", "prompt": 1, "after": 0, "fighter": "a1", "action": {}, "on": False}
     sound["mode"] = data.draw(st.sampled_from(sorted(installed_modes())))
+    fight = fights["spare" if kind == "forfeit" else sound["mode"]]
     spoiled = data.draw(st.dictionaries(st.sampled_from(KINDS[kind]), values, max_size=2))
     client.reply_to(client.encode({"type": kind, "fight": fight, **sound, **spoiled}))
     client.still_served()

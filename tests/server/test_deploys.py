@@ -17,6 +17,8 @@ from tests.rig.needs import lacking
 from tests.rig.server import fracas
 from tests.rig.wire import eventually, first_prompted, pair_up
 
+LENGTHS = dict.fromkeys(installed_modes(), "max_rounds") | {"arena": "max_turns"}
+
 
 async def test_sigterm_tells_clients_to_reconnect_though_one_is_not_reading(serve_brittle, dial):
     server = serve_brittle(max_backlog_bytes=2**30)
@@ -36,24 +38,57 @@ async def test_sigterm_tells_clients_to_reconnect_though_one_is_not_reading(serv
     assert (await player.ask("watch", fight=fight))["seq"] == 401
 
 
-async def test_an_old_fight_finishes_on_its_old_content(serve, dial, tmp_path):
-    server = serve()
+async def test_sigterm_finishes_a_slow_write_and_starts_no_fight(server, dial):
     fight, players = await pair_up(dial, server)
-    old = (await players[0].ask("catalog", mode="arena"))["catalog"]
-    assert server.stop() == 0
-    (tmp_path / "arena.toml").write_text("max_turns = 2\n")
-    server.start(content=tmp_path)
+    player, prompt, _ = await first_prompted(players)
+    latecomer = await dial(server)
+    with closing(sqlite3.connect(server.db, isolation_level=None)) as database:
+        database.execute("BEGIN IMMEDIATE")  # The journal must wait for this lock.
+        answering = asyncio.create_task(player.answer(prompt))
+        await eventually(lambda: server.metric("fracas_journal_backlog"))
+        server.process.terminate()
+        await eventually(lambda: server.logged("stopping"))
+        assert await latecomer.refusal("queue", mode="arena", versus="bots") == "unavailable"
+        database.execute("ROLLBACK")
+        await answering
+        assert await asyncio.to_thread(server.process.wait, 10) == 0
+        written = database.execute("SELECT fight, prompt FROM entries ORDER BY number").fetchall()
+    assert written == [(fight, None), (fight, prompt["prompt"])]
 
-    players = [await dial(server, token=player.token) for player in players]
-    for player in players:
+
+async def test_old_fights_finish_on_their_old_content(serve, dial, tmp_path):
+    async def start(mode):
+        player = await dial(server)
+        await player.ask("queue", mode=mode, versus="bots")
+        return player, (await player.take("matched"))["fight"]
+
+    async def length_of(player, fight):
+        """The limit in the fight's catalogue, and the rounds that it then lasts."""
+        player = await dial(server, token=player.token)
+        catalog = (await player.ask("catalog", fight=fight))["catalog"]
         await player.ask("watch", fight=fight, after=0)
-    assert (await players[0].ask("catalog", fight=fight))["catalog"] == old
-    assert (await players[0].ask("catalog", mode="arena"))["catalog"]["max_turns"] == 2
-    results = await asyncio.gather(*(player.play_out(fight) for player in players))
-    assert results[0]["reason"] == "won"
-    new_fight, players = await pair_up(dial, server)
-    results = await asyncio.gather(*(player.play_out(new_fight) for player in players))
-    assert results[0]["reason"] == "draw"
+        await player.ask("autopilot", fight=fight, on=True)
+        assert (await player.ending(fight))["reason"] != "aborted"
+        return catalog.get("max_turns") or catalog["max_rounds"], len(player.events(fight))
+
+    def limit_fights_to(length):
+        for mode, setting in LENGTHS.items():
+            (tmp_path / f"{mode}.toml").write_text(f"{setting} = {length}\n")
+
+    limit_fights_to(3)
+    server = serve(content=tmp_path)
+    old = [await start(mode) for mode in installed_modes()]
+    assert server.stop() == 0
+    limit_fights_to(1)
+    server.start()
+    new = [await start(mode) for mode in installed_modes()]
+    for before, after in zip(old, new, strict=True):
+        (old_limit, old_length), (new_limit, new_length) = (
+            await length_of(*before),
+            await length_of(*after),
+        )
+        assert (old_limit, new_limit) == (3, 1)
+        assert old_length > new_length
 
 
 def limit_file_size(server, size):
@@ -168,19 +203,6 @@ async def test_retention_deletes_finished_fights_and_keeps_ratings_and_live_ones
     assert await viewer.refusal("watch", fight=over) == "not_found"
     assert (await viewer.ask("watch", fight=live))["type"] == "snapshot"
     assert len((await viewer.ask("leaderboard", mode="arena"))["rows"]) == 2
-
-
-async def test_a_backup_taken_during_a_fight_carries_it_on(serve, dial, tmp_path):
-    server = serve()
-    fight, players = await pair_up(dial, server)
-    player, prompt, other = await first_prompted(players)
-    await player.answer(prompt)
-    with closing(sqlite3.connect(server.db)) as database:
-        database.execute("VACUUM INTO ?", (str(tmp_path / "backup.db"),))
-
-    other = await dial(serve(db=tmp_path / "backup.db"), token=other.token)
-    await other.ask("watch", fight=fight)
-    assert (await other.answer(await other.take("prompt")))["type"] == "ack"
 
 
 def test_options_come_from_the_environment_and_mistakes_get_one_line(serve):

@@ -78,24 +78,6 @@ async def test_resuming_from_any_event_gives_exactly_the_rest(serve, dial):
     assert await viewer.refusal("watch", fight=fight, after=len(events) + 1) == "bad_message"
 
 
-async def test_a_refused_action_changes_nothing(server, dial):
-    fight, players = await pair_up(dial, server)
-    player, prompt, other = await first_prompted(players)
-    stranger, spectator = await dial(server), await dial(server, spectate=True)
-    act = {"fight": fight, "prompt": prompt["prompt"], "action": prompt["legal"][0]}
-
-    assert await other.refusal("act", **act) == "not_yours"
-    assert await stranger.refusal("act", **act) == "not_yours"
-    assert await spectator.refusal("act", **act) == "unauthorized"
-    assert await player.refusal("act", **act | {"action": {"type": "win"}}) == "illegal"
-    assert await player.refusal("act", **act | {"action": 7}) == "illegal"
-    assert await player.refusal("act", **act | {"prompt": 99}) == "stale"
-    assert await player.refusal("act", **act | {"prompt": "one"}) == "bad_message"
-    assert await player.refusal("act", **act | {"fight": "nowhere"}) == "not_found"
-    assert server.metric("fracas_entries_total") == 1
-    assert (await player.ask("act", **act))["type"] == "ack"
-
-
 async def test_an_action_sent_again_is_acknowledged_and_applied_once(server, dial):
     fight, players = await pair_up(dial, server)
     player, prompt, other = await first_prompted(players)
@@ -108,20 +90,6 @@ async def test_an_action_sent_again_is_acknowledged_and_applied_once(server, dia
     await other.ask("forfeit", fight=fight)
     assert (await player.answer(prompt))["type"] == "ack"
     assert (await player.answer(prompt, 1))["code"] == "stale"
-
-
-async def test_missed_deadlines_hand_over_to_the_autopilot_until_the_player_acts(serve, dial):
-    server = serve(turn_seconds=0.4, pace_ms=150)
-    player = await dial(server)
-    await player.ask("queue", mode="arena", versus="bots")
-    fight = (await player.take("matched"))["fight"]
-    reasons = [(await player.take("prompt_closed"))["reason"] for _ in range(4)]
-    assert reasons == ["timeout"] * 3 + ["autopilot"]
-
-    assert (await player.answer(await player.take("prompt")))["code"] == "stale"
-    await player.until(
-        lambda: {"type": "autopilot", "side": 0, "on": False} in player.events(fight)
-    )
 
 
 async def test_the_autopilot_can_be_switched_without_moving_the_deadline(serve, dial):

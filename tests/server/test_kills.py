@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import random
 import sqlite3
+import time
 from collections import Counter, defaultdict
 from contextlib import closing, suppress
 
@@ -17,6 +18,7 @@ from fracas.store.records import unpack_command, unpack_events
 from tests.rig.wire import eventually
 
 LIVE_FIGHTS, KILLS, PLAYERS = 500, 20, 10
+TURN_SECONDS = 3600
 BACKEND_KEY = "k" * 32
 
 
@@ -83,9 +85,10 @@ class Player:
 @pytest.mark.timeout(600)
 async def test_twenty_kills_lose_and_repeat_nothing(serve, dial):
     dice, keys = random.Random(9), itertools.count()
+    booted = time.monotonic()
     server = serve(
         backend_key=BACKEND_KEY,
-        turn_seconds=3600,
+        turn_seconds=TURN_SECONDS,
         max_subscriptions=LIVE_FIGHTS,
         max_requests_per_second=10_000,
     )
@@ -98,7 +101,7 @@ async def test_twenty_kills_lose_and_repeat_nothing(serve, dial):
             await player.return_to(server, [f for f, who in seated.items() if player in who])
         backend = await dial(server, token=BACKEND_KEY)
         for _ in range(LIVE_FIGHTS - int(server.metric("fracas_fights"))):
-            crowd = "royale" in installed_modes() and len(seated) % 100 == 0
+            crowd = len(seated) % 100 == 0
             who = players if crowd else dice.sample(players, 2)
             started = await backend.ask(
                 "start_fight",
@@ -109,6 +112,8 @@ async def test_twenty_kills_lose_and_repeat_nothing(serve, dial):
             )
             seated[started["fight"]] = who
         await eventually(lambda: sum(len(p.prompts) for p in players) >= LIVE_FIGHTS * 0.9)
+        least_ms = min(prompt["ms_left"] for one in players for prompt in one.prompts.values())
+        assert TURN_SECONDS - least_ms / 1000 < time.monotonic() - booted, "downtime was charged"
         before = sum(len(player.acknowledged) for player in players)
         playing = [asyncio.create_task(player.play()) for player in players]
         goal = before + dice.randrange(1, 600)
@@ -119,6 +124,7 @@ async def test_twenty_kills_lose_and_repeat_nothing(serve, dial):
             task.cancel()
             await player.hang_up()
         if kill < KILLS - 1:
+            booted = time.monotonic()
             server.start()
 
     with closing(sqlite3.connect(server.db)) as database:

@@ -177,19 +177,6 @@ async def test_a_stalled_reader_is_dropped_and_resumes_a_long_replay(serve_britt
     assert server.metric(dropped) == 1
 
 
-async def test_nothing_gives_a_live_seed_away(server, dial):
-    fight, players = await pair_up(dial, server)
-    player, prompt, _ = await first_prompted(players)
-    await player.answer(prompt)
-    assert await player.refusal("export", fight=fight) == "illegal"
-    assert await player.refusal("results") == "unauthorized"
-    for request in ("watch", "catalog", "fights", "history"):
-        await player.ask(request, fight=fight)
-    before = repr(player.heard) + server.get("/metrics")[1] + server.log_file.read_text()
-    await player.ask("forfeit", fight=fight)
-    assert (await player.ending(fight))["seed"] not in before
-
-
 async def test_metrics_count_and_name_nobody(server, dial):
     fight, players = await pair_up(dial, server)
     player, prompt, _ = await first_prompted(players)

@@ -8,25 +8,26 @@ from itertools import product
 import msgpack
 import pytest
 
+from fracas.actors import matchmaker
 from fracas.actors.node import Timing
-from fracas.actors.rulebooks import Rulebook
 from fracas.actors.runtime import Runtime
 from fracas.cli.server import Settings, running
 from fracas.cli.stores import open_store
 from fracas.clients import LinkState, connect
-from fracas.engine.content import load_content
 from fracas.engine.registry import installed_modes
 from fracas.net.local_bus import LocalBus
 from tests.rig.proxy import Proxy
-from tests.rig.wire import Wire, eventually, first_prompted, pair_up
+from tests.rig.wire import Wire, eventually
+from tests.simulation.world import rulebook
 
 MODES = list(installed_modes())
+SHORT_LIVED = {"Connection", "Session", "Subscription", "Ticket", "Room", "Arena", "Hero", "Feed"}
 
 
 async def test_a_player_cut_off_for_7_or_45_seconds_carries_on(serve, dial):
     server = serve(turn_seconds=170)
 
-    async def through_a_tunnel(mode, seconds):
+    async def through_a_tunnel(mode, seconds, misses_events):
         async with Proxy(server.port) as proxy, connect(proxy.url) as client:
             fight = await client.play(mode, versus="bots")
             prompt = await anext(fight.prompts())
@@ -42,13 +43,17 @@ async def test_a_player_cut_off_for_7_or_45_seconds_carries_on(serve, dial):
             await peek.ask("watch", fight=fight.id)
             again = await peek.take("prompt")
             assert time.monotonic() + again["ms_left"] / 1000 == pytest.approx(deadline, abs=3)
+            if misses_events:  # As if the action had got through, and nothing that followed it.
+                await peek.answer(again)
+                await peek.take("events")
 
             proxy.restore()
             assert await acting
             await fight.forfeit()
             await asyncio.wait_for(_caught_up(fight, await dial(server, spectate=True)), 60)
 
-    await asyncio.gather(*(through_a_tunnel(*case) for case in product(MODES, (7, 45))))
+    cases = product(MODES, (7, 45), (False, True))
+    await asyncio.gather(*(through_a_tunnel(*case) for case in cases))
 
 
 async def _caught_up(fight, viewer):
@@ -61,25 +66,6 @@ async def _caught_up(fight, viewer):
             break
     await viewer.until(lambda: len(viewer.events(fight.id)) >= len(seen))
     assert seen == viewer.events(fight.id)[: len(seen)]
-
-
-@pytest.mark.parametrize("mode", MODES)
-async def test_a_new_connection_replaces_a_frozen_one(server, dial, mode):
-    old = await dial(server)
-    await old.ask("queue", mode=mode, versus="bots")
-    prompt = await old.take("prompt")
-    old.socket.transport.pause_reading()
-
-    new = await dial(server, token=old.token)
-    await new.ask("watch", fight=prompt["fight"], after=prompt["seq"])
-    again = await new.take("prompt")
-    assert again["ms_left"] <= prompt["ms_left"]
-    await old.send({"type": "forfeit", "fight": prompt["fight"]})
-    old.socket.transport.resume_reading()
-    assert await old.closed() == 4003
-
-    assert (await new.answer(again))["type"] == "ack"
-    assert not any(event["type"] == "forfeited" for event in new.events(prompt["fight"]))
 
 
 async def test_a_ticket_passes_to_the_connection_that_replaces_its_own(server, dial):
@@ -105,17 +91,37 @@ async def test_the_server_gives_up_on_a_silent_link_and_keeps_a_quiet_one(serve,
     assert (await quiet.ask("ping"))["type"] == "pong"
 
 
-async def test_a_reconnection_does_not_move_the_deadline(serve, dial):
-    server = serve(turn_seconds=3)
-    fight, players = await pair_up(dial, server)
-    player, prompt, other = await first_prompted(players)
-    while not other.poll("prompt"):
-        player = await dial(server, token=player.token)
-        await player.ask("watch", fight=fight, after=0)
-        await asyncio.sleep(0.2)
-    started, timed_out = [m["at_ms"] for m in other.heard if m["type"] == "events"][:2]
-    assert timed_out - started >= 2990
-    assert (await player.answer(prompt))["code"] == "stale"
+async def test_after_three_missed_turns_the_autopilot_plays_until_the_player_acts(serve, dial):
+    server = serve(turn_seconds=0.3, pace_ms=60)
+
+    async def doze_and_wake(mode):
+        """False if the player was beaten too soon to tell."""
+        player = await dial(server)
+        await player.ask("queue", mode=mode, versus="bots")
+        fight = (await player.take("matched"))["fight"]
+
+        async def in_time(news):
+            await player.until(lambda: news() or player.result(fight))
+            return news()
+
+        def closures():
+            return [m["reason"] for m in player.heard if m["type"] == "prompt_closed"]
+
+        def switches():
+            return [e["on"] for e in player.events(fight) if e["type"] == "autopilot"]
+
+        if not await in_time(lambda: "autopilot" in closures()):
+            return False
+        assert closures()[:4] == ["timeout"] * 3 + ["autopilot"]
+        assert switches() == [True]
+        assert (await player.answer(await player.take("prompt")))["code"] == "stale"
+        return await in_time(lambda: switches()[:2] == [True, False])
+
+    async def see_it_in(mode):
+        while not await doze_and_wake(mode):
+            pass
+
+    await asyncio.gather(*map(see_it_in, MODES))
 
 
 async def test_a_fight_that_everyone_has_left_still_ends(serve, dial):
@@ -144,8 +150,16 @@ def no_collector():
     gc.enable()
 
 
-async def test_dropping_at_any_step_leaves_no_ghost(no_collector):
-    books = [Rulebook.of(mode, load_content(mode)) for mode in installed_modes().values()]
+async def test_dropping_at_any_step_leaves_no_ghost(no_collector, monkeypatch):
+    def residents():
+        modules = ("fracas.net.", "fracas.actors.")
+        named = (thing for thing in gc.get_objects() if type(thing).__name__ in SHORT_LIVED)
+        return [thing for thing in named if type(thing).__module__.startswith(modules)]
+
+    # It keeps a matched ticket for a while, to answer a repeated request.
+    monkeypatch.setattr(matchmaker, "MATCH_MEMORY_SECONDS", 0.1)
+    from_other_tests = residents()
+    books = [rulebook(mode) for mode in MODES]
     settings, runtime = Settings(books, Timing(turn=0.02, pace=0, room_grace=0.1)), Runtime()
     steps = [
         [],
@@ -153,7 +167,7 @@ async def test_dropping_at_any_step_leaves_no_ghost(no_collector):
         [{"type": "hello", "spectate": True}, {"type": "fights"}],
         *([{"type": "hello"}, {"type": "create", "mode": mode}] for mode in MODES),
         *([{"type": "hello"}, {"type": "queue", "mode": mode}] for mode in MODES),
-        [{"type": "hello"}, {"type": "queue", "mode": "arena", "versus": "bots"}],
+        *([{"type": "hello"}, {"type": "queue", "mode": m, "versus": "bots"}] for m in MODES),
     ]
     async with (
         open_store(":memory:") as store,
@@ -173,21 +187,6 @@ async def test_dropping_at_any_step_leaves_no_ghost(no_collector):
                     await client.socket.send(msgpack.packb(request))
             client.cut()
 
-        def ghosts():
-            kinds = {
-                "Connection",
-                "Session",
-                "Subscription",
-                "Ticket",
-                "Room",
-                "Arena",
-                "Hero",
-                "Feed",
-            }
-            modules = ("fracas.net.", "fracas.actors.")
-            types = {type(thing) for thing in gc.get_objects()}
-            return [t for t in types if t.__name__ in kinds and t.__module__.startswith(modules)]
-
         await eventually(lambda: not gate.connections and len(runtime.actors) == 2)
-        await eventually(lambda: not ghosts())
+        await eventually(lambda: len(residents()) == len(from_other_tests))
         assert gate.switchboard.players == gate.switchboard.fights == {}

@@ -61,8 +61,7 @@ class World:
         self.database = database
         self.loop = asyncio.get_running_loop()
         self.now = self.loop.time
-        modes = [name for name in WEIGHTS if name in installed_modes()]
-        (self.mode,) = random.choices(modes, [WEIGHTS[name] for name in modes])
+        (self.mode,) = random.choices(list(WEIGHTS), list(WEIGHTS.values()))
         self.book = rulebook(self.mode)
         self.weather = Weather(*(random.choice([0, 0.02, 0.1]) for _ in range(4)))
         delay = random.choice([0, 0, 2])
