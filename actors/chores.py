@@ -7,7 +7,7 @@ import structlog
 
 from fracas.actors.messages import unheard
 from fracas.actors.node import Node
-from fracas.store import fights, journal
+from fracas.store import fights, journal, players
 from fracas.store.query import StoreUnavailable
 
 log = structlog.get_logger()
@@ -15,6 +15,8 @@ log = structlog.get_logger()
 LAG_PROBE_SECONDS = 0.1
 DEMO_FIGHTS_PER_MODE = 2
 FIGHTS_PER_DELETION = 10
+GUESTS_PER_DELETION = 100
+IDLE_GUEST_DAYS = 30
 MS_PER_DAY = 86_400_000
 
 
@@ -43,6 +45,16 @@ async def forget_old_fights(node: Node, retention_days: float) -> None:
             deleted = await node.store.write(fights.forget_oldest(horizon, FIGHTS_PER_DELETION))
         # Small bites, with live fights' commits between them.
         await asyncio.sleep(0.01 if deleted == FIGHTS_PER_DELETION else 60)
+
+
+async def forget_idle_guests(node: Node) -> None:
+    """Anyone can make guests by the million, so those who never play must not pile up."""
+    while True:
+        horizon = node.runtime.unix_ms() - IDLE_GUEST_DAYS * MS_PER_DAY
+        found = 0
+        with suppress(StoreUnavailable):
+            found = await node.store.write(players.forget_idle_guests(horizon, GUESTS_PER_DELETION))
+        await asyncio.sleep(0.01 if found == GUESTS_PER_DELETION else 3600)
 
 
 async def keep_demo_running(node: Node) -> None:

@@ -58,6 +58,7 @@ async def running(
         await bus.start(node, stage, feeds)
         runtime.start(chores.measure_loop_lag(node))
         runtime.start(chores.probe_failing_store(node))
+        runtime.start(chores.forget_idle_guests(node))
         if settings.retention_days is not None:
             runtime.start(chores.forget_old_fights(node, settings.retention_days))
         if settings.demo:

@@ -3,6 +3,7 @@
 import hmac
 import secrets
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 
@@ -17,10 +18,12 @@ from fracas.net.refusal import Refusal
 from fracas.net.wire.requests import Hello, Int32, PlayerId
 from fracas.store import players
 from fracas.store.players import Player
-from fracas.store.query import Store
+from fracas.store.query import Store, StoreUnavailable
 
 MIN_SECRET_LENGTH = 32
 CLOCK_LEEWAY_SECONDS = 5
+# Seldom, so that a crowd of guests who reconnect costs no writes.
+NOTE_GUESTS_EVERY_MS = 86_400_000
 
 # Invisible, yet part of ordinary spelling: joiners, Mongolian's vowel separator, flags' tags.
 _SPELLING_FORMATS = {0x200C, 0x200D, 0x180E, *range(0xE0020, 0xE0080)}
@@ -71,22 +74,22 @@ class Admission:
             return
         _check_key(self.jwt_key, self.jwt_algorithm)
 
-    async def admit(self, hello: Hello, store: Store, max_name: int) -> tuple[Identity, str | None]:
+    async def admit(
+        self, hello: Hello, store: Store, max_name: int, now_ms: int
+    ) -> tuple[Identity, str | None]:
         """The client's identity, and the token that gets it back. Raises `Refusal`."""
         token = hello.token
         if token is None:
             if hello.spectate:
                 return Identity(), None
-            return await self._new_guest(hello.name, store, max_name)
+            return await self._new_guest(hello.name, store, max_name, now_ms)
         if self.backend_key and hmac.compare_digest(token.encode(), self.backend_key.encode()):
             return Identity(backend=not hello.spectate), None
         if self.jwt_key and token.count(".") == 2:
             claims = self._verified(token, self.jwt_key)
             known = await store.read(players.by_id(claims.sub))
         else:
-            known = await store.read(players.by_token(_hashed(token))) if self.guests else None
-            if known is None:
-                raise Refusal("unauthorized", "this server does not know that token")
+            known = await self._known_guest(token, store, now_ms)
             claims = _Claims(known.id)
         if hello.spectate:
             return Identity(account=claims.sub), None
@@ -97,15 +100,24 @@ class Admission:
             await store.write(players.save(player))
         return Identity(player, player.id, level=claims.level, owns=claims.owns), token
 
+    async def _known_guest(self, token: str, store: Store, now_ms: int) -> Player:
+        guest = await store.read(players.guest(_hashed(token))) if self.guests else None
+        if guest is None:
+            raise Refusal("unauthorized", "this server does not know that token")
+        if guest.seen_ms is not None and now_ms - guest.seen_ms > NOTE_GUESTS_EVERY_MS:
+            with suppress(StoreUnavailable):  # A full disk must not keep it from its fight.
+                await store.write(players.see_guest(guest.player.id, now_ms))
+        return guest.player
+
     async def _new_guest(
-        self, name: str | None, store: Store, max_name: int
+        self, name: str | None, store: Store, max_name: int, now_ms: int
     ) -> tuple[Identity, str]:
         if not self.guests:
             raise Refusal("unauthorized", "this server takes no guests: send a token")
         number, token = secrets.token_hex(8), f"guest_{secrets.token_urlsafe(32)}"
         name = f"Guest {number[:4]}" if name is None else checked_name(name, max_name)
         player = Player(f"guest-{number}", name)
-        await store.write(players.save(player, _hashed(token)))
+        await store.write(players.add_guest(player, _hashed(token), now_ms))
         return Identity(player, player.id), token
 
     def _verified(self, token: str, key: str) -> _Claims:

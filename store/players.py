@@ -18,6 +18,13 @@ class Player(Struct, frozen=True):
     name: str
 
 
+class Guest(Struct, frozen=True):
+    """`seen_ms` is None once it is known to have played, and so is kept for good."""
+
+    player: Player
+    seen_ms: int | None
+
+
 class Seated(Struct, frozen=True):
     fight: str
     mode: str
@@ -33,20 +40,28 @@ class Standing(Struct, frozen=True):
     keyed_fight: str | None
 
 
-def save(player: Player, token_hash: bytes | None = None) -> Query[None]:
+def save(player: Player) -> Query[None]:
     """Add a player, or rename a known one."""
-    row = (player.id, player.name, token_hash)
-    yield from insert("players", [row], "(id) DO UPDATE SET name = excluded.name")
+    row = (player.id, player.name)
+    yield from insert("players (id, name)", [row], "(id) DO UPDATE SET name = excluded.name")
 
 
 def introduce(named: Sequence[Player]) -> Query[None]:
     """Add those who are not known yet."""
-    yield from insert("players", [(player.id, player.name, None) for player in named])
+    yield from insert("players (id, name)", [(player.id, player.name) for player in named])
 
 
-def by_token(token_hash: bytes) -> Query[Player | None]:
-    rows = yield "SELECT id, name FROM players WHERE token_hash = $1", (token_hash,)
-    return Player(*rows[0]) if rows else None
+def add_guest(player: Player, token_hash: bytes, now_ms: int) -> Query[None]:
+    yield from insert("players", [(player.id, player.name, token_hash, now_ms)])
+
+
+def see_guest(player: str, now_ms: int) -> Query[None]:
+    yield "UPDATE players SET seen_ms = $2 WHERE id = $1 AND seen_ms < $2", (player, now_ms)
+
+
+def guest(token_hash: bytes) -> Query[Guest | None]:
+    rows = yield "SELECT id, name, seen_ms FROM players WHERE token_hash = $1", (token_hash,)
+    return Guest(Player(rows[0][0], rows[0][1]), rows[0][2]) if rows else None
 
 
 def by_id(player: str) -> Query[Player | None]:
@@ -80,6 +95,24 @@ def standing(player: str, mode: str, key: str | None) -> Query[Standing]:
         (player, mode, key),
     )
     return Standing(*rows[0])
+
+
+def forget_idle_guests(seen_before_ms: int, limit: int) -> Query[int]:
+    """Go through up to `limit` absent guests, and count them. Those who have played stay."""
+    absent = yield "SELECT id FROM players WHERE seen_ms < $1 LIMIT $2", (seen_before_ms, limit)
+    for (player,) in absent:
+        # The time again, since on PostgreSQL the guest may have signed in meanwhile.
+        yield (
+            "DELETE FROM players WHERE id = $1 AND seen_ms < $2"
+            " AND NOT EXISTS (SELECT 1 FROM seats WHERE player = $1)"
+            " AND NOT EXISTS (SELECT 1 FROM ratings WHERE player = $1)",
+            (player, seen_before_ms),
+        )
+        yield (
+            "UPDATE players SET seen_ms = NULL WHERE id = $1 AND seen_ms < $2",
+            (player, seen_before_ms),
+        )
+    return len(absent)
 
 
 def delete(player: str) -> Query[None]:

@@ -193,7 +193,9 @@ class Controls:
     def _why_idle(self) -> str:
         if self._fight.out:
             return "You are out. Watch to the end, or quit."
-        return "The autopilot is playing for you" if self._on_autopilot else "Waiting for your turn"
+        if self._on_autopilot:
+            return "The autopilot is playing for you"
+        return "Waiting for the others to play"
 
 
 def _seconds(prompt: Prompt) -> int:

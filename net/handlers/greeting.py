@@ -26,7 +26,7 @@ async def hello(session: Session, request: requests.Hello) -> replies.Welcome | 
     gateway, node = session.gateway, session.gateway.node
     try:
         identity, token = await gateway.admission.admit(
-            request, node.store, gateway.limits.max_name_length
+            request, node.store, gateway.limits.max_name_length, node.runtime.unix_ms()
         )
     except Refusal as refusal:
         session.sign_in_refused = refusal.error.code == "unauthorized"

@@ -1,10 +1,13 @@
 -- One text for SQLite and PostgreSQL. Blobs are MessagePack; times are Unix milliseconds.
 
+-- `seen_ms` is a guest's latest sign-in, to within a day. It is NULL for those kept for good.
 CREATE TABLE players (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,
-    token_hash BYTEA UNIQUE
+    token_hash BYTEA UNIQUE,
+    seen_ms BIGINT
 );
+CREATE INDEX players_by_absence ON players (seen_ms) WHERE seen_ms IS NOT NULL;
 
 -- Each version of a mode's content that a fight has begun with.
 CREATE TABLE contents (

@@ -18,7 +18,7 @@ def signed(sub, key=SECRET, algorithm="HS256", **claims):
 
 
 def stored(server, sql, *parameters):
-    with closing(sqlite3.connect(server.db)) as database:
+    with closing(sqlite3.connect(server.db)) as database, database:
         return database.execute(sql, parameters).fetchall()
 
 

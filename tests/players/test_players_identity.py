@@ -1,5 +1,6 @@
 """Guests, the studio's tokens, and names."""
 
+import asyncio
 import base64
 import hmac
 import time
@@ -14,7 +15,7 @@ from fracas.clients import Disconnected, ServerError, connect
 from fracas.engine import FracasError
 from fracas.net.refusal import Refusal
 from fracas.net.signin import Admission, checked_name
-from tests.players.studio import KEYS, SECRET, signed, stored, tables_holding, walkover
+from tests.players.studio import BACKEND_KEY, KEYS, SECRET, signed, stored, tables_holding, walkover
 from tests.rig.wire import JSON
 
 NAMES = [
@@ -58,6 +59,37 @@ async def test_a_guests_token_is_stored_hashed_and_survives_a_restart(server, di
     assert (await dial(server, spectate=True)).player is None
     promoted = await dial(server, token=signed(guests[0].player))
     assert promoted.welcome["name"] == NAMES[0]
+
+
+async def test_a_guest_who_never_played_is_forgotten_after_30_days_away(serve, dial):
+    server = serve(**KEYS)
+    idle, returning, veteran, rated, rival = [await dial(server) for _ in range(5)]
+    backend = await dial(server, token=BACKEND_KEY)
+    await dial(server, token=signed("ada"))
+    await walkover(backend, "kept", veteran, rival)
+    expired = await walkover(backend, "expired", rated, rival, rated=True)
+
+    def go_back(days):
+        stored(server, "UPDATE players SET seen_ms = seen_ms - ?", days * 86_400_000)
+
+    go_back(20)
+    await dial(server, token=returning.token)
+    server.kill()
+    go_back(11)
+    stored(server, "DELETE FROM seats WHERE fight = ?", expired)
+    crowd = (
+        "WITH n (i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 250) SELECT i, '', 0 FROM n"
+    )
+    stored(server, f"INSERT INTO players (id, name, seen_ms) {crowd}")
+    server.start()
+    while len(stored(server, "SELECT id FROM players WHERE seen_ms IS NOT NULL")) > 1:
+        await asyncio.sleep(0.02)
+
+    kept = {wire.player for wire in (returning, veteran, rival, rated)} | {"ada"}
+    assert {player for (player,) in stored(server, "SELECT id FROM players")} == kept
+    assert (await dial(server, token=veteran.token)).player == veteran.player
+    stranger = await dial(server, silent=True)
+    assert await stranger.refusal("hello", token=idle.token) == "unauthorized"
 
 
 async def test_a_studios_token_is_checked_in_full(serve, dial):
