@@ -6,11 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from fracas.clients import connect
 from tests.rig.server import fracas
 
 PAGE = (Path(__file__).parents[2] / "docs/python-sdk.md").read_text()
-BOT, BACKEND, SCRIPT = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+BOT, SCRIPT = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 COMMAND = re.findall(r"```console\nfracas (.*?)\n```", PAGE)[0]
 
 CLUMSY = """\
@@ -36,28 +35,6 @@ def test_the_bot(server):
     source = BOT.replace("ws://127.0.0.1:8765/ws", server.url)
     output = subprocess.check_output([sys.executable, "-c", source], text=True, timeout=120)
     assert output in ("won\n", "did not win\n")
-
-
-async def test_the_backend(serve):
-    key = "k" * 32
-    server = serve(backend_key=key)
-    example = {}
-    exec(BACKEND, example)
-    async with connect(server.url) as ada, connect(server.url) as bo:
-        final = server.url, key, ada.welcome.player, bo.welcome.player
-        started = await example["start_final"](*final)
-        assert await example["start_final"](*final) == started
-        fight = await ada.matched()
-        await fight.forfeit()
-        await fight.finished()
-    rows, cursor = await example["finished_since"](server.url, key, None)
-    assert [row.fight for row in rows] == [started]
-    assert (await example["finished_since"](server.url, key, cursor))[0] == []
-
-    async with connect(server.url, token=key) as backend:
-        await backend.erase(ada.welcome.player)
-        sides = (await backend.results()).rows[0].sides
-    assert [side.player for side in sides] == [None, bo.welcome.player]
 
 
 def test_the_command(server):

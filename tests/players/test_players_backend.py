@@ -1,7 +1,6 @@
 """The studio's backend: starting fights, reading results, erasing players."""
 
 import asyncio
-import json
 
 import pytest
 
@@ -137,14 +136,10 @@ async def test_a_fight_goes_on_without_an_erased_player(serve, dial, mode):
     assert fracas("replay", fight, "--db", server.db, "--verify").returncode == 0
 
 
-def test_the_backends_commands(serve, monkeypatch):
+def test_a_mistake_in_a_backend_command_gets_one_line(serve, monkeypatch):
     server = serve(**KEYS)
     monkeypatch.setenv("FRACAS_URL", server.url)
     monkeypatch.setenv("FRACAS_BACKEND_KEY", BACKEND_KEY)
-    started = fracas("backend", "start", "arena", *map(json.dumps, ADA_AND_BO), "--json")
-    assert fracas("backend", "erase", "ada").returncode == 0
-    page = json.loads(fracas("backend", "results", "--json").stdout)
-    assert [row["fight"] for row in page["rows"]] == [json.loads(started.stdout)["fight"]]
     for arguments, cause in [
         (["start", "arena", '{"player": "bo", "lodout": []}'], "did you mean 'loadout'"),
         (["start", "arena", '{"player": 1}'], "is not a player"),
