@@ -13,7 +13,7 @@ class Disk:
     def __init__(self, world):
         self.writable = True
         self.powered = True
-        self._stalled = False
+        self._stalled = self._just_recovered = False
         self._world = world
         self._one_at_a_time = asyncio.Lock()
 
@@ -42,8 +42,10 @@ class Disk:
         was_stalled, self._stalled = self._stalled, True
         refused = await self.write(journal.append(appends))
         self._stalled = False
-        if was_stalled:
+        # Fights that queued behind a stalled commit were paused too, and go in the next one.
+        if was_stalled or self._just_recovered:
             self._world.promises.clocks_may_restart()
+        self._just_recovered = was_stalled
         return refused
 
     async def _take_time(self):
