@@ -23,6 +23,10 @@ demo: setup
 	until grep -qs listening build/demo.log; do \
 		kill -0 $$server 2>/dev/null || { cat build/demo.log >&2; exit 1; }; sleep 0.1; \
 	done; \
+	page=http://127.0.0.1:$(PORT)/; echo "Watch and play at $$page"; \
+	if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ]; then \
+		$(BIN)/python -m webbrowser $$page >/dev/null 2>&1 & \
+	fi; \
 	$(BIN)/fracas watch --url ws://127.0.0.1:$(PORT)/ws
 
 # PostgreSQL, NATS, three nodes and nginx on loopback; see docs/operations.md.

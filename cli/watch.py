@@ -40,7 +40,7 @@ def watch(
                 client = await _connect_once_up(held, url)
             await check_mode(client, mode)
             await on_screen(
-                lambda screen: Spectator(screen, client).watch(fight, mode), typing=False
+                lambda screen: Spectator(screen, client, url).watch(fight, mode), typing=False
             )
 
     asyncio.run(run())

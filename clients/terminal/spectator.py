@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from urllib.parse import urljoin, urlsplit
 
 from rich.text import Text
 
@@ -19,9 +20,10 @@ FIGHTS_REMEMBERED = 1000
 
 
 class Spectator:
-    def __init__(self, screen: Screen, client: Client) -> None:
+    def __init__(self, screen: Screen, client: Client, url: str) -> None:
         self._screen = screen
         self._client = client
+        self._page = (_page_beside(url), "")
         self._next_pressed = asyncio.Event()
 
     async def watch(self, fight: str | None, mode: str | None) -> None:
@@ -69,7 +71,7 @@ class Spectator:
 
         def layout(width: int, height: int) -> list[Text]:
             lines = [banner(width, "Watching", self._client.link), Text(), Text("   ") + news, hint]
-            return [*padded(lines, height - 1), key_hints(("q", "quit"))]
+            return [*padded(lines, height - 1), key_hints(("q", "quit"), self._page)]
 
         self._screen.layout = layout
         self._screen.transcribe([news])
@@ -84,7 +86,7 @@ class Spectator:
     ) -> None:
         screen = self._screen
         coverage = Coverage(screen, self._client, fight, caption)
-        footer = key_hints(*keys, ("q", "quit"), ("", f"fight {fight.id}"))
+        footer = key_hints(*keys, ("q", "quit"), self._page, ("", f"fight {fight.id}"))
         screen.layout = lambda width, height: [*coverage.lines(width, height - 1), footer]
         screen.transcribe([Text(f"Fight {fight.id}")])
         shown_ms = None
@@ -100,3 +102,9 @@ class Spectator:
         while (key := await self._screen.keyboard.line()) not in ("q", "Q"):
             if key in ("n", "N"):
                 self._next_pressed.set()
+
+
+def _page_beside(url: str) -> str:
+    """The address of the page that a server shows beside its WebSocket, less any password."""
+    scheme, host, path, *_ = urlsplit(url)
+    return urljoin(f"{scheme.replace('ws', 'http')}://{host.rpartition('@')[2]}{path or '/'}", ".")

@@ -44,7 +44,7 @@ const { metafile } = await build({
   minify: true,
   metafile: true,
   format: "esm",
-  target: ["chrome111", "firefox115", "safari16.4"],
+  target: ["chrome111", "firefox121", "safari16.4"],
   conditions: ["fracas-source"],
   loader: { ".woff2": "file" },
   assetNames: "[name]",

@@ -5,7 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.rig.needs import program
+from tests.rig.manual import ROOT
+from tests.rig.needs import lacking, program
 
 SCREENS = {
     "phone": {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True},
@@ -51,3 +52,30 @@ def visit(browser, serve):
     for context in contexts:
         context.close()
     assert not errors
+
+
+@pytest.fixture(scope="session")
+def node_modules():
+    if not (ROOT / "node_modules/.ready").exists():
+        lacking("the Node packages: run `make setup-ts`")
+    return ROOT / "node_modules"
+
+
+@pytest.fixture
+def audit(node_modules):
+    """Holds what a page shows now to WCAG 2.1 AA, as far as axe can tell, and to its width."""
+    axe = (node_modules / "axe-core/axe.min.js").read_text(encoding="utf-8")
+    tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]
+
+    def check(page):
+        page.evaluate(f"() => {{ if (!window.axe) {{ {axe} }} }}")
+        report = page.evaluate("runOnly => axe.run({ runOnly, preload: false })", tags)
+        faults = [
+            (rule["id"], node["html"], node["failureSummary"])
+            for rule in report["violations"]
+            for node in rule["nodes"]
+        ]
+        assert not faults
+        assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+    return check

@@ -23,7 +23,7 @@ export function Notices() {
           </button>
         </p>
       )}
-      {waitingFor && route.value[0] !== "play" && (
+      {waitingFor && !(route.value[0] === "play" && route.value[1] === waitingFor) && (
         <p class="notice">
           <span class="spinner" /> <span>Waiting for your {titleOf(waitingFor)} fight.</span>
           <a class="button small" href={links.play(waitingFor)}>

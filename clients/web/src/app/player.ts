@@ -113,6 +113,7 @@ function adopt(client: Client): Client {
     remember({ ...who, fight: welcome.fights.find((own) => !own.ended)?.fight });
     player.value = client;
     room.value = client.room;
+    ticket.value = welcome.ticket ? { mode: welcome.ticket.mode, sinceMs: Date.now() } : undefined;
     replaced.value = false;
   });
   return client;

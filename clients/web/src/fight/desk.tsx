@@ -7,7 +7,7 @@ import { Icon } from "../art/icon.tsx";
 import type { AnyDrawing, Shapes, StageProps } from "../modes/drawing.ts";
 import { useNow } from "../widgets/clock.ts";
 import { Name } from "../widgets/name.tsx";
-import { classes } from "../widgets/words.ts";
+import { classes, minutesAndSeconds } from "../widgets/words.ts";
 import type { Turns } from "./turn.ts";
 
 const URGENT_SECONDS = 5;
@@ -72,7 +72,8 @@ function Clock({ prompt }: { prompt: Prompt }) {
       role="timer"
       aria-label="Time left"
     >
-      <Icon name={seconds <= URGENT_SECONDS ? "warning" : "clock"} /> {seconds} s
+      <Icon name={seconds <= URGENT_SECONDS ? "warning" : "clock"} />{" "}
+      {seconds < 100 ? `${seconds} s` : minutesAndSeconds(prompt.msLeft)}
     </span>
   );
 }

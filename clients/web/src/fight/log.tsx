@@ -18,7 +18,10 @@ export function Log({ playhead, catalog }: { playhead: Playhead; catalog: unknow
   const [pinned, pin] = useState<number>();
   const last = Math.min(pinned ?? now, now);
   const first = Math.max(1, last - WINDOW_EVENTS);
-  const moments = [...timeline.moments(timeline.sceneAt(first), last)].reverse();
+  const told = [...timeline.moments(timeline.sceneAt(first), last)].reverse().flatMap((moment) => {
+    const line = lineOf(moment, timeline, catalog);
+    return line ? [{ line, seq: moment.after.seq, type: moment.event.type }] : [];
+  });
   return (
     <section class="panel log" aria-labelledby="log-title">
       <header>
@@ -28,23 +31,18 @@ export function Log({ playhead, catalog }: { playhead: Playhead; catalog: unknow
             <Icon name="up" /> Latest
           </button>
         ) : (
-          <small>Open a blow to see its factors</small>
+          told.some(({ line }) => line.factors) && <small>Open a blow to see its factors</small>
         )}
       </header>
       <ol tabIndex={0} aria-labelledby="log-title">
-        {moments.map((moment) => {
-          const line = lineOf(moment, timeline, catalog);
-          return (
-            line && (
-              <Entry
-                key={moment.after.seq}
-                line={line}
-                type={moment.event.type}
-                onToggle={(open) => pin(open ? last : undefined)}
-              />
-            )
-          );
-        })}
+        {told.map(({ line, seq, type }) => (
+          <Entry
+            key={seq}
+            line={line}
+            type={type}
+            onToggle={(open) => pin(open ? last : undefined)}
+          />
+        ))}
         {first > 1 ? (
           <li>
             <button type="button" class="button small" onClick={() => pin(first)}>

@@ -38,7 +38,12 @@ export function Featured({ live }: { live?: wire.FightRow[] }) {
       <div class="caption">
         {shown ? (
           <>
-            <span class="tag live">Live</span> <h2>{titleOf(shown.mode)}</h2>
+            {live?.some(({ fight }) => fight === shown.fight) ? (
+              <span class="tag live">Live</span>
+            ) : (
+              <span class="tag">Replay</span>
+            )}{" "}
+            <h2>{titleOf(shown.mode)}</h2>
             <button type="button" class="button small" onClick={() => setSpent(true)}>
               Next
             </button>

@@ -4,11 +4,11 @@
  */
 
 import "./plain.css";
-import { Figure } from "../art/figure.tsx";
+import { Figure, type Look } from "../art/figure.tsx";
 import { Icon } from "../art/icon.tsx";
 import { PALETTES } from "../art/parts.tsx";
 import type { Scene, Sheet } from "../fight/scene.ts";
-import { SideName } from "../widgets/name.tsx";
+import { Name, tintOf } from "../widgets/name.tsx";
 import { spaced, titled } from "../widgets/words.ts";
 import type { ControlsProps, Drawing, PickerProps, StageProps } from "./drawing.ts";
 
@@ -31,15 +31,31 @@ class Unreadable {}
 const shown = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
 const pairs = (fields: object) =>
   Object.entries(fields).map(([key, value]): [string, string] => [spaced(key), shown(value)]);
-const inWords = ({ type, ...rest }: Fields) => ({
-  title: typeof type === "string" ? titled(type) : "",
-  detail: pairs(rest)
-    .map((pair) => pair.join(" "))
-    .join(", "),
-});
+const LOOKS: Look[] = [
+  { palette: PALETTES.tide, body: "tunic", headgear: "band", weapon: "sword" },
+  { palette: PALETTES.dusk, body: "robe", headgear: "hat", weapon: "staff" },
+  { palette: PALETTES.ember, body: "tunic", headgear: "hat", weapon: "sword" },
+  { palette: PALETTES.moss, body: "robe", headgear: "band", weapon: "staff" },
+];
+const lookOf = (side: number) => LOOKS[side % LOOKS.length] as Look;
 
-function nameOf({ state }: Scene<Plain["view"]>, id: string): string {
-  return shown(state.fighters.find((sheet) => sheet.id === id)?.name ?? id);
+/** A nameless fighter that is alone on its side goes by that side's name. */
+function nameOf({ state: { fighters }, sides }: Scene<Plain["view"]>, id: string): string {
+  const sheet = fighters.find((one) => one.id === id);
+  const alone = fighters.filter(({ side }) => side === sheet?.side).length === 1;
+  const owner = sides.find(({ side }) => alone && side === sheet?.side);
+  return shown(sheet?.name ?? owner?.name ?? id);
+}
+
+function inWords({ type, ...fields }: Fields, scene: Scene<Plain["view"]>) {
+  const named = (value: string) =>
+    scene.state.fighters.some(({ id }) => id === value) ? nameOf(scene, value) : value;
+  return {
+    title: typeof type === "string" ? titled(type) : "",
+    detail: pairs(fields)
+      .map(([key, value]) => `${key} ${named(value)}`)
+      .join(", "),
+  };
 }
 
 function Table({ fields }: { fields: object }) {
@@ -55,26 +71,27 @@ function Table({ fields }: { fields: object }) {
   );
 }
 
-function Stage({ scene }: StageProps<Plain>) {
+function Stage({ scene, mine }: StageProps<Plain>) {
   const { fighters, ...rest } = scene.state;
   return (
     <section class="plain" tabIndex={0} aria-label="Sheets">
       <Table fields={rest} />
-      {fighters.map(({ id, side, kind: _kind, name: _name, ...sheet }) => (
+      {fighters.map(({ id, side, kind, name: _name, ...sheet }) => (
         <div key={id} class="plate">
+          {side !== null && <Figure look={lookOf(side)} />}
           <div class="title">
-            {side !== null && <SideName scene={scene} side={side} />}{" "}
-            <small>{nameOf(scene, id)}</small>
+            <Name tint={tintOf(scene, side)}>{nameOf(scene, id)}</Name>
+            {side === mine && <span class="tag">You</span>}
           </div>
-          <Table fields={sheet} />
+          <Table fields={{ kind, ...sheet }} />
         </div>
       ))}
     </section>
   );
 }
 
-function Controls({ turn }: ControlsProps<Plain>) {
-  const choices = turn.legal.map((action) => ({ action, ...inWords(action) }));
+function Controls({ scene, turn }: ControlsProps<Plain>) {
+  const choices = turn.legal.map((action) => ({ action, ...inWords(action, scene) }));
   const more = choices.slice(MOST_BUTTONS);
   return (
     <>
@@ -82,7 +99,7 @@ function Controls({ turn }: ControlsProps<Plain>) {
       <div class="choices">
         {choices.slice(0, MOST_BUTTONS).map(({ action, title, detail }) => (
           <button
-            key={title + detail}
+            key={JSON.stringify(action)}
             type="button"
             class="choice"
             onClick={() => turn.act(action)}
@@ -98,8 +115,8 @@ function Controls({ turn }: ControlsProps<Plain>) {
           onChange={({ currentTarget }) => turn.hold(currentTarget.value || null)}
         >
           <option value="">{more.length} more actions</option>
-          {more.map(({ title, detail }, index) => (
-            <option key={title + detail} value={index}>
+          {more.map(({ action, title, detail }, index) => (
+            <option key={JSON.stringify(action)} value={index}>
               {title} {detail}
             </option>
           ))}
@@ -142,8 +159,8 @@ function Picker({ onChange }: PickerProps<Plain>) {
 function Poster() {
   return (
     <div class="cast facing">
-      <Figure look={{ palette: PALETTES.tide, body: "tunic", headgear: "band", weapon: "sword" }} />
-      <Figure look={{ palette: PALETTES.dusk, body: "robe", headgear: "hat", weapon: "staff" }} />
+      <Figure look={lookOf(0)} />
+      <Figure look={lookOf(1)} />
     </div>
   );
 }
@@ -151,8 +168,8 @@ function Poster() {
 export const plain = {
   apply: (view) => view,
   dwell: (event) => (COMMON.has(event.type) ? 0 : 500),
-  tell({ event }) {
-    const { title, detail } = inWords({ ...event });
+  tell({ event, after }) {
+    const { title, detail } = inWords({ ...event }, after);
     return {
       icon: "spark",
       words: (

@@ -17,6 +17,12 @@ import { InQueue, InRoom } from "./waiting.tsx";
 /** Each mode's last entry, to play again with. */
 const lastEntries = new Map<string, Entry<Shapes>>();
 
+/** The room that the player sits in, unless the address is about another. */
+function roomAt(mode: string, code?: string): wire.Room | undefined {
+  const own = room.value;
+  return (code ? own?.code === code : own?.mode === mode) ? own : undefined;
+}
+
 export function Muster({ mode, code }: { mode: string; code?: string }) {
   const row = modes.value.find((one) => one.mode === mode);
   const asked = useAsked((client) => client.request({ type: "catalog", mode }), [mode]);
@@ -31,7 +37,7 @@ export function Muster({ mode, code }: { mode: string; code?: string }) {
         <div>
           <h1>{row.title}</h1>
           <p>
-            {code && !room.value
+            {code && !roomAt(mode, code)
               ? `You are invited to room ${code}. Choose what to bring, then join.`
               : row.summary}
           </p>
@@ -64,8 +70,9 @@ function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; 
     },
   });
   const bots = entering((client) => queue(client, mode, entry, "bots"));
-  if (room.value) return <InRoom room={room.value} />;
-  if (ticket.value?.mode === mode)
+  const seat = roomAt(mode, code);
+  if (seat) return <InRoom room={seat} />;
+  if (ticket.value?.mode === mode && !code)
     return <InQueue sinceMs={ticket.value.sinceMs} onBots={bots.onClick} />;
   return (
     <>

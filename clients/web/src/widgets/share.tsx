@@ -17,8 +17,8 @@ export function Share({ link }: { link: string }) {
     }
   };
   return (
-    <button type="button" class="button small" onClick={copy}>
-      <Icon name={copied ? "check" : "link"} /> {copied ? "Copied" : "Copy link"}
+    <button type="button" class="button small share" onClick={copy}>
+      <Icon name={copied ? "check" : "link"} /> <span>{copied ? "Copied" : "Copy link"}</span>
     </button>
   );
 }

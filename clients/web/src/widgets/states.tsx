@@ -45,5 +45,5 @@ export function Awaited<T>({
   children(answer: T): ComponentChildren;
 }) {
   if (asked.error) return <Empty icon="warning">{sentenceOf(asked.error)}</Empty>;
-  return asked.answer === undefined ? <Loading /> : <>{children(asked.answer)}</>;
+  return asked.answer === undefined ? <Loading /> : children(asked.answer);
 }

@@ -17,7 +17,7 @@ export function Controls({ scene, turn }: ControlsProps<Arena>) {
           <b>
             <Icon name="sword" /> Attack
           </b>
-          <small>Strikes a foe it beats, if any</small>
+          <small>Prefers a foe it beats</small>
         </button>
         <button
           type="button"
@@ -27,11 +27,11 @@ export function Controls({ scene, turn }: ControlsProps<Arena>) {
           onClick={() => turn.hold(turn.held ? null : hero.skill)}
         >
           <b>
-            <Icon name={icon} /> Cast {titled(hero.skill)}
+            <Icon name={icon} /> Cast a buff
           </b>
           <small>
             {casts.length > 0
-              ? `Its bearer ${effect}`
+              ? `${titled(hero.skill)}: ${effect}`
               : `Ready in ${counted(hero.cooldown, "turn")}`}
           </small>
         </button>

@@ -4,6 +4,7 @@ import type { Drawing } from "../drawing.ts";
 import { type Arena, apply } from "./apply.ts";
 import { Poster } from "./art.tsx";
 import { Controls } from "./controls.tsx";
+import { Legend } from "./legend.tsx";
 import { Picker, TEAM_SIZE } from "./picker.tsx";
 import { Stage } from "./stage.tsx";
 import { tell } from "./tell.tsx";
@@ -31,6 +32,7 @@ export default {
       : undefined,
   Poster,
   Stage,
+  Aside: Legend,
   Controls,
   Picker,
 } satisfies Drawing<Arena>;

@@ -17,7 +17,7 @@ export function Picker({ catalog, entry, onChange }: PickerProps<Arena>) {
   };
   return (
     <fieldset class="roster">
-      <legend>Pick three heroes, in the order that they will act</legend>
+      <legend>Pick three heroes, in acting order</legend>
       {catalog.heroes.map((hero) => (
         <button
           key={hero.name}
