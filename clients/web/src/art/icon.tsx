@@ -35,6 +35,8 @@ const PATHS = {
   again: "M4 4v6h6M4 10a8.5 8.5 0 1 1 1 7",
   plus: "M12 5v14M5 12h14",
   minus: "M5 12h14",
+  zoom_in: "M10 3a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM15 15l6 6M7 10h6M10 7v6",
+  zoom_out: "M10 3a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM15 15l6 6M7 10h6",
   cross: "m6 6 12 12M18 6 6 18",
   check: "m4 13 5 5L20 6",
   warning: "M12 3 2 21h20zM12 10v5M12 18v.1",

@@ -54,7 +54,7 @@ export const SPELLS: Record<Spell, Lore> = {
     does: "Strengthens the attacks of the other platoons",
   },
   berserker: {
-    icon: "up",
+    icon: "boot",
     colour: "#ff7b6b",
     motion: "rising",
     does: "Raises its army's initiative before the battle",

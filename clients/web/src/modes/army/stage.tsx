@@ -20,9 +20,13 @@ export function Stage(props: StageProps<Army>) {
       <Versus scene={scene} mine={mine}>
         Round {scene.state.round}
       </Versus>
-      <div class="hosts" style={{ "--rows": Math.max(4, ...hosts.map((host) => host.length)) }}>
+      <div class="hosts">
         {hosts.map((host, side) => (
-          <div key={side} class={`host side-${side}`}>
+          <div
+            key={side}
+            class={`host side-${side}`}
+            style={{ "--rows": Math.max(4, host.length) }}
+          >
             {host.map((platoon, row) => (
               <Standing key={platoon.id} platoon={platoon} row={row} {...props} />
             ))}

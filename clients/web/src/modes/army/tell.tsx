@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { fighterIn } from "../../fight/scene.ts";
+import { fighterIn, type Scene } from "../../fight/scene.ts";
 import { Name, SideName, tintOf } from "../../widgets/name.tsx";
 import { counted, figure, titled, total } from "../../widgets/words.ts";
 import type { Cue, Line } from "../drawing.ts";
@@ -9,10 +9,18 @@ import { SPELLS } from "./spells.ts";
 
 type Naming = (id: string) => ComponentChildren;
 
+/** A unit that both armies field goes by its owner's name too. */
+export function nameOf({ state, sides }: Scene<Army["view"]>, id: string): string {
+  const { name, side } = fighterIn(state, id);
+  const twinned = state.fighters.some((other) => other.name === name && other.side !== side);
+  return twinned ? `${sides[side]?.name}’s ${name}` : name;
+}
+
 export function tell({ event, before }: Cue<Army>): Line | undefined {
   const named: Naming = (id) => {
-    const { side, name } = fighterIn(before.state, id);
-    return <Name tint={tintOf(before, side)}>{name}</Name>;
+    return (
+      <Name tint={tintOf(before, fighterIn(before.state, id).side)}>{nameOf(before, id)}</Name>
+    );
   };
   switch (event.type) {
     case "attacked": {

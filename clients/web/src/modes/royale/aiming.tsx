@@ -1,6 +1,6 @@
 /** The cells that a player can tap, or reach with the arrow keys. */
 
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { fighterIn } from "../../fight/scene.ts";
 import { classes } from "../../widgets/words.ts";
 import type { Turn } from "../drawing.ts";
@@ -30,16 +30,22 @@ export function Aiming({ board, turn, options, pointed, onPoint }: Props) {
     )[0];
   // A finger cannot hover, so its first tap shows an area and its second fires.
   const previewing = useRef(false);
-  const onKeyDown = (event: KeyboardEvent) => {
-    previewing.current = false;
-    if (event.key === "Escape") turn.hold(null);
-    const next = tabStop && neighbour(options, tabStop, event.key);
-    if (!next) return;
-    event.preventDefault();
-    group.current
-      ?.querySelectorAll("button")
-      [options.indexOf(next)]?.focus({ preventScroll: true });
-  };
+  // The keys also work from the controls, where the focus goes at each prompt.
+  useLayoutEffect(() => {
+    const steer = (event: KeyboardEvent) => {
+      const { key, target } = event;
+      if (!(target as Element).closest(".cells, .controls")) return;
+      if (key === "Escape") turn.hold(null);
+      if (!(tabStop && key.startsWith("Arrow"))) return;
+      event.preventDefault();
+      const next = pointed ? neighbour(options, pointed, key) : tabStop;
+      group.current
+        ?.querySelectorAll("button")
+        [options.indexOf(next)]?.focus({ preventScroll: true });
+    };
+    addEventListener("keydown", steer);
+    return () => removeEventListener("keydown", steer);
+  });
   return (
     <>
       <svg
@@ -52,12 +58,7 @@ export function Aiming({ board, turn, options, pointed, onPoint }: Props) {
         <path class="options" d={tiles(cells, 0.84)} />
         {pointed && <path class="pointed" d={tiles(pointed.area ?? [pointed.cell], 0.92)} />}
       </svg>
-      <fieldset
-        ref={group}
-        class="cells"
-        aria-label="The board: choose a cell with the arrow keys"
-        onKeyDown={onKeyDown}
-      >
+      <fieldset ref={group} class="cells" aria-label="The board: choose a cell with the arrow keys">
         {options.map((option) => (
           <button
             key={String(option.cell)}
@@ -71,7 +72,11 @@ export function Aiming({ board, turn, options, pointed, onPoint }: Props) {
             onPointerDown={() => {
               previewing.current = option.area !== undefined && option !== pointed;
             }}
-            onClick={() => (previewing.current ? onPoint(option) : turn.act(option.action))}
+            onClick={() => {
+              if (previewing.current) onPoint(option);
+              else turn.act(option.action);
+              previewing.current = false;
+            }}
           />
         ))}
       </fieldset>

@@ -15,7 +15,7 @@ function shot({ radius }: Board, x: number, y: number, half: number) {
   const shown = Math.min(whole, Math.max(CLOSEST, half));
   const slack = shown < whole ? whole - shown + 1 : 0;
   const within = (value: number) => Math.max(-slack, Math.min(slack, value));
-  return { "--zoom": whole / shown, "--pan-across": within(x), "--pan-down": within(y) };
+  return { "--closeness": whole / shown, "--pan-across": within(x), "--pan-down": within(y) };
 }
 
 /** All that an entity can reach, on foot or with the item that it holds. */

@@ -30,11 +30,7 @@ export function Controls(props: ControlsProps<Royale>) {
           End turn
         </button>
       </div>
-      <fieldset
-        class="belt"
-        aria-label="Items"
-        onKeyDown={({ key }) => key === "Escape" && turn.hold(null)}
-      >
+      <fieldset class="belt" aria-label="Items">
         {[...actor.weapons, ...actor.chips].map((name) => (
           <Slot key={name} name={name} actor={actor} {...props} />
         ))}
@@ -44,7 +40,7 @@ export function Controls(props: ControlsProps<Royale>) {
       ) : (
         <small>
           {mpLeft(actor) > 0
-            ? "Tap a lit cell to move, or pick an item."
+            ? "Pick an item, or a lit cell to move to. Arrow keys work too."
             : "Pick an item, or end the turn."}
         </small>
       )}

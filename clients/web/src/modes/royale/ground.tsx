@@ -13,8 +13,8 @@ export function Ground({ board: { radius, obstacles } }: { board: Board }) {
     return (
       <>
         <svg class="lawn" viewBox={viewBox(radius)} preserveAspectRatio="none" aria-hidden="true">
-          <path d={tiles(cells)} fill="#63ad55" />
-          <path d={tiles(light)} fill="#6eb95c" />
+          <path d={tiles(cells)} fill="#4c9457" />
+          <path d={tiles(light)} fill="#549e5d" />
           <path
             d={tufts
               .map(
@@ -22,7 +22,7 @@ export function Ground({ board: { radius, obstacles } }: { board: Board }) {
                   `M${across(cell) - 0.3} ${down(cell) - 0.1}l.15.4h.3l.15-.4-.2.2-.1-.4-.1.4z`,
               )
               .join("")}
-            fill="#4b9648"
+            fill="#3f844d"
           />
         </svg>
         {obstacles.map((cell) => (

@@ -14,6 +14,8 @@ export interface Option {
   label: string;
   /** For an item that hits more than the aimed cell. */
   area?: Cell[];
+  /** Who stands in that area. */
+  hits?: string;
 }
 
 /** The steps or, with an item held, its uses: in the order in which the board is read. */
@@ -40,14 +42,15 @@ function uses(scene: Scene<Board>, { fighter, legal }: Turn<Royale>, name: strin
     return aimable(board, actor, item).map((cell) => {
       const area = covered(board, actor, item, cell);
       const hit = living(board).filter((entity) => area.some((one) => same(one, entity.cell)));
-      const names = hit
-        .map(({ id }) => (id === fighter ? "yourself" : nameOf(scene, id)))
-        .join(", ");
+      const hits =
+        hit.map(({ id }) => (id === fighter ? "yourself" : nameOf(scene, id))).join(", ") ||
+        "nobody";
       return {
         cell,
         area,
+        hits,
         action: { type: "use", item: name, cell },
-        label: `${titled(name)} at ${cell.join(", ")} hits ${names || "nobody"}`,
+        label: `${titled(name)} at ${cell.join(", ")}: hits ${hits}`,
       };
     });
   }
@@ -65,10 +68,9 @@ function uses(scene: Scene<Board>, { fighter, legal }: Turn<Royale>, name: strin
 }
 
 /** The option that an arrow key leads to. Left and right pass through them all; up and down change row. */
-export function neighbour(options: Option[], from: Option, key: string): Option | undefined {
-  if (key === "ArrowLeft" || key === "ArrowRight")
-    return options.at((options.indexOf(from) + (key === "ArrowLeft" ? -1 : 1)) % options.length);
-  if (key !== "ArrowUp" && key !== "ArrowDown") return undefined;
+export function neighbour(options: Option[], from: Option, key: string): Option {
+  if (key === "ArrowLeft") return options[options.indexOf(from) - 1] ?? from;
+  if (key === "ArrowRight") return options[options.indexOf(from) + 1] ?? from;
   const rows = ({ cell }: Option) => (down(cell) - down(from.cell)) * (key === "ArrowUp" ? -1 : 1);
   // Rows are staggered: leaning left and right by turns keeps a run of presses in one column.
   const column = across(from.cell) + (down(from.cell) % 2 ? 0.5 : -0.5);

@@ -3,7 +3,7 @@ import { Meter } from "../../widgets/meter.tsx";
 import { Name } from "../../widgets/name.tsx";
 import { classes, figure } from "../../widgets/words.ts";
 import type { StageProps } from "../drawing.ts";
-import type { Board, Royale } from "./apply.ts";
+import type { Board, Effect, Royale } from "./apply.ts";
 import { Bib } from "./token.tsx";
 import { EFFECTS, effectInWords, nameOf } from "./words.ts";
 
@@ -28,16 +28,7 @@ export function Ranking({ scene, mine }: StageProps<Royale>) {
             <span class="who">
               <Name>{nameOf(scene, id)}</Name>
               {side === mine && <span class="tag">You</span>}
-              {life > 0 &&
-                effects.slice(1).map((effect) => (
-                  <span
-                    key={effect.id}
-                    title={effectInWords(effect)}
-                    style={{ color: EFFECTS[effect.type].colour }}
-                  >
-                    <Icon name={EFFECTS[effect.type].icon} label={effectInWords(effect)} />
-                  </span>
-                ))}
+              {life > 0 && <Borne effects={effects.slice(1)} />}
             </span>
             {life > 0 ? (
               <Meter label="Life" value={life} max={max_life} />
@@ -52,4 +43,19 @@ export function Ranking({ scene, mine }: StageProps<Royale>) {
       </ol>
     </section>
   );
+}
+
+/** One sign for each type of effect, however many of it there are. */
+function Borne({ effects }: { effects: Effect[] }) {
+  return [...new Set(effects.map(({ type }) => type))].map((type) => {
+    const words = effects
+      .filter((effect) => effect.type === type)
+      .map(effectInWords)
+      .join(", ");
+    return (
+      <span key={type} title={words} style={{ color: EFFECTS[type].colour }}>
+        <Icon name={EFFECTS[type].icon} label={words} />
+      </span>
+    );
+  });
 }

@@ -75,8 +75,8 @@ export function Leek({ build, colour, weapon }: { build: string; colour: string;
   return (
     <Sprite shadow={20}>
       <path d="M23 76l-4 6M30 77v6M37 76l4 6" />
-      <path d="M20 38Q14 22 1 16q17-6 29 16zM40 38q5-18 19-24-19-4-29 18z" fill="#2f9a4c" />
-      <path d="M21 38Q17 14 31 1q11 14 8 37z" fill="#6fd95a" />
+      <path d="M20 38Q14 22 1 16q17-6 29 16zM40 38q5-18 19-24-19-4-29 18z" fill="#4cc45a" />
+      <path d="M21 38Q17 14 31 1q11 14 8 37z" fill="#9bee6c" />
       <path d="M18 33q12-5 24 0l3 33q0 12-15 12T15 66z" fill="#fbfbe8" />
       <path d="M19.5 34q10.5-4 21 0l.5 7-5-3-5 4-6-4-6 4z" fill="#bfee8a" stroke="none" />
       {eyes}

@@ -32,6 +32,7 @@ export function Stage(props: StageProps<Royale>) {
     myMove && close
       ? closeUp(board, actor, turn?.held ? itemIn(board, turn.held) : undefined)
       : wideShot(board);
+  const zooming = close ? "Zoom out" : "Zoom in";
   const [first, second] = byPower(board);
   return (
     <div class="garden" style={{ ...shot, "--cells": board.radius + 1 }}>
@@ -59,10 +60,17 @@ export function Stage(props: StageProps<Royale>) {
       </div>
       <Heading {...props} />
       <div class="footing">
-        {pointed?.area && <span class="count hint">{pointed.label}. Tap it to fire.</span>}
+        {pointed?.area && (
+          <span class="count hint">Hits {pointed.hits}. Tap the same cell to fire.</span>
+        )}
         {turn && (
-          <button type="button" class="button small" onClick={() => setClose(!close)}>
-            <Icon name={close ? "minus" : "plus"} /> Zoom {close ? "out" : "in"}
+          <button
+            type="button"
+            class="button small"
+            title={zooming}
+            onClick={() => setClose(!close)}
+          >
+            <Icon name={close ? "zoom_out" : "zoom_in"} label={zooming} />
           </button>
         )}
       </div>

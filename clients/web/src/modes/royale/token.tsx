@@ -73,7 +73,9 @@ export function Token({
         <Meter bare label="Life" value={life} max={entity.max_life} />
       </div>
       <div class="overhead">
-        {kind === "leek" && side === mine && <span class="tag">You</span>}
+        {kind === "leek" && side === mine && scene.state.next !== id && (
+          <span class="tag">You</span>
+        )}
         {leads && <Icon name="crown" />}
         {has("poison") && (
           <span class="poisoned">
