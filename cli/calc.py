@@ -3,7 +3,6 @@
 import json
 import sys
 from decimal import Decimal, InvalidOperation
-from functools import cache
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -13,8 +12,8 @@ import typer
 from fracas.cli.options import ContentOption, JsonOption
 from fracas.clients.terminal.ink import harmless
 from fracas.engine import Data, FracasError
-from fracas.engine.content import load_content
-from fracas.engine.registry import find_mode
+from fracas.engine.content import load_contents
+from fracas.engine.registry import find_mode, installed_modes
 from fracas.engine.text import decode_text, read_text
 
 MAX_INPUT_BYTES = 64 * 2**20
@@ -44,7 +43,8 @@ def calc(
     if not text.strip():
         raise FracasError(f"{source} holds no case: write one JSON object a line")
 
-    content_of = cache(lambda name: load_content(find_mode(name), content))
+    modes = installed_modes()
+    contents = dict(zip(modes, load_contents(list(modes.values()), content), strict=True))
     encoder = msgspec.json.Encoder(decimal_format="number")
     # Not `splitlines`, which also splits at characters that a JSON string may hold.
     for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
@@ -52,7 +52,7 @@ def calc(
             continue
         try:
             mode, case = _read_case(line)
-            answer = find_mode(mode).calculate(content_of(mode), case)
+            answer = find_mode(mode).calculate(contents[mode], case)
         except (FracasError, msgspec.ValidationError, UnicodeEncodeError) as error:
             raise FracasError(harmless(f"{source}, line {number}: {error}"[:1000])) from error
         if as_json:

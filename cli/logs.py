@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import warnings
 from contextlib import suppress
 
 import structlog
@@ -49,3 +50,4 @@ def configure(level: str) -> None:
         )
     )
     logging.basicConfig(level=logging.WARNING, handlers=[libraries], force=True)
+    warnings.showwarning = lambda message, *_where: logging.warning("%s", message)

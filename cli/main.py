@@ -2,6 +2,7 @@
 
 import io
 import sys
+import warnings
 
 import typer
 
@@ -9,6 +10,7 @@ from fracas.cli.backend import backend
 from fracas.cli.balance import balance
 from fracas.cli.bot import bot
 from fracas.cli.calc import calc
+from fracas.cli.content import content
 from fracas.cli.play import play
 from fracas.cli.replay import replay
 from fracas.cli.serve import serve
@@ -37,12 +39,14 @@ app.command()(balance)
 app.command()(calc)
 app.command()(replay)
 app.command()(transfer)
+app.add_typer(content, name="content")
 app.add_typer(backend, name="backend")
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    warnings.showwarning = lambda message, *_where: _say(f"warning: {message}")
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], standalone_mode=False))
     except typer.TyperException as error:
@@ -54,7 +58,11 @@ def main() -> None:
 
 
 def _complain(cause: str, status: int) -> None:
+    _say(cause)
+    sys.exit(status)
+
+
+def _say(cause: str) -> None:
     """A cause may quote a file or a server, so it cannot be trusted with the terminal."""
     shown = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in cause)
     print(f"fracas: {shown}", file=sys.stderr)
-    sys.exit(status)

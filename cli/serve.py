@@ -8,7 +8,7 @@ import typer
 
 from fracas.cli.options import ContentOption
 from fracas.engine import FracasError
-from fracas.engine.content import load_content
+from fracas.engine.content import load_contents
 from fracas.engine.registry import installed_modes
 
 DAY = 86_400
@@ -120,8 +120,10 @@ def serve(
         proxies = tuple(ip_network(text) for text in trusted_proxies.replace(",", " ").split())
     except ValueError as error:
         raise FracasError(f"--trusted-proxies: {error}") from None
+    logs.configure(log_level)
+    modes = list(installed_modes().values())
     settings = server.Settings(
-        [Rulebook.of(mode, load_content(mode, content)) for mode in installed_modes().values()],
+        list(map(Rulebook.of, modes, load_contents(modes, content))),
         Timing(
             turn=turn_seconds,
             pace=pace_ms / 1000,
@@ -151,5 +153,4 @@ def serve(
         retention_days,
         demo,
     )
-    logs.configure(log_level)
     server.run(settings, Backing(db, bus, lease_seconds), host, port)

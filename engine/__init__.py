@@ -2,12 +2,13 @@
 
 from fracas.engine.dice import Dice
 from fracas.engine.errors import BadLoadout, FracasError, IllegalAction
-from fracas.engine.mode import Action, Data, Event, Game, Mode, Outcome, Turn, View
+from fracas.engine.mode import Action, Column, Data, Event, Game, Mode, Outcome, Turn, View
 from fracas.engine.scene import fighter_in, with_fighter
 
 __all__ = [
     "Action",
     "BadLoadout",
+    "Column",
     "Data",
     "Dice",
     "Event",

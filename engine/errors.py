@@ -16,6 +16,10 @@ class BadLoadout(FracasError):
     """A player may not field this."""
 
 
+class ContentWarning(UserWarning):
+    """Something among the content files was left unread."""
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Say that `name` is no `what`, and offer the nearest valid name or else the first few."""
     by_folded = {option.casefold(): option for option in known}

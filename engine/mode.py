@@ -10,6 +10,7 @@ changed once handed over. Sides are numbered from 0.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 
@@ -24,6 +25,23 @@ Event: TypeAlias = Data
 View: TypeAlias = Data
 
 ContentT = TypeVar("ContentT")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Column:
+    """How designers may write a table's column, as in `Annotated[int, Column(percent=True)]`."""
+
+    aliases: Sequence[str] = ()
+    """Its other headings."""
+
+    words: Mapping[str, str] = field(default_factory=dict)
+    """Other words for the values of a `Literal`, each with the value that it means."""
+
+    percent: bool = False
+    """Whether `50%` may stand for 50."""
+
+    unique: bool = False
+    """Whether every row must differ in it, case and spacing aside."""
 
 
 class Outcome(Struct, frozen=True):
@@ -132,7 +150,7 @@ class Mode(ABC, Generic[ContentT]):
     """Where the default content files are. Without them the struct's own defaults serve."""
 
     tables: ClassVar[Sequence[str]] = ()
-    """The content's fields that are lists of flat rows, each read from `<field>.csv`."""
+    """The content's fields that are lists of flat structs, each read from `<field>.csv`."""
 
     def content_problems(self, content: ContentT) -> Iterator[tuple[Sequence[str | int], str]]:
         """What types cannot catch, each as a path such as `("heroes", 3, "skill")` and a cause."""

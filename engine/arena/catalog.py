@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from fracas.engine.arena.blow import Stacking
 from fracas.engine.arena.hero import BuffName, ElementName
+from fracas.engine.mode import Column
 
 TEAM_SIZE = 3
 
@@ -18,12 +19,12 @@ Buffs = Annotated[tuple[BuffName, ...], Meta(max_length=16)]
 
 
 class CatalogHero(Struct, frozen=True, forbid_unknown_fields=True):
-    name: Annotated[str, Meta(min_length=1, max_length=40)]
-    element: ElementName
-    pow: Stat
-    defense: Stat
+    name: Annotated[str, Meta(min_length=1, max_length=40), Column(aliases=["nom"], unique=True)]
+    element: Annotated[ElementName, Column(words={"feu": "fire", "eau": "water", "terre": "earth"})]
+    pow: Annotated[Stat, Column(aliases=["power"])]
+    defense: Annotated[Stat, Column(aliases=["def"])]
     leth: Stat
-    crtr: Percent
+    crtr: Annotated[Percent, Column(percent=True)]
     lp: Annotated[int, Meta(ge=1, le=MAX_STAT)]
     buffs: Buffs
     skill: BuffName

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from unicodedata import category
 
 from fracas.engine.arena.autopilot import choose
 from fracas.engine.arena.calculator import work_out
@@ -26,13 +25,6 @@ class ArenaMode(Mode[ArenaContent]):
     def content_problems(self, content: ArenaContent) -> Iterator[tuple[Sequence[str | int], str]]:
         if len(content.heroes) < TEAM_SIZE:
             yield ("heroes",), f"a team needs {TEAM_SIZE} heroes, and there are fewer"
-        taken = set()
-        for row, hero in enumerate(content.heroes):
-            if any(category(letter) == "Cc" for letter in hero.name):
-                yield ("heroes", row, "name"), f"{hero.name!r} holds a control character"
-            if hero.name.casefold() in taken:
-                yield ("heroes", row, "name"), f"another hero is already named {hero.name!r}"
-            taken.add(hero.name.casefold())
 
     def loadout(self, content: ArenaContent, wish: object, level: int | None) -> Data:
         if isinstance(wish, dict):

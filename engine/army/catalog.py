@@ -4,6 +4,8 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
+from fracas.engine.mode import Column
+
 Spell: TypeAlias = Literal[
     "heal",
     "smite",
@@ -32,10 +34,10 @@ MagicLevel = Annotated[int, Meta(ge=0, le=20)]
 class Unit(Struct, frozen=True, forbid_unknown_fields=True):
     """A unit that knows a spell is a caster."""
 
-    name: Name
+    name: Annotated[Name, Column(aliases=["nom"], unique=True)]
     level: Level
     strength: Annotated[int, Meta(ge=0, le=100_000)]
-    hit_points: Annotated[int, Meta(ge=1, le=10_000_000)]
+    hit_points: Annotated[int, Meta(ge=1, le=10_000_000), Column(aliases=["hp"])]
     initiative: Annotated[int, Meta(ge=0, le=1000)]
     price: Annotated[int, Meta(ge=1, le=10**9)]
     magic_immune: bool = False

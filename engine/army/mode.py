@@ -26,12 +26,15 @@ class ArmyMode(Mode[ArmyContent]):
     tables = ("units",)
 
     def content_problems(self, content: ArmyContent) -> Iterator[tuple[Sequence[str | int], str]]:
-        yield from _name_problems("units", [unit.name for unit in content.units])
-        yield from _name_problems("armies", [army.name for army in content.armies])
         for row, unit in enumerate(content.units):
             if unit.spells and unit.level not in CASTER_WEIGHTS:
                 yield ("units", row, "level"), f"a caster is of level 2, 4 or 6, not {unit.level}"
+        names = [folded(army.name) for army in content.armies]
         for row, army in enumerate(content.armies):
+            if any(category(letter) == "Cc" for letter in army.name):
+                yield ("armies", row, "name"), f"{army.name!r} holds a control character"
+            if names[row] in names[:row]:
+                yield ("armies", row, "name"), f"the name {army.name!r} is already taken"
             try:
                 check_purchase(content, army.magic_level, enlist(content, army.platoons))
             except BadLoadout as error:
@@ -66,13 +69,3 @@ class ArmyMode(Mode[ArmyContent]):
 
     def calculate(self, content: ArmyContent, case: Data) -> Data:
         return work_out(content, case)
-
-
-def _name_problems(table: str, names: Sequence[str]) -> Iterator[tuple[Sequence[str | int], str]]:
-    taken = set()
-    for row, name in enumerate(names):
-        if any(category(letter) == "Cc" for letter in name):
-            yield (table, row, "name"), f"{name!r} holds a control character"
-        if folded(name) in taken:
-            yield (table, row, "name"), f"the name {name!r} is already taken"
-        taken.add(folded(name))

@@ -25,7 +25,13 @@ EffectType: TypeAlias = Literal[
 LASTING = ("poison", "relative_shield", "absolute_shield", "damage_return", "buff", "shackle")
 VALUELESS = ("antidote", "summon")
 
-Name = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]{0,23}$(?!\n)")]
+Name = Annotated[
+    str,
+    Meta(
+        pattern=r"^[a-z][a-z0-9_]{0,23}$(?!\n)",
+        description="up to 24 small letters, digits and underscores, a letter first",
+    ),
+]
 Names = Annotated[tuple[Name, ...], Meta(max_length=64)]
 Level = Annotated[int, Meta(ge=1, le=MAX_LEVEL)]
 Amount = Annotated[int, Meta(ge=0, le=100_000)]

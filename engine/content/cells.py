@@ -1,0 +1,129 @@
+"""A cell's text as a value, and back."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from typing import Any
+
+from msgspec import inspect
+
+from fracas.engine.content.report import quoted
+from fracas.engine.content.shapes import bare, by_spelling, expected, folded
+from fracas.engine.errors import unknown
+from fracas.engine.mode import Column
+
+MAX_NUMBER_LENGTH = 40
+MAX_LIST_LENGTH = 2000
+
+_TRUTHS = {
+    **dict.fromkeys(("true", "yes", "vrai", "oui", "1"), True),
+    **dict.fromkeys(("false", "no", "faux", "non", "0"), False),
+}
+_NUMBER = re.compile(
+    r"""(?P<sign>[+-]?)
+    (?P<whole> \d* | [1-9]\d{0,2} (?P<gap>[ '.,]) \d{3} (?:(?P=gap)\d{3})* )
+    (?: (?!(?P=gap)) [.,] (?P<decimals>\d+) )?
+    (?<=\d) (?P<exponent>[eE][+-]?\d{1,2})?""",
+    re.VERBOSE | re.ASCII,
+)
+_AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
+
+# An apostrophe keeps a spreadsheet from running text as a formula. A cell can also begin after a
+# semicolon, which is where a French one splits a line.
+_FORMULA = r"(^|; *)%s(?=['\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])"
+
+
+class CellError(Exception):
+    """Why a cell holds no value of its column."""
+
+
+def read_cell(text: str, shape: inspect.Type, column: Column) -> Any:
+    """Only the spelling is judged here, and not the bounds. Raises `CellError`."""
+    if _SPREADSHEET_ERROR.fullmatch(text):
+        raise CellError(f"{text} is a spreadsheet's error: mend the formula")
+    match shape := bare(shape):
+        case inspect.CollectionType(item_type=item):
+            return [read_cell(part, item, column) for part in _parts(text, bare(item), column)]
+        case _ if not text:
+            raise CellError(f"the cell is empty: give {expected(shape)}")
+        case inspect.IntType() | inspect.FloatType():
+            return _number(text, shape, column)
+        case inspect.BoolType():
+            if text.casefold() not in _TRUTHS:
+                raise CellError(unknown("value", text, _TRUTHS))
+            return _TRUTHS[text.casefold()]
+        case inspect.LiteralType():
+            if folded(text) not in (spellings := _spellings(shape, column)):
+                raise CellError(unknown("value", text, [*map(str, shape.values), *column.words]))
+            return spellings[folded(text)]
+    if any(unicodedata.category(letter) in ("Cc", "Zl", "Zp") for letter in text):
+        raise CellError(f"{quoted(text)} holds a line break or another control character")
+    return re.sub(_FORMULA % "'", r"\1", re.sub(" +", " ", text))
+
+
+def written_cell(value: Any, shape: inspect.Type) -> str:
+    """Text that `read_cell` takes back as the same value, and no spreadsheet as a formula."""
+    match bare(shape), value:
+        case inspect.CollectionType(item_type=item), list() | tuple():
+            gap = " " if isinstance(bare(item), inspect.LiteralType) else "; "
+            return gap.join(written_cell(each, item) for each in value)
+        case _, None:
+            return ""
+        case _, bool():
+            return str(value).lower()
+        case _, int() | float():
+            return number_text(Decimal(str(value)))
+    return re.sub(_FORMULA % "", r"\1'", str(value))
+
+
+def number_text(number: Decimal) -> str:
+    """With a fourth decimal if three could pass for thousands."""
+    text = f"{number.normalize():f}"
+    return f"{text}0" if _AMBIGUOUS.fullmatch(text) else text
+
+
+def _number(text: str, shape: inspect.Type, column: Column) -> int | float:
+    # Of compatibility forms only the full-width ones are digits: 10² is not 102.
+    typed = re.sub("[\uff01-\uff5e]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
+    typed = typed.replace("\u2212", "-").replace("\u2019", "'")
+    if typed.endswith("%"):
+        if not column.percent:
+            raise CellError(f"{quoted(text)} is a percentage, and this column takes none")
+        typed = typed[:-1].rstrip()
+    if _AMBIGUOUS.fullmatch(typed):
+        large, small = re.sub("[.,]", "", typed), Decimal(typed.replace(",", "."))
+        raise CellError(
+            f"{quoted(text)} could be {large} or {number_text(small)}: write one of those"
+        )
+    if len(typed) > MAX_NUMBER_LENGTH or not (parts := _NUMBER.fullmatch(typed)):
+        raise CellError(f"expected {expected(shape)}, not {quoted(text)}")
+    whole = re.sub(r"\D", "", parts["whole"])
+    number = Decimal(f"{parts['sign']}0{whole}.{parts['decimals'] or 0}{parts['exponent'] or ''}")
+    if isinstance(shape, inspect.FloatType):
+        return float(number)
+    if number != int(number):
+        is_share = column.percent and 0 < number < 1 and "%" not in text
+        hint = f": did you mean {number_text(number * 100)}%?" if is_share else ""
+        raise CellError(f"expected {expected(shape)}, not {quoted(text)}{hint}")
+    return int(number)
+
+
+def _spellings(shape: inspect.LiteralType, column: Column) -> dict[str, Any]:
+    return {folded(word): to for word, to in column.words.items()} | by_spelling(shape.values)
+
+
+def _parts(text: str, item: inspect.Type, column: Column) -> list[str]:
+    """Semicolons part a list. Keywords need no more than a space, even those of two words."""
+    if len(text) > MAX_LIST_LENGTH:
+        raise CellError(f"the list is over the limit of {MAX_LIST_LENGTH} characters")
+    if not isinstance(item, inspect.LiteralType):
+        return [part.strip() for part in text.split(";") if part.strip()]
+    spellings = _spellings(item, column)
+    parts: list[str] = []
+    for word in re.findall(r"[^\s,;|/+]+", text):
+        if parts and folded(word) and folded(parts[-1] + word) in spellings:
+            parts[-1] += word
+        else:
+            parts.append(word)
+    return parts

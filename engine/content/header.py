@@ -1,0 +1,113 @@
+"""A mode's tables, and finding one's header among a file's sheets, separators and titles."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, get_args, get_type_hints
+
+from msgspec import inspect, structs
+
+from fracas.engine.content.grid import Grid, Row, splittings
+from fracas.engine.content.report import UnreadableError
+from fracas.engine.content.shapes import bare, folded
+from fracas.engine.content.source import Source
+from fracas.engine.mode import AnyMode, Column
+
+MAX_TITLE_ROWS = 50
+
+_ZIP = b"PK\x03\x04"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+class Field(NamedTuple):
+    shape: inspect.Type
+    column: Column
+    required: bool
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    shape: inspect.CollectionType
+    row_type: type
+    fields: dict[str, Field]
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.name}.csv"
+
+    def field_under(self, heading: str) -> str | None:
+        return self._headings.get(folded(re.sub(r"\(?%\)?$", "", heading)))
+
+    @cached_property
+    def _headings(self) -> dict[str, str]:
+        return {
+            folded(heading): name
+            for name, field in self.fields.items()
+            for heading in (name, *field.column.aliases)
+        }
+
+
+def tables_of(mode: AnyMode) -> Iterator[Table]:
+    for name in mode.tables:
+        hint = get_type_hints(mode.content_type, include_extras=True)[name]
+        row_type = get_args(get_type_hints(mode.content_type)[name])[0]
+        fields = {
+            field.encode_name: Field(
+                inspect.type_info(field.type), _column_of(field.type), field.required
+            )
+            for field in structs.fields(row_type)
+        }
+        shape = bare(inspect.type_info(hint))
+        assert isinstance(shape, inspect.CollectionType), f"{name} is no list of rows"
+        yield Table(name, shape, row_type, fields)
+
+
+def _column_of(hint: Any) -> Column:
+    return next((each for each in get_args(hint) if isinstance(each, Column)), Column())
+
+
+class Header(NamedTuple):
+    """The row of a grid that names the most of a table's columns: `known` of them."""
+
+    known: int
+    grid: Grid
+    row: Row
+    table: Table
+
+    @property
+    def convincing(self) -> bool:
+        return 2 * self.known > len(self.table.fields)
+
+
+def grids_in(source: Source) -> list[Grid]:
+    """By its first bytes, since a file's ending often lies."""
+    if source.data.startswith(_OLD_OFFICE):
+        raise UnreadableError("it is an old .xls, or has a password: save it as .xlsx or .csv")
+    if source.data.startswith(_ZIP):
+        from fracas.engine.content.workbook import sheets
+
+        return sheets(source.data)
+    return list(splittings(source.text))
+
+
+def headers_in(grids: Sequence[Grid], tables: Sequence[Table]) -> list[Header]:
+    """Each grid's likeliest header, the best first. Raises `UnreadableError` if there is none."""
+    headers = []
+    for grid in grids:
+        candidates = [
+            Header(len(set(map(table.field_under, row.cells)) - {None}), grid, row, table)
+            for row in grid.rows[:MAX_TITLE_ROWS]
+            for table in tables
+        ]
+        if (best := max(candidates, key=lambda each: each.known, default=None)) and best.known:
+            headers.append(best)
+    if headers:
+        return sorted(headers, key=lambda header: -header.known)
+    for grid in grids:
+        if grid.fault:
+            raise grid.fault
+    cause = "no row names the columns" if any(grid.rows for grid in grids) else "it is empty"
+    needs = (f"{table.file_name} has the columns {', '.join(table.fields)}" for table in tables)
+    raise UnreadableError(f"{cause}: {'; '.join(needs)}")
