@@ -20,7 +20,7 @@ Token = Annotated[
 ]
 Loadout = Annotated[
     str | None,
-    typer.Option("--loadout", metavar="JSON", help="What to field, if not the mode's default."),
+    typer.Option("--loadout", metavar="JSON|NAME", help="What to field, if not the default."),
 ]
 Level = Annotated[
     int | None, typer.Option("--level", help="The level to fight at, in modes that have levels.")
@@ -38,7 +38,12 @@ VersusOption = Annotated[
 
 
 def parse_loadout(text: str | None) -> object:
+    """JSON, or a bare name, which needs no quotes."""
+    if text is None:
+        return None
     try:
-        return None if text is None else json.loads(text)
+        return json.loads(text)
     except (ValueError, RecursionError) as error:
+        if text[:1].isalpha():
+            return text
         raise FracasError(f"--loadout is not JSON: {error}") from None

@@ -4,6 +4,7 @@ It runs in a process of its own, because only a process can be stopped whatever 
 guards against mistakes, not malice: the script has all its user's rights.
 """
 
+import inspect
 import multiprocessing
 import os
 import runpy
@@ -125,6 +126,9 @@ def _serve(file: Path, pipe: Connection) -> None:
     if not callable(choose):
         pipe.send((f"{file} defines no function choose(turn)", None))
         return
+    if inspect.iscoroutinefunction(choose) or inspect.isgeneratorfunction(choose):
+        pipe.send((f"{file}: choose(turn) must return its action, with no async or yield", None))
+        return
     pipe.send((None, None))
     with suppress(EOFError, OSError):
         while True:
@@ -156,6 +160,8 @@ def _located(headline: str, frames: traceback.StackSummary) -> str:
 
 
 def _load_problem(file: Path, error: BaseException) -> str:
+    if "null bytes" in str(error):
+        return f"{file} is not UTF-8 text: save it as that"
     if isinstance(error, SyntaxError):
         return f"{error.filename or file}, line {error.lineno or 1}: {error.msg}"
     frames = traceback.extract_tb(error.__traceback__)

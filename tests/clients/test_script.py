@@ -72,6 +72,8 @@ def test_what_a_script_prints_stays_out_of_standard_output(tmp_path, capfd):
         (None, "there is no script"),
         ("x = 1\ndef choose(:", "bot.py, line 2: "),
         ("\nimport nowhere", "bot.py, line 2: ModuleNotFoundError"),
+        ("async def choose(turn): pass", "with no async or yield"),
+        ("x = 1".encode("utf-16-le").decode(), "not UTF-8"),
         ("def pick(turn): pass", r"defines no function choose\(turn\)"),
     ],
 )

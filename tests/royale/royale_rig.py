@@ -1,5 +1,6 @@
 """Small royales, staged so that every number can be worked out by hand."""
 
+import re
 from unittest.mock import patch
 
 import msgspec
@@ -18,6 +19,7 @@ from fracas.engine.royale.mode import RoyaleMode
 
 ROYALE = RoyaleMode()
 CONTENT = load_content(ROYALE)
+SHIPPED = (ROYALE.content_folder / "royale.toml").read_text("utf-8")
 
 
 def effect(kind, value=0, **more):
@@ -140,6 +142,13 @@ def move(*cell):
 def told(events, kind, *fields):
     """These fields of each event of a kind."""
     return [tuple(event[field] for field in fields) for event in events if event["type"] == kind]
+
+
+def truce(folder):
+    """Content for a fight of five rounds, in which bots carry nothing and so nobody dies."""
+    unarmed = re.sub(r"^(weapons|chips) = \[[^]]*]", r"\1 = []", SHIPPED, flags=re.MULTILINE)
+    (folder / "royale.toml").write_text(unarmed.replace("rounds = 64", "rounds = 5"), "utf-8")
+    return folder
 
 
 def shipped_fight(seed, level, build=None):

@@ -13,12 +13,11 @@ from fracas.engine.content import load_content
 from fracas.engine.royale.catalog import EffectType
 from fracas.engine.royale.loadout import capital, price_of
 from tests.rig.manual import examples
-from tests.royale.royale_rig import CONTENT, ROYALE, Stage, chip, effect, shipped_fight
+from tests.royale.royale_rig import CONTENT, ROYALE, SHIPPED, Stage, chip, effect, shipped_fight
 
 PAGE = "docs/royale.md"
 LOADOUTS, CASE, BLOW = examples(PAGE, "json")
 (LANCE,) = examples(PAGE, "toml")
-SHIPPED = (ROYALE.content_folder / "royale.toml").read_text("utf-8")
 
 
 def with_item(folder, item):

@@ -4,7 +4,7 @@ import asyncio
 
 from tests.rig.server import fracas
 from tests.rig.wire import PATIENCE, eventually
-from tests.royale.royale_rig import use
+from tests.royale.royale_rig import truce, use
 
 END = {"type": "end_turn"}
 NIGHTSHADE = """
@@ -19,7 +19,6 @@ cost = 1
 range = [0, 0]
 effects = [{ type = "life_damage", value = [100, 100] }]
 """
-TOUGH = {"chips": ["compost"], "stats": {"life": 6000}}
 GARDENER = {"weapons": [], "chips": ["plant_sprout"], "stats": {"life": 1000}}
 
 
@@ -105,9 +104,9 @@ async def test_a_fight_starts_when_the_countdown_ends_and_never_holds_over_20(se
     assert (await lobby_of(left_out, 1))["starts_in_ms"] is None
 
 
-async def test_a_turns_actions_share_one_deadline_and_then_the_autopilot_ends_it(serve, dial):
-    server = serve(turn_seconds=4)
-    (player,) = await joined(dial, server, [301], versus="bots", loadout=TOUGH)
+async def test_a_turns_actions_share_one_deadline(serve, dial, tmp_path):
+    server = serve(turn_seconds=4, content=truce(tmp_path))
+    (player,) = await joined(dial, server, [301], versus="bots", loadout={"chips": ["compost"]})
     first = await player.take("prompt")
     started = player.events(first["fight"])[0]
     assert [side["bot"] for side in started["sides"]] == [False] + [True] * 9
@@ -123,7 +122,7 @@ async def test_a_turns_actions_share_one_deadline_and_then_the_autopilot_ends_it
 
     next_turn = await player.take("prompt")
     assert next_turn["ms_left"] > second["ms_left"]
-    assert (next_turn["sheet"]["tp_used"], next_turn["sheet"]["power"] >= 2) == (0, True)
+    assert (next_turn["sheet"]["tp_used"], next_turn["sheet"]["power"]) == (0, 2)
 
 
 async def test_a_bulb_is_a_hero_actor_of_its_owners_player_and_ends_with_it(serve, dial):

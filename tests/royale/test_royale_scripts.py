@@ -15,30 +15,29 @@ from fracas.engine import FracasError
 from fracas.engine.offline import play_out
 from tests.rig.manual import examples
 from tests.rig.server import fracas
-from tests.royale.royale_rig import Stage, chip, effect, move, shipped_fight, use
+from tests.royale.royale_rig import Stage, chip, effect, move, shipped_fight, truce, use
 
 TUTORIAL = "docs/royale-bots.md"
 SHOOTER, FINISHER = examples(TUTORIAL, "python")
 OFFLINE, ONLINE = (shlex.split(command)[1:] for command in examples(TUTORIAL, "console"))
 
 CLUMSY = """\
-from pathlib import Path
+import pathlib, time
 from fracas.clients.royale import Battle
 
 def choose(turn):
-    diary = Path(__file__).with_suffix(".txt")
+    diary = pathlib.Path(__file__).with_suffix(".txt")
     with diary.open("a") as file:
         print(Battle(turn).round, file=file)
     match len(diary.read_text().split()):
         case 1:
             return Battle(turn).enemies[99]
         case 2:
-            while True: pass
+            time.sleep(999)
         case 3:
             return {"type": "move", "cell": [99, 0]}
     return Battle(turn).end_turn()
 """
-STURDY = "--level", "300", "--loadout", '{"stats": {"life": 6700}}'
 
 
 def ids(entities):
@@ -178,27 +177,30 @@ def assert_three_turns_were_lost(complaints, script):
     raised, hung, cheated = complaints.split("l1 loses its turn")[1:]
     assert "IndexError" in raised
     assert "line 10, in choose" in raised
-    assert "took over 1.0 s" in hung
+    assert "took over 2.0 s" in hung
     assert "off the board" in cheated
-    assert script.with_suffix(".txt").read_text().split()[:4] == ["1", "2", "3", "4"]
+    assert script.with_suffix(".txt").read_text().split() == ["1", "2", "3", "4", "5"]
 
 
 def test_offline_a_script_that_raises_or_hangs_loses_only_that_turn(tmp_path):
     (script := tmp_path / "clumsy.py").write_text(CLUMSY)
-    options = "--script", script, "--script-seconds=1", *STURDY
+    options = "--script", script, "--script-seconds=2", "--content", truce(tmp_path)
     run = simulate("simulate", "royale", "--seed=1", "--json", *options)
     assert_three_turns_were_lost(run.stderr, script)
     assert [json.loads(line) for line in run.stdout.splitlines()][-1]["type"] == "fight_ended"
 
 
-def test_online_the_tutorial_and_a_clumsy_script(server, tmp_path):
+def test_the_tutorial_online(server, tmp_path):
     (tmp_path / "mybot.py").write_text(FINISHER)
     run = fracas(*ONLINE, "--url", server.url, cwd=tmp_path)
     assert (run.returncode, "loses its turn" in run.stderr) == (0, False), run.stderr
     assert run.stdout.split()[1] in ("won", "drew", "placed")
 
+
+def test_online_a_script_that_raises_or_hangs_loses_only_that_turn(serve, tmp_path):
+    server = serve(content=truce(tmp_path))
     (script := tmp_path / "clumsy.py").write_text(CLUMSY)
-    options = "--script", script, "--script-seconds=1", *STURDY
+    options = "--script", script, "--script-seconds=2"
     run = fracas("bot", "royale", "--versus=bots", "--url", server.url, *options)
     assert run.returncode == 0, run.stderr
     assert_three_turns_were_lost(run.stderr, script)
