@@ -1,10 +1,15 @@
 """Playwright on the machine's own Chromium. An error in a page's console fails its test."""
 
+import json
 import re
+import subprocess
+from hashlib import sha1
 
+import msgspec
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from fracas.engine.offline import play_out
 from tests.rig.manual import ROOT
 from tests.rig.needs import lacking, program
 
@@ -79,3 +84,58 @@ def audit(node_modules):
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
     return check
+
+
+@pytest.fixture
+def compute(node_modules, tmp_path):
+    """Runs a script in a mode's folder under Node, and gives `answer(case)` for each case."""
+
+    def run(mode, script, cases):
+        script += """
+        const cases = JSON.parse(require("node:fs").readFileSync(0, "utf8"));
+        console.log(JSON.stringify(cases.map((one) => answer(one))));
+        """
+        bundle = tmp_path / "script.cjs"
+        build = [node_modules / ".bin/esbuild", "--bundle", "--platform=node", "--log-level=error"]
+        build += ["--conditions=fracas-source", "--loader:.css=empty", f"--outfile={bundle}"]
+        folder = ROOT / "clients/web/src/modes" / mode
+        subprocess.run(build, input=script, encoding="utf-8", cwd=folder, check=True)
+        node = [program("node"), bundle]
+        return json.loads(subprocess.check_output(node, input=json.dumps(cases), encoding="utf-8"))
+
+    return run
+
+
+@pytest.fixture
+def retell(compute):
+    """Each event of some fights, with the factors that the page's log opens it into.
+
+    On the way, the page's view after each event must be the one that the mode's `apply` gives.
+    """
+    script = """
+    import { createHash } from "node:crypto";
+    import { opening, sceneAfter } from "../../fight/scene.ts";
+    import drawing from "./index.ts";
+    function answer([started, ...events]) {
+      let after = opening(started);
+      return events.map((event) => {
+        const before = after;
+        after = sceneAfter(before, event, drawing.apply);
+        const digest = createHash("sha1").update(JSON.stringify(after.state)).digest("hex");
+        return [digest, drawing.tell({ event, before, after })?.factors];
+      });
+    }
+    """
+
+    def run(mode, fights):
+        fights = json.loads(json.dumps([[*play_out(fight)] for fight in fights]))
+        lines = []
+        for events, told in zip(fights, compute(mode.name, script, fights), strict=True):
+            view = events[0]["state"]
+            for event, (digest, factors) in zip(events[1:], told, strict=True):
+                view = mode.apply(view, event)
+                assert digest == sha1(msgspec.json.encode(view)).hexdigest(), event
+                lines.append((event, factors))
+        return lines
+
+    return run

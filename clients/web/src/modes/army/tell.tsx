@@ -13,7 +13,7 @@ type Naming = (id: string) => ComponentChildren;
 export function nameOf({ state, sides }: Scene<Army["view"]>, id: string): string {
   const { name, side } = fighterIn(state, id);
   const twinned = state.fighters.some((other) => other.name === name && other.side !== side);
-  return twinned ? `${sides[side]?.name}’s ${name}` : name;
+  return twinned ? `${sides[side]?.name}'s ${name}` : name;
 }
 
 export function tell({ event, before }: Cue<Army>): Line | undefined {

@@ -33,7 +33,7 @@ export function nameOf(scene: Scene<Board>, id: string): string {
   const { side, owner, name } = fighterIn(scene.state, id);
   if (side === null) return titled(name);
   const player = scene.sides[side]?.name ?? id;
-  return owner ? `${player}’s ${spaced(name)}` : player;
+  return owner ? `${player}'s ${spaced(name)}` : player;
 }
 
 export const statName = (stat: string) =>

@@ -1,0 +1,119 @@
+"""The army on the page: its arithmetic, its budget, and a battle by touch."""
+
+import re
+from math import prod
+from random import Random
+from typing import get_args
+
+import msgspec
+import pytest
+from playwright.sync_api import expect
+
+from fracas.engine.army.catalog import Spell
+from fracas.engine.content import load_content
+from fracas.engine.errors import BadLoadout
+from fracas.engine.offline import bot_fight
+from fracas.engine.registry import find_mode
+
+ARMY = find_mode("army")
+CONTENT = load_content(ARMY)
+
+
+def affordable(loadout):
+    try:
+        return bool(ARMY.loadout(CONTENT, loadout, None))
+    except BadLoadout:
+        return False
+
+
+def test_the_page_follows_battles_and_its_factors_make_their_results(retell):
+    lines = retell(ARMY, [bot_fight(ARMY, CONTENT, str(seed)) for seed in range(12)])
+    worked = [line for line in lines if line[0]["type"] in ("attacked", "spell_cast")]
+    assert {event.get("spell") for event, _ in worked} == {None, *get_args(Spell)}
+    for _, factors in worked:
+        *steps, result = (float(re.sub(r"[×%, ]", "", value)) for _, value in factors)
+        # Factors are shown to three places.
+        slack = 1 + prod(step + 0.0005 for step in steps) - prod(steps)
+        if "up to" in factors[-1][0]:
+            assert result <= prod(steps) + slack, factors
+        else:
+            assert result == pytest.approx(prod(steps), abs=slack), factors
+
+
+def test_the_page_keeps_the_budget_as_the_server_does(compute):
+    script = """
+    import { fitted, objection, unspent } from "./budget.ts";
+    function answer({ catalog, loadout }) {
+      const fit = { ...loadout, platoons: fitted(catalog, loadout) };
+      return [!objection({ loadout }, catalog), fit, unspent(catalog, fit)];
+    }
+    """
+    dice, catalog = Random(7), msgspec.to_builtins(CONTENT)
+    loadouts = [
+        {
+            "magic_level": dice.randint(0, CONTENT.max_magic_level),
+            "platoons": [
+                {"unit": unit.name, "count": 1 + dice.randrange(40_000) // unit.price}
+                for unit in dice.sample(CONTENT.units, dice.randint(1, CONTENT.max_platoons))
+            ],
+        }
+        for _ in range(100)
+    ]
+    answers = compute("army", script, [{"catalog": catalog, "loadout": one} for one in loadouts])
+    assert {allowed for allowed, _, _ in answers} == {True, False}
+    prices = {unit.name: unit.price for unit in CONTENT.units}
+    for loadout, (allowed, fit, left) in zip(loadouts, answers, strict=True):
+        assert allowed == affordable(loadout)
+        assert affordable(fit)
+        assert left < min(prices[levy["unit"]] for levy in fit["platoons"])
+
+
+def test_an_army_is_composed_led_by_touch_and_watched(serve, visit, audit):
+    server = serve(turn_seconds=600)
+    page = visit(server, "#/play/army", "phone", reduced_motion="reduce")
+
+    def button(name):
+        return page.get_by_role("button", name=re.compile(name))
+
+    page.get_by_label("Your name").fill("Ada")
+    button("Green Horde").tap()
+    expect(button("Green Horde")).to_have_attribute("aria-pressed", "true")
+    for levy in CONTENT.armies[1].platoons:
+        button(f"Dismiss {levy.unit}").tap()
+    expect(button("Green Horde")).to_have_attribute("aria-pressed", "false")
+    expect(button("Fight bots")).to_be_disabled()
+
+    page.locator(".barracks summary").tap()
+    button("Recruit Priest").tap()
+    button("^Smite").tap()
+    button("Recruit Titan").tap()
+    button("Move Titan up").tap()
+    expect(page.get_by_role("status").filter(has_text="over the budget")).to_be_visible()
+    expect(button("Fight bots")).to_be_disabled()
+    page.locator(".barracks summary").tap()
+    audit(page)
+    button("Fit to budget").tap()
+    button("Fight bots").tap()
+
+    expect(page.locator(".desk.open")).to_be_visible()
+    expect(page.locator(".host.side-0 .name")).to_have_text(["Titan", "Priest"])
+    expect(page.locator(".host.side-0 [aria-label=Smite]")).to_be_visible()
+    expect(page.locator(".quarries button").last).to_be_in_viewport(ratio=1)
+    audit(page)
+    watcher = visit(server, page.url[page.url.index("#") :], "phone")
+    for aim in (page.locator(".host.side-1 .aim").last, page.locator(".quarries button").first):
+        expect(page.locator(".desk.open")).to_be_visible()
+        actor = page.locator(".desk h2 .name").inner_text()
+        target = aim.locator("xpath=ancestor-or-self::*[.//bdi][1]").locator(".name").inner_text()
+        aim.tap()
+        blow = re.compile(f"{actor}(, [^,]+,)? (hits|casts Smite on) (Bot 2's )?{target} for")
+        expect(watcher.locator(".log")).to_contain_text(blow)
+        expect(page.locator(".log")).to_contain_text(blow)
+
+    button("Forfeit").tap()
+    button("Really forfeit").tap()
+    expect(watcher.locator(".verdict")).to_be_visible()
+    expect(watcher.locator(".chart h2")).to_have_text(["Life", "Power"])
+    losses = watcher.locator(".log details", has_text="Ada has lost")
+    losses.locator("summary").tap()
+    expect(losses.locator("dt")).to_have_text(["Titan", "Priest", "In all"])
