@@ -3,8 +3,10 @@
 import os
 from collections import defaultdict
 from functools import cache
-from itertools import combinations
+from itertools import combinations, cycle, islice, product
 from statistics import mean, quantiles
+
+import pytest
 
 from fracas.engine.commands import Seat, Setup
 from fracas.engine.content import load_content
@@ -49,9 +51,12 @@ def test_each_class_wins_its_share_of_drawn_duels():
     assert all(0.8 <= shares[name] <= 1.2 for name in CLASSES)
 
 
-def test_each_class_wins_its_share_against_the_others_at_the_rated_level():
-    pairs = [*combinations(CLASSES, 2)] * (FIGHTS // 24)
-    shares = fair_shares(finished(between(seed, *pair)) for seed, pair in enumerate(pairs))
+@pytest.mark.parametrize("levels", [[50], range(1, 101, 2)], ids=["rated", "every level"])
+def test_each_class_wins_its_share_against_the_other_classes(levels):
+    duels = product(combinations(CLASSES, 2), islice(cycle(levels), FIGHTS // 24))
+    shares = fair_shares(
+        finished(between(seed, *pair, level=level)) for seed, (pair, level) in enumerate(duels)
+    )
     assert all(0.8 <= share <= 1.2 for share in shares.values())
 
 
