@@ -8,7 +8,6 @@ from fracas.cli.balancing import wording
 from fracas.engine.balance.report import FAIR_SHARES, Change, Length, Matchup, Report, WinRate
 from fracas.engine.balance.sums import Estimate
 
-MAX_MATRIX_COLUMNS = 60
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -44,9 +43,11 @@ def _body(report: Report) -> Iterator[Html]:
     if report.against:
         yield tag("h2", "What changes")
         yield tag("p", wording.changes_key(report, report.against), class_="key")
-        reach = max((abs(c.difference.value) * 1.25 for c in report.changes), default=0)
+        reach = max(
+            [0.25, *(abs(c.difference.value) * 1.25 for c in report.changes if c.difference)]
+        )
         for title, changes in wording.sections(report.changes):
-            yield _changes(title, changes, max(0.25, reach))
+            yield _changes(title, changes, reach)
     for each in wording.versions(report):
         if report.against:
             yield tag("h1", f"With {wording.version(each)}")
@@ -75,7 +76,7 @@ def _version(report: Report) -> Iterator[Html]:
 
     if report.matchups:
         yield tag("h2", "Match-ups")
-        yield tag("p", wording.MATRIX_KEY, " Bold ones differ from 50.", class_="key")
+        yield tag("p", wording.MATRIX_KEY, class_="key")
         yield tag("div", map(_matrix, wording.matrices(report)), class_="figures")
 
 
@@ -108,12 +109,12 @@ def _changes(title: str, changes: Sequence[Change], reach: float) -> Html:
     rows = (
         _row(
             change.name,
-            wording.direction(change).removesuffix("er") or "unsure",
-            _whisker(change.difference, 0, reach, (0, 0)),
-            wording.difference(change.difference),
-            f"{change.share:.2f} → {change.against_share:.2f}",
+            wording.CHANGE_TONES[change.verdict],
+            _whisker(change.difference, 0, reach, (0, 0)) if change.difference else "",
+            wording.difference(change),
+            wording.both_shares(change),
             change.seed or "",
-            wording.direction(change),
+            change.verdict or "",
         )
         for change in changes
     )
@@ -155,8 +156,8 @@ def _histogram(unit: str, length: Length) -> Html:
 
 def _matrix(matrix: wording.Matrix) -> Html:
     caption = tag("figcaption", matrix.title)
-    if len(matrix.columns) > MAX_MATRIX_COLUMNS:
-        return tag("figure", caption, f"Over {MAX_MATRIX_COLUMNS} columns: see --json.")
+    if len(matrix.columns) > wording.MAX_MATRIX_COLUMNS:
+        return tag("figure", caption, wording.MATRIX_TOO_LARGE)
     columns = (tag("th", tag("span", name), scope="col") for name in matrix.columns)
     rows = (
         tag(
@@ -174,14 +175,12 @@ def _cell(matchup: Matchup | None) -> Html:
     if matchup is None:
         return tag("td")
     ahead = matchup.ahead
-    # Tinted by the least that the interval allows, so that noise stays pale.
-    edge = max(0, ahead.low - 0.5, 0.5 - ahead.high)
     colour = "strong" if ahead.value > 0.5 else "weak"
-    tint = f"color-mix(in srgb, var(--{colour}) {8 + edge * 110:.0f}%, transparent)"
+    tint = f"color-mix(in srgb, var(--{colour}) {abs(ahead.value - 0.5) + 0.1:.0%}, transparent)"
     return tag(
         "td",
         f"{ahead.value * 100:.0f}",
         title=f"{matchup.name} against {matchup.opponent}: "
         f"{wording.percent(ahead)} in {matchup.fights:,} fights",
-        style=f"font-weight: 600; background: {tint}" if edge else "",
+        style=f"font-weight: 600; background: {tint}" if matchup.uneven else "",
     )

@@ -39,7 +39,7 @@ def _figures(report: Report, width: int) -> Iterator[RenderableType]:
         if report.matchups:
             yield from ("", _text(wording.MATRIX_KEY, "dim"))
         for matrix in wording.matrices(report):
-            yield from ("", _matrix(matrix, width))
+            yield from _matrix(matrix, width)
 
 
 def _text(words: str, style: str = "") -> Text:
@@ -68,42 +68,42 @@ def _win_rates(title: str, rates: Sequence[WinRate]) -> Table:
 
 
 def _changes(title: str, changes: Sequence[Change]) -> Table:
-    table = _table(title, "A", "B", "B − A", "in B", "seed")
+    table = _table(title, "A → B", "B − A", "in B", "seed")
     for change in changes:
         table.add_row(
             _text(change.name),
-            f"{change.share:.2f}",
-            f"{change.against_share:.2f}",
-            wording.difference(change.difference),
-            _text(
-                wording.direction(change),
-                STYLES["strong" if change.difference.value > 0 else "weak"],
-            ),
+            wording.both_shares(change),
+            wording.difference(change),
+            _text(change.verdict or "", STYLES[wording.CHANGE_TONES[change.verdict]]),
             _text(change.seed or ""),
         )
     return table
 
 
-def _matrix(matrix: wording.Matrix, width: int) -> RenderableType:
+def _matrix(matrix: wording.Matrix, width: int) -> Iterator[RenderableType]:
+    """Columns are numbered, and continue in another table if the terminal is too narrow."""
+    if len(matrix.columns) > wording.MAX_MATRIX_COLUMNS:
+        yield from ("", _text(f"{matrix.title}: {wording.MATRIX_TOO_LARGE}", "dim"))
+        return
     square = matrix.rows == matrix.columns
-    headers = [str(n) if square else name for n, name in enumerate(matrix.columns, 1)]
-    if NAME_WIDTH + sum(max(3, len(header)) + 2 for header in headers) > width:
-        return _text(f"{matrix.title}: too wide for this terminal; see --html or --json", "dim")
-    table = _table(matrix.title)
-    for header in headers:
-        table.add_column(_text(header), justify="right", no_wrap=True)
-    for number, row in enumerate(matrix.rows, 1):
-        cells = (_cell(matrix.cells.get((row, column))) for column in matrix.columns)
-        table.add_row(_text(f"{number:>2} {row}" if square else row), *cells)
-    return table
+    numbered = list(enumerate(matrix.columns, 1))
+    fitting = max(1, (width - NAME_WIDTH - 4) // 5)
+    for start in range(0, len(numbered), fitting):
+        columns = numbered[start : start + fitting]
+        table = _table(matrix.title, *(f"{number:>3}" for number, _ in columns))
+        for number, row in enumerate(matrix.rows, 1):
+            cells = (_cell(matrix.cells.get((row, column))) for _, column in columns)
+            table.add_row(_text(f"{number:>2} {row}" if square else row), *cells)
+        yield from ("", table)
+    if not square:
+        yield _text(", ".join(f"{number} {column}" for number, column in numbered), "dim")
 
 
 def _cell(matchup: Matchup | None) -> Text:
     if matchup is None:
         return Text("·", "dim")
-    ahead = matchup.ahead
-    style = "red" if ahead.low > 0.5 else "blue" if ahead.high < 0.5 else ""
-    return Text(f"{ahead.value * 100:.0f}", style)
+    style = STYLES["strong" if matchup.ahead.value > 0.5 else "weak"] if matchup.uneven else ""
+    return Text(f"{matchup.ahead.value * 100:.0f}", style)
 
 
 def _summary(report: Report) -> Iterator[RenderableType]:

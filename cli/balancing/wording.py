@@ -9,13 +9,19 @@ from fracas.engine.balance.sums import Estimate
 
 SubjectT = TypeVar("SubjectT", bound=Subject)
 
+CHANGE_TONES = {"stronger": "strong", "weaker": "weak", None: "unsure"}
 VERDICTS = {"strong": "too strong", "weak": "too weak", "fair": "fair", "unsure": "unsure"}
 BAND = "{} to {}".format(*FAIR_SHARES)
 KEY = (
     f"A share is wins over a fair share of wins, and should be {BAND}. Ranges are 95% confidence "
     "intervals. An unsure verdict needs more fights."
 )
-MATRIX_KEY = "How often the row finishes ahead of the column, in percent."
+MATRIX_KEY = (
+    "How often the row finishes ahead of the column, in percent. "
+    "Colour marks those that the sample shows to be uneven."
+)
+MAX_MATRIX_COLUMNS = 60
+MATRIX_TOO_LARGE = f"over {MAX_MATRIX_COLUMNS} columns, so it is only in --json"
 
 
 class Matrix(NamedTuple):
@@ -46,14 +52,15 @@ def share(estimate: Estimate) -> str:
     return f"{estimate.value:.2f} ({estimate.low:.2f}–{estimate.high:.2f})"
 
 
-def difference(estimate: Estimate) -> str:
-    return f"{estimate.value:+z.2f} ({estimate.low:+z.2f} to {estimate.high:+z.2f})"
+def difference(change: Change) -> str:
+    if (gain := change.difference) is None:
+        return "only in B" if change.share is None else "only in A"
+    return f"{gain.value:+z.2f} ({gain.low:+z.2f} to {gain.high:+z.2f})"
 
 
-def direction(change: Change) -> str:
-    if not change.supported:
-        return ""
-    return "stronger" if change.difference.value > 0 else "weaker"
+def both_shares(change: Change) -> str:
+    shares = (change.share, change.against_share)
+    return " → ".join("none" if each is None else f"{each:.2f}" for each in shares)
 
 
 def changes_key(report: Report, against: Report) -> str:

@@ -3,7 +3,7 @@
 import re
 import shlex
 from bisect import bisect_left
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
@@ -74,16 +74,18 @@ def _report(tally: Tally, mode: AnyMode, series: str, folder: str | None) -> Rep
     )
 
 
-def _groups(tally: Tally) -> list[Group]:
+def _groups(*tallies: Tally) -> list[Group]:
     """Those worth a row: by trait, then by tier, and the strongest first."""
+    records = ChainMap(*(dict(tally.records) for tally in tallies))
+    tiered = any(len(tally.tiers) > 1 for tally in tallies)
 
     def order(group: Group) -> tuple[object, ...]:
         # Numbers sort as numbers, so that tier 50-99 comes before 100-199.
         tier = re.sub(r"\d+", lambda digits: digits[0].zfill(20), group.tier or "")
-        record = tally.records[group]
+        record = records[group]
         return group.trait, tier, group.tier or "", -record.won / record.due, group.name
 
-    return sorted((g for g in tally.records if g.tier is None or len(tally.tiers) > 1), key=order)
+    return sorted((group for group in records if tiered or group.tier is None), key=order)
 
 
 def _win_rate(group: Group, tally: Tally, sides: int, needed: float) -> WinRate:
@@ -111,11 +113,12 @@ def _verdict(record: Record, share: Estimate, needed: float) -> Verdict:
 def _matchups(tally: Tally) -> list[Matchup]:
     cells = []
     for (one, other), record in tally.matchups.items():
+        uneven = record.evidence_against(0.5) > evidence_needed(len(tally.matchups))
         sides = [(one, other, record)]
         if one.trait == other.trait:
             sides.append((other, one, replace(record, won=record.due - record.won)))
         cells += [
-            Matchup(a.trait, a.name, b.trait, b.name, each.fights, each.share().times(1))
+            Matchup(a.trait, a.name, b.trait, b.name, each.fights, each.share().times(1), uneven)
             for a, b, each in sides
         ]
     return sorted(cells, key=lambda c: (c.trait, c.opponent_trait, c.name, c.opponent))
@@ -151,19 +154,17 @@ def _length(lengths: Lengths, series: str) -> Length:
 
 
 def _changes(study: Study, series: str) -> Iterator[Change]:
-    ours, theirs = study.tallies
-    groups = [group for group in _groups(ours) if group in theirs.records]
+    groups = _groups(*study.tallies)
     for group in groups:
-        first, second = ours.records[group], theirs.records[group]
-        difference, evidence = study.pairings[group].difference(first, second)
-        supported = evidence > evidence_needed(len(groups))
-        examples = study.examples[group]
-        number = examples.good if difference.value > 0 else examples.bad
-        yield Change(
-            *group,
-            share=first.share().times(1).value,
-            against_share=second.share().times(1).value,
-            difference=difference.times(1),
-            supported=supported,
-            seed=seed_of(series, number) if supported and number is not None else None,
-        )
+        first, second = (tally.records.get(group) for tally in study.tallies)
+        shares = [each.share().times(1).value if each else None for each in (first, second)]
+        change = Change(*group, share=shares[0], against_share=shares[1])
+        if first and second:
+            difference, evidence = study.pairings[group].difference(first, second)
+            change = replace(change, difference=difference.times(1))
+            examples, gained = study.examples[group], difference.value > 0
+            number = examples.good if gained else examples.bad
+            if evidence > evidence_needed(len(groups)) and number is not None:
+                seed = seed_of(series, number)
+                change = replace(change, verdict="stronger" if gained else "weaker", seed=seed)
+        yield change

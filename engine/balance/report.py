@@ -41,6 +41,7 @@ class Matchup(Struct, frozen=True):
     opponent: str
     fights: int
     ahead: Estimate
+    uneven: bool
 
 
 class Bar(Struct, frozen=True):
@@ -67,13 +68,13 @@ class Draws(Struct, frozen=True):
 
 
 class Change(Subject, frozen=True):
-    """`difference` is `against_share` less `share`. A supported one has a seed that shows it."""
+    """`difference` is `against_share` less `share`, if the subject fought in both versions."""
 
-    share: float
-    against_share: float
-    difference: Estimate
-    supported: bool
-    seed: str | None
+    share: float | None
+    against_share: float | None
+    difference: Estimate | None = None
+    verdict: Literal["stronger", "weaker"] | None = None
+    seed: str | None = None
 
 
 class Report(Struct, frozen=True, kw_only=True):

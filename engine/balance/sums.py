@@ -4,7 +4,7 @@ Fights are independent, but the sides of one fight are not, so a fight is always
 Sums are integers, so the order in which they are added or merged cannot change a result.
 """
 
-from math import inf, log, sqrt
+from math import log, sqrt
 from statistics import NormalDist
 from typing import NamedTuple, Self
 
@@ -137,7 +137,7 @@ class Pairing(Struct):
 
 def evidence_needed(claims: int, risk: float = 0.05) -> float:
     """Enough that, of so many two-sided claims, even one is false only at this `risk`."""
-    return log(2 * claims / risk) if claims else inf
+    return log(2 * max(1, claims) / risk)
 
 
 def earliest(one: int | None, other: int | None) -> int | None:
