@@ -22,7 +22,7 @@ from fracas.engine.registry import installed_modes
 UNCUT_WIDTH = 10_000
 
 content = typer.Typer(
-    help="Copy out the heroes, units and settings, and check your changes to them.\n\n"
+    help="Copy out the tables and settings of each game, and check your changes.\n\n"
     "Example: fracas content export my-game"
 )
 
@@ -52,7 +52,7 @@ def check(
 ) -> None:
     """Print what Fracas understands of a folder or a file, or else all its problems.
 
-    Example: fracas content check my-game/heroes.csv
+    Example: fracas content check my-game
     """
     modes = list(installed_modes().values())
     understood: object

@@ -62,7 +62,7 @@ class ReadyArmy(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ArmyContent(Struct, frozen=True, forbid_unknown_fields=True):
-    units: Annotated[tuple[Unit, ...], Meta(max_length=1000)]
+    units: Annotated[tuple[Unit, ...], Meta(min_length=1, max_length=1000)]
     armies: Annotated[tuple[ReadyArmy, ...], Meta(min_length=1, max_length=100)]
     budget: Annotated[int, Meta(ge=1, le=10**15)]
     magic_level_price: Annotated[int, Meta(ge=0, le=10**12)]

@@ -26,7 +26,7 @@ def names_of(*modes: AnyMode) -> list[str]:
 
 
 def usual_name(file: Path, names: Iterable[str]) -> str | None:
-    """`Heroes.XLSX` stands for `heroes.csv`."""
+    """`Wares.XLSX` stands for `wares.csv`."""
     suffix = file.suffix.lower()
     wanted = file.stem.casefold() + (".csv" if suffix in TABLE_SUFFIXES else suffix)
     return next((name for name in names if name.casefold() == wanted), None)

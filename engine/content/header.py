@@ -105,9 +105,9 @@ def headers_in(grids: Sequence[Grid], tables: Sequence[Table]) -> list[Header]:
             headers.append(best)
     if headers:
         return sorted(headers, key=lambda header: -header.known)
-    for grid in grids:
-        if grid.fault:
-            raise grid.fault
+    faults = [grid.fault for grid in grids if grid.fault]
+    if faults and len(faults) == len(grids):
+        raise faults[0]
     cause = "no row names the columns" if any(grid.rows for grid in grids) else "it is empty"
     needs = (f"{table.file_name} has the columns {', '.join(table.fields)}" for table in tables)
     raise UnreadableError(f"{cause}: {'; '.join(needs)}")

@@ -37,6 +37,8 @@ def parsed(source: Source) -> Data:
 def _advice(line: str) -> str:
     if re.search("[\u2018\u2019“”«»]", line):
         return ': write straight quotes, as in "text"'
+    if line.startswith("```"):
+        return ": remove the lines of backticks"
     if re.search(r"= *-?\d+[, ]\d", line):
         return ": write numbers as 1500 or 1.5"
     return ""

@@ -17,7 +17,7 @@ Number: TypeAlias = inspect.IntType | inspect.FloatType
 
 
 def folded(name: str) -> str:
-    """A keyword whatever its case, accents and spacing: `Hit Points` is `hit_points`."""
+    """A keyword whatever its case, accents and spacing: `Sale Price` is `sale_price`."""
     return re.sub(r"[\s_.\-\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())
 
 
@@ -82,7 +82,8 @@ def conformed(value: Any, shape: inspect.Type, trail: Trail, complain: Complain)
                 form = _description(written) or f"of the form {text.pattern}"
                 complain(trail, f"{quoted(value)} must be {form}")
         case _ if not _fits(value, shape):
-            complain(trail, f"expected {expected(shape)}, not {quoted(value)}")
+            advice = ": write it without quotes" if _is_quoted_by_mistake(value, shape) else ""
+            complain(trail, f"expected {expected(shape)}, not {quoted(value)}{advice}")
     return value
 
 
@@ -154,6 +155,10 @@ def _fits(value: Any, shape: inspect.Type) -> bool:
         case inspect.StrType() | inspect.CollectionType() | inspect.TupleType():
             return False
     return not isinstance(shape, inspect.DictType)
+
+
+def _is_quoted_by_mistake(value: Any, shape: inspect.Type) -> bool:
+    return isinstance(value, str) and isinstance(shape, Number | inspect.BoolType)
 
 
 def _within(number: float, shape: Number) -> bool:

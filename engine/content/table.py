@@ -108,8 +108,8 @@ class _Reader:
         if is_text and (any(row.cells[len(headings) :]) or len(row.cells) <= self._last_position):
             self._problem(
                 row,
-                f"{len(row.cells)} cells from {quoted(row.cells[0])} on, under a header of "
-                f"{len(headings)}: look for a separator too many or too few",
+                f"the header has {len(headings)} cells, but this row ({quoted(row.cells[0])}) has "
+                f"{len(row.cells)}: look for a separator too many or too few",
             )
             return False
         for position, cell in enumerate(row.cells):

@@ -98,7 +98,8 @@ def _move_problems(profile: Profile) -> Iterator[Problem]:
 
 
 def _name_problems(name: str, taken: set[str], what: str) -> Iterator[str]:
-    if not name.isprintable() or name != name.strip():
+    # Emoji and some scripts are written with joiners.
+    if not name.replace("\u200c", "").replace("\u200d", "").isprintable() or name != name.strip():
         yield f"{name!r} holds an unprintable character, or a space at one end"
     if name.casefold() in taken:
         yield f"another {what} is already named {name!r}"

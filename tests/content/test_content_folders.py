@@ -102,7 +102,7 @@ def test_settings_in_any_encoding_under_any_name(tmp_path, encoding, line_end):
         (
             "arena",
             'max_turns = "5"',
-            ", max_turns: expected a whole number from 1 up to 10000, not '5'",
+            ", max_turns: expected a whole number from 1 up to 10000, not '5': write it without",
         ),
         ("arena", "max_turns = 1.000", ", max_turns: expected a whole number"),
         ("arena", "\nmax_turns = 1,000", "line 2, column 14: Expected newline"),

@@ -79,8 +79,8 @@ def test_units_as_a_french_spreadsheet_saves_them(tmp_path):
         ("Clay", " ASH", "row 4, column name: 'ASH' is already taken, in row 2"),
         ("Clay", "C\x1b[2J", r"row 4, column name: 'C\x1b[2J' holds a line break or another"),
         ("Clay", "C" * 41, "row 4, column name: too many characters: 41, where the limit is 40"),
-        ("120", "1,200", "row 4: 10 cells from 'Clay' on, under a header of 9"),
-        (",,holy", "", "row 4: 7 cells"),
+        ("120", "1,200", "row 4: the header has 9 cells, but this row ('Clay') has 10"),
+        (",,holy", "", "this row ('Clay') has 7"),
         ("Clay", '"Clay', "row 4: a quotation mark is unmatched"),
         (
             "defense,leth",
