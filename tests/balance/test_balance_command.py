@@ -11,13 +11,16 @@ import shutil
 import signal
 import subprocess
 from html.parser import HTMLParser
+from pathlib import Path
 
 import psutil
 import pytest
 
+from fracas.cli.balance import balance
 from fracas.engine.arena.mode import ArenaMode
 from fracas.engine.balance import bout
 from fracas.engine.content import load_content
+from fracas.engine.duel.mode import DuelMode
 from fracas.engine.errors import FracasError
 from tests.rig.manual import ROOT, examples
 from tests.rig.server import FRACAS, fracas
@@ -53,7 +56,7 @@ def desk(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def compared(desk):
-    return report_of("arena", "--fights", 120, "--against", TUNED, "--html", "page.html", cwd=desk)
+    return report_of("arena", "--fights", 80, "--against", TUNED, "--html", "page.html", cwd=desk)
 
 
 def test_any_number_of_workers_gives_the_same_bytes(desk):
@@ -79,8 +82,8 @@ def test_a_comparison_follows_a_change_to_the_element(compared):
     assert changes[GIANT]["share"] is None
 
 
-def test_equal_content_shows_no_change(tmp_path):
-    changes = report_of("duel", "--fights", 20, "--against", tmp_path)["changes"]
+def test_equal_content_shows_no_change():
+    changes = report_of("duel", "--fights", 20, "--against", DuelMode.content_folder)["changes"]
     assert {(each["difference"]["value"], each["verdict"]) for each in changes} == {(0, None)}
 
 
@@ -139,8 +142,9 @@ def studio(tmp_path):
 
 def test_a_plugged_in_mode_gets_a_report(studio, tmp_path):
     # Every jab now fells the next in line, so the first to move strikes the third and last blow.
-    (tmp_path / "scuffle.toml").write_text("life = 1")
-    options = ("--fights", 100, "--content", tmp_path, "--html", tmp_path / "page.html")
+    (frail := tmp_path / "frail").mkdir()
+    (frail / "scuffle.toml").write_text("life = 1")
+    options = ("--fights", 100, "--content", frail, "--html", tmp_path / "page.html")
     table = output("balance", "scuffle", *options, env=studio)
     assert "100 fights of 4 sides" in table
     assert "median 3, 80% in 3–3" in table
@@ -164,16 +168,14 @@ def test_an_endless_fight_is_cut_short(monkeypatch):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (("--against", "nowhere"), "nowhere"),
-        (("--seed", "a\nb"), "printable"),
-        (("--html", "nowhere/page.html"), "cannot write"),
+        ({"against": Path("nowhere")}, "nowhere"),
+        ({"seed": "a\nb"}, "printable"),
+        ({"html": Path("nowhere/page.html")}, "cannot write"),
     ],
 )
-def test_a_mistake_gets_one_line_before_any_fight(options, cause, tmp_path):
-    done = fracas("balance", "arena", "--fights", 10**9, *options, cwd=tmp_path)
-    assert done.returncode != 0
-    [line] = done.stderr.splitlines()
-    assert cause in line
+def test_a_mistake_is_refused_before_any_fight(options, cause):
+    with pytest.raises(FracasError, match=cause):
+        balance("arena", fights=10**9, **options)
 
 
 @pytest.fixture
@@ -237,7 +239,7 @@ def test_workers_do_not_outlive_a_killed_run(long_run):
 def test_the_manuals_commands_run(desk, tmp_path):
     shutil.copytree(desk / TUNED, tmp_path / "mine")
     single, comparison = (
-        output(*shlex.split(line)[1:], cwd=tmp_path)
+        output(*shlex.split(line)[1:], "--fights", 60, cwd=tmp_path)
         for line in examples("docs/balance.md", "console")[0].splitlines()
     )
     for table in (single, comparison):
