@@ -97,11 +97,12 @@ def test_an_army_is_composed_led_by_touch_and_watched(serve, visit, audit):
 
     expect(page.locator(".desk.open")).to_be_visible()
     expect(page.locator(".host.side-0 .name")).to_have_text(["Titan", "Priest"])
-    expect(page.locator(".host.side-0 [aria-label=Smite]")).to_be_visible()
+    # The bot may have brought dryads, who act first.
+    expect(page.locator(".host.side-0").get_by_label(re.compile("Smite|Silenced"))).to_be_visible()
     expect(page.locator(".quarries button").last).to_be_in_viewport(ratio=1)
     audit(page)
     watcher = visit(server, page.url[page.url.index("#") :], "phone")
-    for aim in (page.locator(".host.side-1 .aim").last, page.locator(".quarries button").first):
+    for aim in (page.locator(".host.side-1 .bracket").last, page.locator(".quarries button").first):
         expect(page.locator(".desk.open")).to_be_visible()
         actor = page.locator(".desk h2 .name").inner_text()
         target = aim.locator("xpath=ancestor-or-self::*[.//bdi][1]").locator(".name").inner_text()

@@ -87,7 +87,7 @@ function Standing({
       {turn && attack && (
         <button
           type="button"
-          class="aim"
+          class="bracket"
           tabIndex={-1}
           aria-label={`Aim at ${name}`}
           onClick={() => turn.act(attack)}
