@@ -19,6 +19,7 @@ from fracas.store.records import Append
 log = structlog.get_logger()
 
 MAX_ENTRIES_PER_COMMIT = 500
+HUNG_SECONDS = 5
 
 
 class Committed:
@@ -63,11 +64,18 @@ class Journal(Actor[Mail]):
         self._store = store
         self._queued: list[Write] = []
         self._writing: list[Write] = []
+        self._began = 0.0
         runtime.metrics.journal_backlog.set_function(lambda: self.backlog)
 
     @property
     def backlog(self) -> int:
         return len(self._queued) + len(self._writing)
+
+    @property
+    def failing(self) -> bool:
+        """A dying disk may report an error, or never answer."""
+        hung = bool(self._writing) and self.runtime.now() - self._began > HUNG_SECONDS
+        return self.stalled or hung
 
     def receive(self, message: Mail) -> None:
         match message:
@@ -94,6 +102,7 @@ class Journal(Actor[Mail]):
         if self._queued and not self._writing:
             self._writing = self._queued[:MAX_ENTRIES_PER_COMMIT]
             del self._queued[:MAX_ENTRIES_PER_COMMIT]
+            self._began = self.runtime.now()
             appends = [write.append for write in self._writing]
             self.spawn(lambda: self._commit(appends))
 

@@ -37,7 +37,7 @@ class Stage:
 
     @property
     def ready(self) -> bool:
-        writable = self._node.store.writable and not self.journal.stalled
+        writable = self._node.store.writable and not self.journal.failing
         return writable and not self.halted and self.in_touch()
 
     @property

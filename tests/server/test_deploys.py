@@ -5,17 +5,25 @@ import json
 import resource
 import shutil
 import sqlite3
+import threading
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
+from fracas.actors import journal
+from fracas.actors.runtime import Runtime
+from fracas.cli.server import Settings, running
+from fracas.cli.stores import open_store
 from fracas.engine.registry import installed_modes
+from fracas.net.local_bus import LocalBus
 from fracas.store import fights, schema
 from fracas.store.sqlite import MEMORY, prepare, run
 from tests.rig.brittle import ACTIONS
 from tests.rig.needs import lacking
 from tests.rig.server import fracas
 from tests.rig.wire import eventually, first_prompted, pair_up
+from tests.simulation.world import rulebook
 
 LENGTHS = dict.fromkeys(installed_modes(), "max_rounds") | {"arena": "max_turns"}
 
@@ -129,6 +137,34 @@ async def test_readiness_returns_by_itself_on_an_idle_server(server, dial):
     assert server.get("/readyz")[0] == 503
     limit_file_size(server, resource.RLIM_INFINITY)
     await eventually(lambda: server.get("/readyz")[0] == 200)
+
+
+async def test_a_disk_that_never_answers_turns_readiness_red(dial, monkeypatch):
+    monkeypatch.setattr(journal, "HUNG_SECONDS", 0.1)
+    settings, runtime, answers = Settings([rulebook("arena")]), Runtime(), threading.Event()
+
+    def hang():
+        answers.wait()
+        yield "SELECT 1", ()
+
+    def ready():
+        return runtime.metrics.registry.get_sample_value("fracas_ready")
+
+    async with open_store(MEMORY) as store, running(settings, runtime, store, LocalBus()) as gate:
+        port = await gate.listen("127.0.0.1", 0)
+        _, players = await pair_up(dial, SimpleNamespace(url=f"ws://127.0.0.1:{port}/ws"))
+        player, prompt, _ = await first_prompted(players)
+        assert ready()
+        hanging = asyncio.create_task(store.write(hang()))
+        answering = asyncio.create_task(player.answer(prompt))
+        try:
+            await eventually(lambda: not ready())
+            assert not answering.done()
+        finally:
+            answers.set()
+        await hanging
+        assert (await answering)["type"] == "ack"
+        await eventually(ready)
 
 
 def refusal_of(*flags):
