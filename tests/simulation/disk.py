@@ -41,6 +41,9 @@ class Disk:
     async def append(self, appends):
         was_stalled, self._stalled = self._stalled, True
         refused = await self.write(journal.append(appends))
+        # Results are too few, and mostly too late, for the storm to put one in doubt.
+        if any(item.result for item in appends) and self._world.random.random() < 0.25:
+            raise StoreUnavailable("a result landed, but said that it had not")
         self._stalled = False
         # Fights that queued behind a stalled commit were paused too, and go in the next one.
         if was_stalled or self._just_recovered:
