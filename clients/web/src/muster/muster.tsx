@@ -1,6 +1,6 @@
 /** Getting into a fight: a loadout, a name, and then bots, the queue or a private room. */
 
-import type { Client, wire } from "@fracas/client";
+import { type Client, ServerError, type wire } from "@fracas/client";
 import { useState } from "preact/hooks";
 import { useAsked } from "../app/asked.ts";
 import { guest } from "../app/guest.ts";
@@ -21,6 +21,12 @@ const lastEntries = new Map<string, Entry<Shapes>>();
 function roomAt(mode: string, code?: string): wire.Room | undefined {
   const own = room.value;
   return (code ? own?.code === code : own?.mode === mode) ? own : undefined;
+}
+
+/** A code does not say which mode its room plays, and the server only finds the loadout odd. */
+function doubtTheMode(error: unknown): never {
+  if (!(error instanceof ServerError && error.code === "bad_loadout")) throw error;
+  throw new Error(`is this code for another mode? The room refused your loadout: ${error.message}`);
 }
 
 export function Muster({ mode, code }: { mode: string; code?: string }) {
@@ -97,7 +103,7 @@ function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; 
           <button
             type="button"
             class="button primary"
-            {...entering((client) => client.joinRoom(code, entry))}
+            {...entering((client) => client.joinRoom(code, entry).catch(doubtTheMode))}
           >
             <Icon name="people" /> Join the room
           </button>
