@@ -119,9 +119,8 @@ def main(
             with closing(prepare(str(file))) as database:
                 database.execute("PRAGMA synchronous = OFF")
                 if not rows:
-                    player = players.save(
-                        players.Player(PLAYER, "Player"), sha256(TOKEN.encode()).digest()
-                    )
+                    guest, hashed = players.Player(PLAYER, "Player"), sha256(TOKEN.encode())
+                    player = players.add_guest(guest, hashed.digest(), int(time.time() * 1000))
                     commit_all(database, [player, Rulebooks(books).keep()])
                     store(database, zip(names, halves, strict=True))
                 store(database, zip((new_fight_id() for _ in range(count)), cycle(mix)))
