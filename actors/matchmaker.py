@@ -16,6 +16,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fracas.actors import messages
+from fracas.actors.arena import ID_TAKEN
 from fracas.actors.expiring import Expiring
 from fracas.actors.messages import (
     COULD_NOT_START,
@@ -344,7 +345,8 @@ class Matchmaker(Actor[Mail]):
             return
         for player in filter(None, (seat.player for seat in billing.setup.seats)):
             match = self._forming.pop(player)
-            if isinstance(verdict, Refused):
+            # If the id is taken, an earlier try has opened this very fight.
+            if isinstance(verdict, Refused) and verdict != ID_TAKEN:
                 self._node.bus.notify(player, verdict)
             else:
                 self._matched.put(player, match, self.runtime.now())

@@ -15,7 +15,7 @@ _ENTRIES = "SELECT head, number, size, at_ms, prompt, side, final, command, even
 
 
 def append(appends: Sequence[Append]) -> Query[set[str]]:
-    """Returns the new fights whose id already stands for another."""
+    """Returns the new fights whose id has been opened before."""
     refused: set[str] = set()
     for item in appends:
         if item.billing and not (yield from open_fight(item.billing, item.entry.at_ms)):
@@ -36,8 +36,9 @@ def open_fight(billing: Billing, at_ms: int) -> Query[bool]:
         (billing.fight, setup.mode, packed, billing.content, billing.private, at_ms),
     )
     if not inserted:
-        stored = yield "SELECT setup FROM fights WHERE id = $1", (billing.fight,)
-        return bool(stored[0][0] == packed)
+        # The same commit may be tried again. A later opening would restart a fight under way.
+        stored = yield "SELECT setup, started_ms FROM fights WHERE id = $1", (billing.fight,)
+        return tuple(stored[0]) == (packed, at_ms)
     keys = dict(enumerate(billing.keys))
     seats = [
         (billing.fight, side, seat.player, keys.get(side), True)

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from fracas.actors import journal
+from fracas.actors.messages import UNAVAILABLE
 from fracas.actors.runtime import Runtime
 from fracas.cli.server import Settings, running
 from fracas.cli.stores import open_store
@@ -165,6 +166,30 @@ async def test_a_disk_that_never_answers_turns_readiness_red(dial, monkeypatch):
         await hanging
         assert (await answering)["type"] == "ack"
         await eventually(ready)
+
+
+async def test_a_fight_whose_opening_was_in_doubt_is_not_opened_again_once_over(dial):
+    bus, retries = LocalBus(), []
+    open_fight = bus.open_fight
+
+    def hold_the_retry(billing, reply):
+        retries.append(lambda: open_fight(billing, reply))
+
+    def land_but_seem_to_fail(billing, reply):
+        bus.open_fight = hold_the_retry
+        open_fight(billing, lambda verdict: reply(UNAVAILABLE))
+
+    bus.open_fight = land_but_seem_to_fail
+    settings = Settings([rulebook("arena")])
+    async with open_store(MEMORY) as store, running(settings, Runtime(), store, bus) as gate:
+        port = await gate.listen("127.0.0.1", 0)
+        fight, (player, _) = await pair_up(dial, SimpleNamespace(url=f"ws://127.0.0.1:{port}/ws"))
+        await player.ask("forfeit", fight=fight)
+        await player.ending(fight)
+        (retry,) = await eventually(lambda: retries)
+        retry()
+        await player.ask("leave")  # The matchmaker answers once that try is settled.
+        assert (player.poll("matched"), player.poll("error")) == (None, None)
 
 
 def refusal_of(*flags):
