@@ -170,7 +170,8 @@ class Hero(Actor[Mail]):
                     self._show(self._open, self._due - self.runtime.now(), reminder=True)
             case Ordered(action):
                 self._order = action
-                if self._open and (action is not None or not self._shown):
+                # Playing an order stops the clock, which must run again if the order is dropped.
+                if self._open and (action is not None or self._due is None):
                     self._consider(self._open)
             case Handed(control):
                 self._control = control

@@ -139,6 +139,18 @@ async def test_an_illegal_or_cancelled_order_leaves_the_turn_to_the_player(serve
     assert (await other.take("prompt"))["fighter"] == fighter
 
 
+@pytest.mark.parametrize("mode", ["arena", "duel", "army", "royale"])
+async def test_an_illegal_order_for_an_open_prompt_does_not_stop_the_clock(serve, dial, mode):
+    player = await dial(serve(turn_seconds=1))
+    await player.ask("queue", mode=mode, versus="bots")
+    placed = {"type": "error"}
+    while placed["type"] != "ok":  # On a busy machine the turn may be over first.
+        prompt = await player.take("prompt")
+        order = {"fighter": prompt["fighter"], "action": {"type": "dance"}, "after": prompt["seq"]}
+        placed = await player.ask("order", fight=prompt["fight"], **order)
+    assert (await player.take("prompt_closed", prompt=prompt["prompt"]))["reason"] == "timeout"
+
+
 async def test_a_forfeit_ends_the_fight_and_closes_the_prompt(server, dial):
     fight, players = await pair_up(dial, server)
     player, prompt, other = await first_prompted(players)
