@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from fracas.engine.errors import FracasError
 from fracas.engine.exact import spelled
 from fracas.engine.mode import Data, Event
-from fracas.engine.royale.catalog import Harm, ItemEffect, Protection, Stat
+from fracas.engine.royale.catalog import VALUELESS, Harm, ItemEffect, Protection, Stat
 from fracas.engine.royale.combat import Combat, Use, falloff, product
 from fracas.engine.royale.entity import Entity, Kind, power_effect
 
@@ -21,7 +21,7 @@ Signed = Annotated[int, Meta(ge=-LIMIT, le=LIMIT)]
 Unsigned = Annotated[int, Meta(ge=0, le=LIMIT)]
 Life = Annotated[int, Meta(ge=1, le=LIMIT)]
 
-SHOWN = ("life", "max_life", "power", "relative_shield", "absolute_shield", "damage_return")
+SHOWN = ("life", "max_life", "power")
 
 
 class CaseEntity(Struct, forbid_unknown_fields=True):
@@ -42,7 +42,7 @@ class CaseEntity(Struct, forbid_unknown_fields=True):
 
 class CaseEffect(Struct, forbid_unknown_fields=True):
     type: Literal[Harm, Protection, "heal", "buff", "shackle", "antidote", "liberation"]
-    value: Decimal = Decimal(0)
+    value: object = None
     on: Literal["target", "caster"] = "target"
     stat: Stat | None = None
 
@@ -80,13 +80,12 @@ def _entity(role: str, given: CaseEntity) -> Entity:
 
 
 def _rolled(effect: CaseEffect) -> tuple[ItemEffect, Fraction]:
-    if not (effect.value.is_finite() and 0 <= effect.value <= LIMIT):
-        raise FracasError(f"an effect's value is 0 to {LIMIT}, not {effect.value}")
+    value = 0 if effect.value is None and effect.type in VALUELESS else effect.value
+    if isinstance(value, bool) or not isinstance(value, int | Decimal) or not 0 <= value <= LIMIT:
+        raise FracasError(f"{effect.type} needs a value: a number from 0 to {LIMIT}")
     if (effect.stat is not None) != (effect.type in ("buff", "shackle")):
         raise FracasError("a buff or a shackle needs a stat, and no other effect takes one")
-    # Through a string, an exponent of any size would get here.
-    value = Fraction(round(effect.value, 15))
-    return ItemEffect(effect.type, turns=1, on=effect.on, stat=effect.stat), value
+    return ItemEffect(effect.type, turns=1, on=effect.on, stat=effect.stat), Fraction(value)
 
 
 def _shown(entity: Entity) -> Data:
