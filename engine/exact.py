@@ -1,8 +1,21 @@
 """Exact numbers: how rules round them, and how the calculators show them."""
 
 from fractions import Fraction
+from typing import TypeAlias
 
 PLACES = 6
+
+Factors: TypeAlias = dict[str, list[int]]
+"""Each factor by name, as `[numerator, denominator]`, which is how events show it."""
+
+
+def floor_product(factors: Factors, dividend: int = 1) -> int:
+    """It divides only once, so nothing is rounded on the way."""
+    divisor = 1
+    for numerator, denominator in factors.values():
+        dividend *= numerator
+        divisor *= denominator
+    return dividend // divisor
 
 
 def half_up(number: Fraction) -> int:

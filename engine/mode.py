@@ -23,6 +23,7 @@ Data: TypeAlias = dict[str, Any]
 Action: TypeAlias = Data
 Event: TypeAlias = Data
 View: TypeAlias = Data
+Problem: TypeAlias = tuple[Sequence[str | int], str]
 
 ContentT = TypeVar("ContentT")
 
@@ -152,7 +153,7 @@ class Mode(ABC, Generic[ContentT]):
     tables: ClassVar[Sequence[str]] = ()
     """The content's fields that are lists of flat structs, each read from `<field>.csv`."""
 
-    def content_problems(self, content: ContentT) -> Iterator[tuple[Sequence[str | int], str]]:
+    def content_problems(self, content: ContentT) -> Iterator[Problem]:
         """What types cannot catch, each as a path such as `("heroes", 3, "skill")` and a cause."""
         return iter(())
 

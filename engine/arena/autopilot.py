@@ -8,10 +8,11 @@ with it and without. It counts in integers, so it chooses the same on every mach
 from collections import Counter
 from itertools import cycle
 
-from fracas.engine.arena.blow import Stacking, damage_of, factors_of, targets
+from fracas.engine.arena.blow import Stacking, factors_of, targets
 from fracas.engine.arena.catalog import TEAM_SIZE, ArenaContent
 from fracas.engine.arena.hero import BUFFS, Hero
 from fracas.engine.arena.view import PLACE_OF, hero_of
+from fracas.engine.exact import floor_product
 from fracas.engine.mode import Action, Turn
 
 
@@ -54,9 +55,9 @@ def _expected_damage(attacker: Hero, defenders: list[Hero], stacking: Stacking) 
     total = 0
     for defender in exposed:
         factors = factors_of(attacker, defender, True, stacking)
-        total += attacker.crtr * min(defender.lp, damage_of(attacker.pow, factors))
+        total += attacker.crtr * min(defender.lp, floor_product(factors, attacker.pow))
         del factors["critical"]
-        total += (100 - attacker.crtr) * min(defender.lp, damage_of(attacker.pow, factors))
+        total += (100 - attacker.crtr) * min(defender.lp, floor_product(factors, attacker.pow))
     return total // len(exposed)
 
 

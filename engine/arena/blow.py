@@ -1,7 +1,6 @@
 """One blow: whom it hits, and how hard.
 
-Live fights, the autopilot, `fracas calc` and the kata's calculator all come here. A factor is a
-pair of integers, and damage is divided only once, so nothing is ever rounded on the way.
+Live fights, the autopilot, `fracas calc` and the kata's calculator all come here.
 """
 
 from collections.abc import Sequence
@@ -9,11 +8,10 @@ from typing import Literal, TypeAlias, TypeVar
 
 from fracas.engine.arena.hero import Buff, Hero, HeroElement
 from fracas.engine.dice import Dice
+from fracas.engine.exact import Factors, floor_product
 
 HeroT = TypeVar("HeroT", bound=Hero)
 Stacking: TypeAlias = Literal["multiplicative", "additive"]
-Factors: TypeAlias = dict[str, list[int]]
-"""Each factor by name, as `[numerator, denominator]`."""
 
 ATTACK, DEFENSE, HOLY, TURNCOAT = Buff
 FIRE, WATER, EARTH = HeroElement
@@ -76,14 +74,6 @@ def factors_of(attacker: Hero, defender: Hero, critical: bool, stacking: Stackin
     return factors
 
 
-def damage_of(power: int, factors: Factors) -> int:
-    divisor = 1
-    for numerator, denominator in factors.values():
-        power *= numerator
-        divisor *= denominator
-    return max(0, power // divisor)
-
-
 def strike(
     attacker: Hero, defenders: Sequence[HeroT], dice: Dice, stacking: Stacking
 ) -> tuple[HeroT, int, Factors]:
@@ -91,6 +81,6 @@ def strike(
     exposed = targets(attacker, defenders)
     target = dice.choice(exposed) if len(exposed) > 1 else exposed[0]
     factors = factors_of(attacker, target, dice.chance(attacker.crtr, 100), stacking)
-    damage = damage_of(attacker.pow, factors)
+    damage = max(0, floor_product(factors, attacker.pow))
     target.lp = max(0, target.lp - damage)
     return target, damage, factors

@@ -9,8 +9,9 @@ from fracas.engine.arena.catalog import TEAM_SIZE, ArenaContent, CatalogHero
 from fracas.engine.arena.game import ArenaGame
 from fracas.engine.arena.view import after
 from fracas.engine.dice import Dice
-from fracas.engine.errors import BadLoadout, unknown
-from fracas.engine.mode import Action, Data, Event, Game, Mode, Turn, View
+from fracas.engine.errors import BadLoadout
+from fracas.engine.mode import Action, Data, Event, Game, Mode, Problem, Turn, View
+from fracas.engine.names import named
 
 
 class ArenaMode(Mode[ArenaContent]):
@@ -22,7 +23,7 @@ class ArenaMode(Mode[ArenaContent]):
     content_folder = Path(__file__).parent / "content"
     tables = ("heroes",)
 
-    def content_problems(self, content: ArenaContent) -> Iterator[tuple[Sequence[str | int], str]]:
+    def content_problems(self, content: ArenaContent) -> Iterator[Problem]:
         if len(content.heroes) < TEAM_SIZE:
             yield ("heroes",), f"a team needs {TEAM_SIZE} heroes, and there are fewer"
 
@@ -39,7 +40,7 @@ class ArenaMode(Mode[ArenaContent]):
             return _team(content.heroes[:TEAM_SIZE])
         if not isinstance(wish, list | tuple) or len(wish) != TEAM_SIZE:
             raise BadLoadout(f"a team is a list of {TEAM_SIZE} heroes' names")
-        team = [_hero_named(content, name) for name in wish]
+        team = [named("hero", name, content.heroes) for name in wish]
         for hero in team:
             if team.count(hero) > 1:
                 raise BadLoadout(f"{hero.name} is picked twice: the heroes must be different")
@@ -54,7 +55,10 @@ class ArenaMode(Mode[ArenaContent]):
 
     def traits(self, content: ArenaContent, loadout: Data) -> Mapping[str, Sequence[str]]:
         names = self.fielded(content, loadout)
-        return {"hero": names, "element": [_hero_named(content, name).element for name in names]}
+        return {
+            "hero": names,
+            "element": [named("hero", name, content.heroes).element for name in names],
+        }
 
     def start(
         self, content: ArenaContent, loadouts: Sequence[Data], dice: Dice, rated: bool
@@ -75,13 +79,3 @@ class ArenaMode(Mode[ArenaContent]):
 
 def _team(heroes: Sequence[CatalogHero]) -> Data:
     return {"heroes": [hero.name for hero in heroes]}
-
-
-def _hero_named(content: ArenaContent, name: object) -> CatalogHero:
-    if not isinstance(name, str):
-        raise BadLoadout("heroes are picked by name: stats come from the catalogue")
-    wanted = name.strip().casefold()
-    for hero in content.heroes:
-        if hero.name.casefold() == wanted:
-            return hero
-    raise BadLoadout(unknown("hero", name, (hero.name for hero in content.heroes)))

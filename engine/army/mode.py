@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from unicodedata import category
 
 from fracas.engine.army.autopilot import choose
 from fracas.engine.army.calculator import work_out
 from fracas.engine.army.catalog import ArmyContent
 from fracas.engine.army.game import ArmyGame
-from fracas.engine.army.muster import check_purchase, enlist, folded, muster
+from fracas.engine.army.muster import check_purchase, enlist, muster
 from fracas.engine.army.platoon import CASTER_WEIGHTS
 from fracas.engine.army.view import after
 from fracas.engine.dice import Dice
 from fracas.engine.errors import BadLoadout
-from fracas.engine.mode import Action, Data, Event, Game, Mode, Turn, View
+from fracas.engine.mode import Action, Data, Event, Game, Mode, Problem, Turn, View
+from fracas.engine.names import name_problems
 
 
 class ArmyMode(Mode[ArmyContent]):
@@ -25,16 +25,14 @@ class ArmyMode(Mode[ArmyContent]):
     content_folder = Path(__file__).parent / "content"
     tables = ("units",)
 
-    def content_problems(self, content: ArmyContent) -> Iterator[tuple[Sequence[str | int], str]]:
+    def content_problems(self, content: ArmyContent) -> Iterator[Problem]:
         for row, unit in enumerate(content.units):
             if unit.spells and unit.level not in CASTER_WEIGHTS:
                 yield ("units", row, "level"), f"a caster is of level 2, 4 or 6, not {unit.level}"
-        names = [folded(army.name) for army in content.armies]
+        taken: set[str] = set()
         for row, army in enumerate(content.armies):
-            if any(category(letter) == "Cc" for letter in army.name):
-                yield ("armies", row, "name"), f"{army.name!r} holds a control character"
-            if names[row] in names[:row]:
-                yield ("armies", row, "name"), f"the name {army.name!r} is already taken"
+            for cause in name_problems("army", army.name, taken):
+                yield ("armies", row, "name"), cause
             try:
                 check_purchase(content, army.magic_level, enlist(content, army.platoons))
             except BadLoadout as error:

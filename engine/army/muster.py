@@ -1,16 +1,14 @@
 """Composing an army: units and magic levels, bought from one budget."""
 
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from fracas.engine.army.catalog import MAX_COUNT, ArmyContent, Levies, Levy, Name, ReadyArmy, Unit
-from fracas.engine.errors import BadLoadout, unknown
+from fracas.engine.errors import BadLoadout
 from fracas.engine.mode import Data
-
-Named = TypeVar("Named", Unit, ReadyArmy)
+from fracas.engine.names import folded, named
 
 
 class Wish(Struct, forbid_unknown_fields=True):
@@ -25,7 +23,7 @@ def muster(content: ArmyContent, asked: object) -> Data:
     """The checked loadout. Raises `BadLoadout` with the reason."""
     try:
         wish = msgspec.convert({"army": asked} if isinstance(asked, str | None) else asked, Wish)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise BadLoadout(
             "a loadout is a ready army's name, or {magic_level, platoons: [{unit, count, spell}]}: "
             + str(error)[:200]
@@ -77,19 +75,6 @@ def check_purchase(content: ArmyContent, magic_level: int, platoons: Sequence[Le
 def cost_of(content: ArmyContent, magic_level: int, platoons: Iterable[Levy]) -> int:
     units = sum(levy.count * named("unit", levy.unit, content.units).price for levy in platoons)
     return units + magic_level * content.magic_level_price
-
-
-def named(what: str, name: str, options: Sequence[Named]) -> Named:
-    wanted = folded(name)
-    for option in options:
-        if folded(option.name) == wanted:
-            return option
-    raise BadLoadout(unknown(what, name, (option.name for option in options)))
-
-
-def folded(name: str) -> str:
-    """A name whatever its case and spacing: `Inner Fire` is `inner_fire`."""
-    return "_".join(name.casefold().split())
 
 
 def _selected(unit: Unit, spell: str | None) -> str | None:

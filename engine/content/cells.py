@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import inspect
 
 from fracas.engine.content.report import quoted
-from fracas.engine.content.shapes import bare, by_spelling, expected, folded
+from fracas.engine.content.shapes import as_keyword, bare, by_spelling, expected
 from fracas.engine.errors import unknown
 from fracas.engine.mode import Column
 
@@ -54,9 +54,9 @@ def read_cell(text: str, shape: inspect.Type, column: Column) -> Any:
                 raise CellError(unknown("value", text, _TRUTHS))
             return _TRUTHS[text.casefold()]
         case inspect.LiteralType():
-            if folded(text) not in (spellings := _spellings(shape, column)):
+            if as_keyword(text) not in (spellings := _spellings(shape, column)):
                 raise CellError(unknown("value", text, [*map(str, shape.values), *column.words]))
-            return spellings[folded(text)]
+            return spellings[as_keyword(text)]
     if any(unicodedata.category(letter) in ("Cc", "Zl", "Zp") for letter in text):
         raise CellError(f"{quoted(text)} holds a line break or another control character")
     return re.sub(_FORMULA % "'", r"\1", re.sub(" +", " ", text))
@@ -110,7 +110,7 @@ def _number(text: str, shape: inspect.Type, column: Column) -> int | float:
 
 
 def _spellings(shape: inspect.LiteralType, column: Column) -> dict[str, Any]:
-    return {folded(word): to for word, to in column.words.items()} | by_spelling(shape.values)
+    return {as_keyword(word): to for word, to in column.words.items()} | by_spelling(shape.values)
 
 
 def _parts(text: str, item: inspect.Type, column: Column) -> list[str]:
@@ -122,7 +122,7 @@ def _parts(text: str, item: inspect.Type, column: Column) -> list[str]:
     spellings = _spellings(item, column)
     parts: list[str] = []
     for word in re.findall(r"[^\s,;|/+]+", text):
-        if parts and folded(word) and folded(parts[-1] + word) in spellings:
+        if parts and as_keyword(word) and as_keyword(parts[-1] + word) in spellings:
             parts[-1] += word
         else:
             parts.append(word)

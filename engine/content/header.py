@@ -10,7 +10,7 @@ from msgspec import inspect, structs
 
 from fracas.engine.content.grid import Grid, Row, splittings
 from fracas.engine.content.report import UnreadableError
-from fracas.engine.content.shapes import bare, folded
+from fracas.engine.content.shapes import as_keyword, bare
 from fracas.engine.content.source import Source
 from fracas.engine.mode import AnyMode, Column
 
@@ -38,12 +38,12 @@ class Table:
         return f"{self.name}.csv"
 
     def field_under(self, heading: str) -> str | None:
-        return self._headings.get(folded(re.sub(r"\(?%\)?$", "", heading)))
+        return self._headings.get(as_keyword(re.sub(r"\(?%\)?$", "", heading)))
 
     @cached_property
     def _headings(self) -> dict[str, str]:
         return {
-            folded(heading): name
+            as_keyword(heading): name
             for name, field in self.fields.items()
             for heading in (name, *field.column.aliases)
         }

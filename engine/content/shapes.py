@@ -16,13 +16,13 @@ Complain: TypeAlias = Callable[[Trail, str], None]
 Number: TypeAlias = inspect.IntType | inspect.FloatType
 
 
-def folded(name: str) -> str:
+def as_keyword(name: str) -> str:
     """A keyword whatever its case, accents and spacing: `Sale Price` is `sale_price`."""
     return re.sub(r"[\s_.\-\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())
 
 
 def by_spelling(keywords: Iterable[object]) -> dict[str, Any]:
-    return {folded(str(keyword)): keyword for keyword in keywords}
+    return {as_keyword(str(keyword)): keyword for keyword in keywords}
 
 
 def bare(shape: inspect.Type) -> inspect.Type:
@@ -73,8 +73,8 @@ def conformed(value: Any, shape: inspect.Type, trail: Trail, complain: Complain)
         case inspect.LiteralType(values=keywords), str():
             if value in keywords:
                 return value
-            if folded(value) in (spellings := by_spelling(keywords)):
-                return spellings[folded(value)]
+            if as_keyword(value) in (spellings := by_spelling(keywords)):
+                return spellings[as_keyword(value)]
             complain(trail, unknown("value", value, map(str, keywords)))
         case inspect.StrType() as text, str():
             check_length(len(value), text, "characters", trail, complain)

@@ -12,9 +12,10 @@ from fracas.engine.content.cells import CellError, read_cell
 from fracas.engine.content.grid import Row, Valueless
 from fracas.engine.content.header import Header, Table, grids_in, headers_in
 from fracas.engine.content.report import Report, UnreadableError, quoted
-from fracas.engine.content.shapes import bare, check_length, conformed, folded
+from fracas.engine.content.shapes import as_keyword, bare, check_length, conformed
 from fracas.engine.content.source import Source
 from fracas.engine.errors import unknown
+from fracas.engine.names import folded
 
 
 def read_table(source: Source, table: Table, report: Report) -> dict[int, Any]:
@@ -32,7 +33,7 @@ def _one_of(headers: list[Header], table: Table) -> Header:
     if len(sheets) < 2:
         return headers[0]
     for header in sheets:
-        if folded(str(header.grid.sheet)) == folded(table.name):
+        if as_keyword(str(header.grid.sheet)) == as_keyword(table.name):
             return header
     names = " and ".join(repr(header.grid.sheet) for header in sheets)
     raise UnreadableError(f"the sheets {names} each hold {table.name}: name one {table.name!r}")
@@ -140,7 +141,7 @@ class _Reader:
         return values if is_whole and len(self._report.problems) == before else None
 
     def _claim(self, name: str, value: str, row: Row) -> None:
-        key = name, "_".join(value.casefold().split())
+        key = name, folded(value)
         if (first := self._first_rows.setdefault(key, row.number)) != row.number:
             raise CellError(f"{quoted(value)} is already taken, in row {first}")
 

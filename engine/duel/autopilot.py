@@ -7,14 +7,9 @@ blurs the figure for each kind of move, so that a player cannot be sure what is 
 
 from fracas.engine.dice import Dice
 from fracas.engine.duel.catalog import STATS
-from fracas.engine.duel.moves import (
-    amount_of,
-    attack_factors,
-    heal_factors,
-    modified_speed,
-    perform,
-)
+from fracas.engine.duel.moves import attack_factors, heal_factors, modified_speed, perform
 from fracas.engine.duel.view import after, facing, move_named
+from fracas.engine.exact import floor_product
 from fracas.engine.mode import Action, Data, Turn
 
 ROUND = 100
@@ -54,11 +49,11 @@ def _endurance(sheet: Data, foe: Data) -> int:
     life: int = sheet["life"]
     for move in sheet["moves"]:
         if move["type"] == "heal":
-            heal = min(amount_of(heal_factors(move, sheet)), sheet["vitality"])
+            heal = min(floor_product(heal_factors(move, sheet)), sheet["vitality"])
             life += move["uses"] * max(0, heal - blow)
     return life * ROUND // blow
 
 
 def _hardest_blow(caster: Data, target: Data) -> int:
     attacks = (move for move in caster["moves"] if move["type"] in STATS)
-    return max(amount_of(attack_factors(move, caster, target)) for move in attacks)
+    return max(floor_product(attack_factors(move, caster, target)) for move in attacks)

@@ -1,11 +1,14 @@
 """The duel's content: `duel.toml`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from math import floor
 from typing import Annotated, Literal, TypeAlias, get_args
 
 from msgspec import Meta, Struct
+
+from fracas.engine.mode import Problem
+from fracas.engine.names import name_problems
 
 StatName: TypeAlias = Literal["power", "speed", "technique"]
 MoveType: TypeAlias = Literal["power", "speed", "technique", "heal", "raise", "lower"]
@@ -70,14 +73,11 @@ class DuelContent(Struct, frozen=True, forbid_unknown_fields=True):
     max_rounds: Annotated[int, Meta(ge=1, le=10_000)]
 
 
-Problem: TypeAlias = tuple[Sequence[str | int], str]
-
-
 def problems_in(content: DuelContent) -> Iterator[Problem]:
     taken: set[str] = set()
     for table, profiles in (("classes", content.classes), ("monsters", content.monsters)):
         for row, profile in enumerate(profiles):
-            for cause in _name_problems(profile.name, taken, "class or monster"):
+            for cause in name_problems("class or monster", profile.name, taken):
                 yield (table, row, "name"), cause
             for path, cause in _move_problems(profile):
                 yield (table, row, "moves", *path), cause
@@ -88,19 +88,10 @@ def _move_problems(profile: Profile) -> Iterator[Problem]:
         yield (), f"{profile.name!r} has no attack, so it could never win"
     taken: set[str] = set()
     for slot, move in enumerate(profile.moves):
-        for cause in _name_problems(move.name, taken, f"move of {profile.name!r}"):
+        for cause in name_problems(f"move of {profile.name!r}", move.name, taken):
             yield (slot, "name"), cause
         for field in ("strength", "uses", "stat"):
             needed = field in MOVE_FIELDS[move.type]
             if needed == (getattr(move, field) is None):
                 verb = "needs" if needed else "takes no"
                 yield (slot, field), f"{move.name!r} is a {move.type} move, which {verb} `{field}`"
-
-
-def _name_problems(name: str, taken: set[str], what: str) -> Iterator[str]:
-    # Emoji and some scripts are written with joiners.
-    if not name.replace("\u200c", "").replace("\u200d", "").isprintable() or name != name.strip():
-        yield f"{name!r} holds an unprintable character, or a space at one end"
-    if name.casefold() in taken:
-        yield f"another {what} is already named {name!r}"
-    taken.add(name.casefold())

@@ -10,11 +10,12 @@ from pathlib import Path
 from fracas.engine.dice import Dice
 from fracas.engine.duel.autopilot import choose
 from fracas.engine.duel.calculator import work_out
-from fracas.engine.duel.catalog import MAX_LEVEL, DuelContent, Problem, Profile, problems_in
+from fracas.engine.duel.catalog import MAX_LEVEL, DuelContent, problems_in
 from fracas.engine.duel.game import DuelGame
 from fracas.engine.duel.view import after, opening_sheet
 from fracas.engine.errors import BadLoadout, unknown
-from fracas.engine.mode import Action, Data, Event, Game, Mode, Turn, View
+from fracas.engine.mode import Action, Data, Event, Game, Mode, Problem, Turn, View
+from fracas.engine.names import named
 
 LOADOUT_FIELDS = ("class", "level", "monster", "sparring")
 
@@ -47,11 +48,11 @@ class DuelMode(Mode[DuelContent]):
             level = asked.get("level", content.rated_level)
         if type(level) is not int or not 1 <= level <= MAX_LEVEL:
             raise BadLoadout(f"a level is a whole number from 1 to {MAX_LEVEL}")
-        chosen = _named("class", content.classes, asked.get("class", content.classes[0].name))
+        chosen = named("class", asked.get("class", content.classes[0].name), content.classes)
         loadout: Data = {"class": chosen.name, "level": level}
 
         if "monster" in asked:
-            loadout["monster"] = _named("monster", content.monsters, asked["monster"]).name
+            loadout["monster"] = named("monster", asked["monster"], content.monsters).name
         if not isinstance(sparring := asked.get("sparring", False), bool):
             raise BadLoadout("sparring is true or false")
         if sparring and "monster" in loadout:
@@ -80,9 +81,9 @@ class DuelMode(Mode[DuelContent]):
         sheets = []
         for side, loadout in enumerate(loadouts):
             if "class" in loadout:
-                kind, profile = "duelist", _named("class", content.classes, loadout["class"])
+                kind, profile = "duelist", named("class", loadout["class"], content.classes)
             else:
-                kind, profile = "monster", _named("monster", content.monsters, loadout["monster"])
+                kind, profile = "monster", named("monster", loadout["monster"], content.monsters)
             level = content.rated_level if rated else loadout["level"]
             sheets.append(opening_sheet(side, kind, profile, level))
         return DuelGame(sheets, content.max_rounds, dice)
@@ -95,13 +96,3 @@ class DuelMode(Mode[DuelContent]):
 
     def calculate(self, content: DuelContent, case: Data) -> Data:
         return work_out(case)
-
-
-def _named(what: str, profiles: Sequence[Profile], name: object) -> Profile:
-    if not isinstance(name, str):
-        raise BadLoadout(f"a {what} is picked by name: stats come from the catalogue")
-    wanted = name.strip().casefold()
-    for profile in profiles:
-        if profile.name.casefold() == wanted:
-            return profile
-    raise BadLoadout(unknown(what, name, (profile.name for profile in profiles)))

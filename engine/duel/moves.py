@@ -1,16 +1,14 @@
 """What one move does, as the event that reports it.
 
 Live fights, the autopilot and `fracas calc` all come here, with two sheets that are left unchanged.
-A modifier or factor is `[numerator, denominator]`, and an amount is divided only once.
+A modifier is `[numerator, denominator]`.
 """
 
 from fractions import Fraction
-from typing import TypeAlias
 
 from fracas.engine.duel.catalog import STATS
+from fracas.engine.exact import Factors, floor_product
 from fracas.engine.mode import Data, Event
-
-Factors: TypeAlias = dict[str, list[int]]
 
 RESISTED_BY = {"power": "technique", "speed": "power", "technique": "speed"}
 STEPS = {"raise": Fraction(5, 4), "lower": Fraction(4, 5)}
@@ -52,17 +50,9 @@ def heal_factors(move: Data, caster: Data) -> Factors:
     }
 
 
-def amount_of(factors: Factors) -> int:
-    dividend = divisor = 1
-    for numerator, denominator in factors.values():
-        dividend *= numerator
-        divisor *= denominator
-    return dividend // divisor
-
-
 def _attack(move: Data, caster: Data, target: Data) -> Event:
     factors = attack_factors(move, caster, target)
-    damage = amount_of(factors)
+    damage = floor_product(factors)
     return {
         "type": "attacked",
         "target": target["id"],
@@ -76,7 +66,7 @@ def _attack(move: Data, caster: Data, target: Data) -> Event:
 
 def _heal(move: Data, caster: Data) -> Event:
     factors = heal_factors(move, caster)
-    heal = min(amount_of(factors), max(0, caster["vitality"] - caster["life"]))
+    heal = min(floor_product(factors), max(0, caster["vitality"] - caster["life"]))
     return {
         "type": "healed",
         "heal": heal,

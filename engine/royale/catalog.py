@@ -6,6 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from fracas.engine.errors import unknown
+from fracas.engine.mode import Problem
 
 MIN_LEVEL = 20
 MAX_LEVEL = 301
@@ -114,10 +115,7 @@ class RoyaleContent(Struct, frozen=True, forbid_unknown_fields=True):
     builds: Annotated[dict[Name, Build], Meta(min_length=1, max_length=100)]
 
 
-Problems: TypeAlias = Iterator[tuple[Sequence[str | int], str]]
-
-
-def problems(content: RoyaleContent) -> Problems:
+def problems(content: RoyaleContent) -> Iterator[Problem]:
     yield from _backwards(("obstacles",), content.obstacles)
     yield from _backwards(("chests",), content.chests)
     if content.default_build not in content.builds:
@@ -140,7 +138,7 @@ def problems(content: RoyaleContent) -> Problems:
             yield ("builds", name, "shares", stat), f"{stat} has no price"
 
 
-def _item_problems(content: RoyaleContent, item: Item) -> Problems:
+def _item_problems(content: RoyaleContent, item: Item) -> Iterator[Problem]:
     yield from _backwards(("range",), item.range)
     if (item.area == "disc") != (item.radius > 0):
         yield ("radius",), "a disc needs a radius, and no other area takes one"
@@ -168,14 +166,14 @@ def _item_problems(content: RoyaleContent, item: Item) -> Problems:
             yield ("effects", index), "a summon must be its item's only effect"
 
 
-def _backwards(path: Sequence[str | int], bounds: tuple[int, int]) -> Problems:
+def _backwards(path: Sequence[str | int], bounds: tuple[int, int]) -> Iterator[Problem]:
     if bounds[0] > bounds[1]:
         yield path, f"the least comes first: write [{bounds[1]}, {bounds[0]}]"
 
 
 def _misnamed(
     content: RoyaleContent, path: Sequence[str], kind: str, names: Sequence[str]
-) -> Problems:
+) -> Iterator[Problem]:
     known = items_of_kind(content, kind)
     for index, name in enumerate(names):
         if name not in known:

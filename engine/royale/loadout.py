@@ -59,9 +59,11 @@ def checked(content: RoyaleContent, sent: object, level: int | None) -> Data:
             f"a loadout holds level, build, stats, weapons and chips: {str(error)[:120]}"
         ) from None
     level = _level(content, wish.level, level)
-    build = content.default_build if wish.build in (None, CUSTOM_BUILD) else wish.build
-    if build is None or build not in content.builds:
-        raise BadLoadout(unknown("build", str(build), sorted(content.builds)))
+    build = (
+        content.default_build if wish.build is None or wish.build == CUSTOM_BUILD else wish.build
+    )
+    if build not in content.builds:
+        raise BadLoadout(unknown("build", build, sorted(content.builds)))
     ready = ready_made(content, build, level)
     loadout = ready.copy()
     if wish.stats is not None:

@@ -1,13 +1,13 @@
 """The battle royale, as Fracas runs it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from fracas.engine.dice import Dice
-from fracas.engine.mode import Action, Data, Event, Game, Mode, Turn, View
+from fracas.engine.mode import Action, Data, Event, Game, Mode, Problem, Turn, View
 from fracas.engine.royale.autopilot import choose
 from fracas.engine.royale.calculator import work_out
-from fracas.engine.royale.catalog import Problems, RoyaleContent, problems
+from fracas.engine.royale.catalog import RoyaleContent, problems
 from fracas.engine.royale.game import RoyaleGame
 from fracas.engine.royale.loadout import TIERS, checked, ready_made, tier_of
 from fracas.engine.royale.view import after
@@ -24,7 +24,7 @@ class RoyaleMode(Mode[RoyaleContent]):
     content_type = RoyaleContent
     content_folder = Path(__file__).parent / "content"
 
-    def content_problems(self, content: RoyaleContent) -> Problems:
+    def content_problems(self, content: RoyaleContent) -> Iterator[Problem]:
         return problems(content)
 
     def loadout(self, content: RoyaleContent, wish: object, level: int | None) -> Data:

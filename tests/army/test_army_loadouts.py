@@ -114,7 +114,7 @@ def test_content_survives_being_stored_with_a_fight():
         ("units.csv", "requiem", "fireball", "fireball"),
         ("army.toml", "100_000", "50_000", "over the budget"),
         ("army.toml", '"Lich"', '"Litch"', "did you mean 'Lich'"),
-        ("army.toml", "Green Horde", "Royal Host", "already taken"),
+        ("army.toml", "Green Horde", "Royal Host", "already named"),
     ],
 )
 def test_bad_content_is_told_why(tmp_path, file, old, new, cause):

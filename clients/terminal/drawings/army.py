@@ -10,7 +10,8 @@ from fracas.clients.terminal.ink import counted, fitted, life_bar, side_colour, 
 from fracas.engine import Action, Data, Event, FracasError, Turn, fighter_in
 from fracas.engine.army.catalog import MAX_COUNT, ArmyContent, Levy, ReadyArmy, Unit
 from fracas.engine.army.formulas import formula, shown, terms
-from fracas.engine.army.muster import cost_of, folded, muster, named
+from fracas.engine.army.muster import cost_of, muster
+from fracas.engine.names import folded, named
 from fracas.engine.scene import Scene
 
 MAGIC = "medium_purple1"
