@@ -1,8 +1,8 @@
 """One fight's coordinator, and the only writer of its state.
 
 The arena runs a command, sends the entry to the journal, and shows nothing until it is committed:
-no acknowledgement, no event, no prompt. Meanwhile other commands wait their turn, so a fight has at
-most one uncommitted entry.
+no acknowledgement, no event, no prompt. Meanwhile other commands wait their turn, so the journal
+never holds two pending entries of one fight.
 
     Chosen ──► run it ──► EndRound, if due ──► journal ──► Committed ──► ack, feed, heroes
 

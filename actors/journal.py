@@ -1,4 +1,4 @@
-"""The write queue: one commit for all that queued during the last.
+"""The write queue: whatever arrives while a commit runs goes into the next one.
 
 A fight has at most one entry here, which bounds the queue. While the disk fails the same commit is
 tried again, and its fights stay paused.

@@ -1,4 +1,4 @@
-"""All tickets, lobbies and rooms, and their countdowns.
+"""Everyone who is waiting for a fight, and the countdowns that start them.
 
 A player is in at most one place: a queue, a room, or a match that is forming. While its match forms
 its requests wait, so that their answer is definite: the fight is on disk, or it will never be.

@@ -1,3 +1,3 @@
-"""The `fracas` command: the only place that wires the parts together."""
+"""The `fracas` command. The other packages are assembled here, and nowhere else."""
 
 __all__: list[str] = []

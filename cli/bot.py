@@ -1,4 +1,4 @@
-"""`fracas bot`: a built-in strategy or the user's script plays on a server."""
+"""`fracas bot`: play on a server with a script, or with a strategy that Fracas ships."""
 
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated

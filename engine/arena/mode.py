@@ -17,7 +17,7 @@ from fracas.engine.names import named
 class ArenaMode(Mode[ArenaContent]):
     name = "arena"
     title = "Arena"
-    summary = "Three heroes against three. Water beats fire, fire beats earth, earth beats water."
+    summary = "Three heroes against three. Fire fears water, water fears earth, earth fears fire."
 
     content_type = ArenaContent
     content_folder = Path(__file__).parent / "content"

@@ -1,4 +1,4 @@
-"""A platoon is one pool of hit points, so nothing here depends on how many units share it."""
+"""A platoon's units pool their hit points, so no work here grows with their number."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -93,9 +93,9 @@ class Entity(Struct, kw_only=True, gc=False):
         return max(0, value)
 
 
-def kill_reward(victim: Entity) -> int:
-    """Power that the killer gains, in time for the next effect of the same item."""
-    return KILL_POWER[victim.kind] + victim.power // 2 + CHEST_BONUS.get(victim.kind, 0)
+def kill_reward(fallen: Entity) -> int:
+    bounty = KILL_POWER[fallen.kind] + CHEST_BONUS.get(fallen.kind, 0)
+    return bounty + fallen.power // 2
 
 
 def plain(struct: Struct) -> Data:

@@ -216,7 +216,7 @@ class Events(Struct, tag="events", gc=False):
 
 
 class Prompt(Struct, tag="prompt", omit_defaults=True, gc=False):
-    """Sent after event `seq`. `view` is what only this player may see."""
+    """Sent after event `seq`. `view` holds secrets that others are not sent."""
 
     fight: str
     prompt: int

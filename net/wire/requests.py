@@ -19,7 +19,7 @@ class Request(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
 
 
 class Hello(Request, frozen=True, tag="hello"):
-    """Comes first. No token makes a guest; `spectate` stores no one and replaces no connection."""
+    """Comes first. Guests send no token. With `spectate` nobody is registered or disconnected."""
 
     name: str | None = None
     token: str | None = None
@@ -46,7 +46,7 @@ class GetCatalog(Request, frozen=True, tag="catalog"):
 
 
 class Queue(Request, frozen=True, tag="queue"):
-    """A new ticket replaces the old. A repeated `key` changes nothing, even after the match."""
+    """Cancels any earlier ticket. Sent again with its `key`, it is harmless even once matched."""
 
     mode: Word
     loadout: Any = None

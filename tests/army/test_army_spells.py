@@ -96,7 +96,7 @@ def test_a_kamikaze_by_the_last_platoon_draws_at_best(wall, winner):
 
 
 @pytest.mark.parametrize(("caster", "spell"), CATEGORY_I)
-def test_an_immune_main_target_gets_a_basic_attack(caster, spell):
+def test_casters_aimed_at_the_immune_fall_back_on_their_arms(caster, spell):
     battle = Skirmish(army((caster, 30, spell)), army(("golem", 10), *walls(1)))
     events = battle.turn("a1")
     assert (damage(events), casts(events), events[0]["because"]) == ({"b1": 144}, [], "immune")

@@ -142,7 +142,7 @@ def test_an_antidote_ends_every_poison_and_nothing_else():
     assert [each.type for each in stage["l2"].effects] == ["power", "shackle"]
 
 
-def test_an_effect_replaces_the_one_that_the_same_item_left_whoever_cast_it():
+def test_using_an_item_again_renews_its_effect_whoever_cast_it():
     fence = chip(effect("absolute_shield", 7, turns=2))
     stage = Stage({"resistance": 100}, {}, items={"fence": fence})
     stage.use("wall", "l1")

@@ -79,7 +79,7 @@ def test_poison_pays_the_poisoner():
 
 
 @pytest.mark.parametrize(("life", "paid"), [(1000, [("l2", 10)]), (1, [("l1", 10)])])
-def test_returned_damage_pays_the_one_who_returned_it_if_it_lives(life, paid):
+def test_a_kill_by_damage_return_rewards_its_bearer_if_it_lives(life, paid):
     stage = Stage({"life": 5}, {"life": life, "damage_return": 50}, {}, {})
     events = stage.use("hit", "l2")
     assert told(events, "defeated", "fighter", "by")[-1] == ("l1", "l2")
@@ -93,7 +93,7 @@ def test_killing_yourself_or_forfeiting_pays_nobody():
     assert gains(events) == []
 
 
-def test_bulbs_die_with_their_owner_and_pay_nobody():
+def test_a_dead_leeks_bulbs_fall_for_no_reward():
     stage = Stage({"life": 1}, {}, {})
     stage.use("plant", (0, 1))
     stage.end(2)

@@ -165,7 +165,7 @@ def ending(stage):
     return tuple(stage.fight.result[key] for key in ("reason", "winner", "places"))
 
 
-def test_the_last_leek_wins_and_the_others_are_placed_by_order_of_death():
+def test_the_last_leek_wins_and_a_later_death_ranks_higher():
     stage = Stage({}, *[{"life": 1}] * 3, chests=[{"kind": "wood_chest", "cell": (9, 0)}])
     stage.use("hit", "l3")
     stage.fight.play(Forfeit(3))

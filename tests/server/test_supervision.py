@@ -32,7 +32,7 @@ async def test_a_failing_hero_plays_the_default_action(server, dial):
     assert [line["fight"] for line in server.logged("hero failed")] == [fight] * 2
 
 
-async def test_a_failing_arena_is_rebuilt_from_the_journal(server, dial):
+async def test_an_arena_that_raises_comes_back_from_its_entries(server, dial):
     fight, (first, second) = await pair_up(dial, server, "brittle")
     await first.answer(await first.take("prompt"))
     prompt = await second.take("prompt")

@@ -18,18 +18,18 @@ MAGIC = "medium_purple1"
 WIDEST_ARMY = 60
 EFFECTS = {
     "heal": "attacks, then heals the most wounded friend by 10·n·M",
-    "smite": "30·n·M to the target",
-    "inner_fire": "attacks; the other friendly platoons gain 20%·X·M strength",
-    "blizzard": "400·n·M to each of 3 platoons",
-    "kamikaze": "25·n·M to the target, with carnage; the casters die",
+    "smite": "hits for 30·n·M",
+    "inner_fire": "attacks; the rest of its army is 20%·X·M stronger",
+    "blizzard": "hits 3 platoons for 400·n·M",
+    "kamikaze": "hits for 25·n·M·carnage; the casters die",
     "berserker": "attacks; its army starts with 20%·X·M more initiative",
-    "chain_lightning": "200·n·(M + 0.005·n) to the target",
+    "chain_lightning": "hits for 200·n·(M + 0.005·n)",
     "necromancy": "attacks; raises up to n·M skeleton archers after the battle",
     "howl": "attacks, and the target loses 20%·X·M strength",
-    "requiem": "200·n·M to every enemy platoon",
+    "requiem": "hits all platoons for 200·n·M",
     "silence": "attacks, and silences a caster with chance X",
     "roots": "attacks; the enemy starts with 20%·X·M less initiative",
-    "starfall": "220·n·M to each of 5 platoons",
+    "starfall": "hits 5 platoons for 220·n·M",
 }
 HINDRANCES = {"silenced": ", silenced,", "immune": ", facing an immune target,"}
 

@@ -53,7 +53,7 @@ export type ServerMessage =
   | PromptClosed;
 
 /**
- * Comes first. No token makes a guest; `spectate` stores no one and replaces no connection.
+ * Comes first. Guests send no token. With `spectate` nobody is registered or disconnected.
  */
 export interface Hello {
   type: "hello";
@@ -87,7 +87,7 @@ export interface GetCatalog {
   id?: number | string | null;
 }
 /**
- * A new ticket replaces the old. A repeated `key` changes nothing, even after the match.
+ * Cancels any earlier ticket. Sent again with its `key`, it is harmless even once matched.
  */
 export interface Queue {
   type: "queue";
@@ -500,7 +500,7 @@ export interface Events {
   }[];
 }
 /**
- * Sent after event `seq`. `view` is what only this player may see.
+ * Sent after event `seq`. `view` holds secrets that others are not sent.
  */
 export interface Prompt {
   type: "prompt";
