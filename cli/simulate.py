@@ -11,7 +11,14 @@ from rich.console import Console
 
 from fracas.cli.client_options import Level, Loadout, parse_loadout
 from fracas.cli.options import ContentOption, JsonOption, ModeArgument
-from fracas.cli.strategy_options import RANDOM, ScriptFile, ScriptSeconds, StrategyName, script_for
+from fracas.cli.strategy_options import (
+    AUTOPILOT,
+    RANDOM,
+    ScriptFile,
+    ScriptSeconds,
+    StrategyName,
+    script_for,
+)
 from fracas.clients.terminal.ink import ordinal
 from fracas.clients.terminal.narration import narrate
 from fracas.engine import FracasError
@@ -53,7 +60,9 @@ def simulate(
     seats = []
     if script or strategy or loadout is not None or level is not None:
         fielded = rules.loadout(catalog, parse_loadout(loadout), level)
-        seats.append(Seat(None, script.stem if script else strategy or "Bot 1", fielded, bot=True))
+        seats.append(
+            Seat(None, script.stem if script else strategy or AUTOPILOT, fielded, bot=True)
+        )
     fight = bot_fight(rules, catalog, seed, seats)
 
     with ExitStack() as stack:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
+from fracas.engine.bot_names import bot_names
 from fracas.engine.commands import Act, Seat, Setup, Start
 from fracas.engine.dice import Dice, autopilot_dice
 from fracas.engine.fight import Fight
@@ -15,11 +16,11 @@ def fill_with_bots(
     mode: AnyMode, content: Any, seed: str, seats: Sequence[Seat] = (), size: int | None = None
 ) -> tuple[Seat, ...]:
     """Add bots that match the first seat, up to `size` or the fewest that the mode can play."""
-    dice = Dice(f"{seed}/bots")
+    dice, names = Dice(f"{seed}/bots"), bot_names(seed)
     filled = list(seats)
     while len(filled) < (size or mode.min_players):
         loadout = mode.bot_loadout(content, dice, filled[0].loadout if filled else None)
-        filled.append(Seat(None, f"Bot {len(filled) + 1}", loadout, bot=True))
+        filled.append(Seat(None, next(names), loadout, bot=True))
     return tuple(filled)
 
 

@@ -50,13 +50,14 @@ def ended(reason, winner, places):
 def test_the_log_gives_every_event_a_line_and_every_blow_its_figures():
     events = arena_events("log")
     lines = plain(narrate(events))
-    assert lines[0] == "Arena: Ada against Bot 2"
+    rival = events[0]["sides"][1]["name"]
+    assert lines[0] == f"Arena: Ada against {rival}"
     for event, line in zip(events, lines, strict=True):
         if event["type"] == "attacked":
             assert f" for {event['damage']}" in line
             assert ("critical" in line) == ("critical" in event["factors"])
             assert line.endswith(f", {event['lp']} left.") == (event["lp"] > 0)
-    assert lines[-1] == f"★ {['Ada', 'Bot 2'][events[-1]['winner']]} wins!"
+    assert lines[-1] == f"★ {['Ada', rival][events[-1]['winner']]} wins!"
 
 
 @pytest.mark.parametrize(

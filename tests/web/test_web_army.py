@@ -107,7 +107,7 @@ def test_an_army_is_composed_led_by_touch_and_watched(serve, visit, audit):
         actor = page.locator(".desk h2 .name").inner_text()
         target = aim.locator("xpath=ancestor-or-self::*[.//bdi][1]").locator(".name").inner_text()
         aim.tap()
-        blow = re.compile(f"{actor}(, [^,]+,)? (hits|casts Smite on) (Bot 2's )?{target} for")
+        blow = re.compile(rf"{actor}(, [^,]+,)? (hits|casts Smite on) (\w+bot's )?{target} for")
         expect(watcher.locator(".log")).to_contain_text(blow)
         expect(page.locator(".log")).to_contain_text(blow)
 

@@ -158,6 +158,6 @@ def test_a_plugged_in_mode_is_played_in_the_plain_view(serve, visit, audit, tmp_
     while my_turn(page):
         play(page, button(page, "Jab").first.tap)
     expect(page.locator(".log")).to_contain_text(
-        re.compile(r"Hit: by Ada, target Bot \d, damage 2")
+        re.compile(r"Hit: by Ada, target \w+bot, damage 2")
     )
     expect(page.locator(".plate").filter(has_text=re.compile("life0$")).first).to_be_visible()
