@@ -347,6 +347,9 @@ class Arena(Actor[Mail]):
             # The round's end joins the entry of the action that brought it: one commit, one write.
             self.tell(EndRound())
             return
+        if fight.result:
+            # Ratings are written with it, in a commit that other fights share.
+            umpire.check_places(fight.result["places"], len(fight.setup.seats))
         command = draft.command
         side = fight.side_of(command.fighter) if isinstance(command, Act) else None
         entry = Entry.after(self._last, self.runtime.unix_ms(), command, draft.events, side)

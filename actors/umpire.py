@@ -21,6 +21,11 @@ def overtaken(fight: Fight, act: Act) -> bool:
             return False
 
 
+def check_places(places: list[object], sides: int) -> None:
+    if len(places) != sides or not all(isinstance(place, int) for place in places):
+        raise ValueError(f"an outcome needs a place for each of {sides} sides, not {places}")
+
+
 def rule_on(
     fight: Fight, side: int, request: PlaceOrder | SwitchAutopilot | Concede
 ) -> Command | Done | Refused:

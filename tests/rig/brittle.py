@@ -7,7 +7,7 @@ from msgspec import Struct
 from fracas.engine import Game, Mode, Outcome
 from tests.rig.manual import ROOT
 
-ACTIONS = ["wait", "shout", "win", "raise", "raise_once", "unpackable", "break_legal"]
+ACTIONS = ["wait", "shout", "win", "raise", "raise_once", "unpackable", "break_legal", "misplace"]
 _raised_already = []
 
 
@@ -54,6 +54,8 @@ class BrittleGame(Game):
                 event["what"] = object()
             case "break_legal":
                 self.broken = True
+            case "misplace":
+                self.outcome = Outcome((1,))
             case "shout":
                 event["noise"] = self.shout * 20_000
             case "win":

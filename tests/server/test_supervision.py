@@ -43,7 +43,7 @@ async def test_an_arena_that_raises_comes_back_from_its_entries(server, dial):
     assert [event["turn"] for event in second.events(fight)[1:-1]] == [1, 2, 3]
 
 
-@pytest.mark.parametrize("action", ["raise", "unpackable", "break_legal"])
+@pytest.mark.parametrize("action", ["raise", "unpackable", "break_legal", "misplace"])
 async def test_a_second_failure_aborts_that_fight_alone(server, dial, action):
     fight, (player, other) = await pair_up(dial, server, "brittle")
     prompt = await player.take("prompt")
