@@ -23,6 +23,7 @@ from fracas.actors.messages import (
     DONE,
     UNAVAILABLE,
     Arrive,
+    AwaitMatch,
     CreateRoom,
     Depart,
     Done,
@@ -165,6 +166,8 @@ class Matchmaker(Actor[Mail]):
             case Leave(player):
                 late = None if self._withdraw(player) else self._matched.get(player)
                 return Done(late.fight) if late else DONE
+            case AwaitMatch():
+                return DONE
             case CreateRoom(entrant):
                 return self._create(entrant)
             case FindRoom(code):
@@ -357,7 +360,7 @@ class Matchmaker(Actor[Mail]):
 def _asker(request: LobbyRequest) -> str:
     if isinstance(request, Enqueue | CreateRoom | JoinRoom):
         return request.entrant.player.id
-    return request.player if isinstance(request, Arrive | Depart | Leave | StartRoom) else ""
+    return "" if isinstance(request, FindRoom | ListLobbies) else request.player
 
 
 def _queued(entrant: Entrant, fight: str | None = None) -> Queued:

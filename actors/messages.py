@@ -148,6 +148,12 @@ class Leave(Message, frozen=True):
     player: str
 
 
+class AwaitMatch(Message, frozen=True):
+    """Done once no match of this player's is forming."""
+
+    player: str
+
+
 class Arrive(Message, frozen=True):
     """A player has signed in, and takes its ticket or room seat over."""
 
@@ -165,7 +171,16 @@ class ListLobbies(Message, frozen=True):
 
 
 LobbyRequest: TypeAlias = (
-    Enqueue | CreateRoom | FindRoom | JoinRoom | StartRoom | Leave | Arrive | Depart | ListLobbies
+    Enqueue
+    | CreateRoom
+    | FindRoom
+    | JoinRoom
+    | StartRoom
+    | Leave
+    | AwaitMatch
+    | Arrive
+    | Depart
+    | ListLobbies
 )
 
 

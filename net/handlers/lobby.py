@@ -87,8 +87,12 @@ async def _entrant(
         fielded = book.mode.fielded(book.content, loadout)
         if lacking := [name for name in fielded if name not in owned]:
             raise Refusal("bad_loadout", f"you do not own {', '.join(lacking)}")
-    standing = await session.gateway.node.store.read(players.standing(player.id, mode, key))
-    most = session.gateway.limits.max_fights_per_player
+    store, most = session.gateway.node.store, session.gateway.limits.max_fights_per_player
+    standing = await store.read(players.standing(player.id, mode, key))
+    if standing.fights_playing == most - 1:
+        # A match that is still forming is not on disk, and would take the last place.
+        await _ask(session, messages.AwaitMatch(player.id), messages.Done)
+        standing = await store.read(players.standing(player.id, mode, key))
     if standing.fights_playing >= most and not standing.keyed_fight:
         raise Refusal("full", f"a player can be in {most} fights at once")
     tier = book.mode.tier(book.content, loadout)

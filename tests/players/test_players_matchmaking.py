@@ -204,3 +204,16 @@ async def test_a_player_can_be_in_only_so_many_fights(serve, dial):
     assert await ada.refusal("queue", mode="arena") == "full"
     await ada.ask("forfeit", fight=fight)
     assert (await ada.ask("queue", mode="arena"))["type"] == "queued"
+
+
+async def test_a_match_that_is_still_forming_counts_as_one_of_those_fights(serve, dial):
+    server = serve(max_fights_per_player=2, pace_ms=60_000)
+    ada = await dial(server)
+    await ada.ask("queue", mode="arena", versus="bots")
+    await ada.take("matched")
+    with closing(sqlite3.connect(server.db)) as slow_disk:
+        slow_disk.execute("BEGIN IMMEDIATE")
+        await ada.ask("queue", mode="arena", versus="bots")
+        one_too_many = asyncio.create_task(ada.refusal("queue", mode="arena", versus="bots"))
+        await asyncio.sleep(0.2)
+    assert await one_too_many == "full"
