@@ -168,6 +168,7 @@ class Session:
                 self.reply(None, Refusal.of(notice).error)
 
     def end(self) -> None:
+        self._backlog.clear()
         if self._worker:
             self._worker.cancel()
             self._worker = None

@@ -9,7 +9,6 @@ from fracas.engine.scene import Scene
 from fracas.net.refusal import Refusal
 from fracas.net.wire import replies
 from fracas.net.wire.codes import Close
-from fracas.net.wire.requests import Watch
 from fracas.store.records import Entry
 
 if TYPE_CHECKING:
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Subscription:
-    __slots__ = ("_codec", "_feed", "_fight", "_request", "_send", "_session", "player")
+    __slots__ = ("_answer", "_codec", "_feed", "_fight", "_send", "_session", "player")
 
     def __init__(
         self,
@@ -26,9 +25,10 @@ class Subscription:
         mode: str,
         player: str | None,
         last: Entry | None = None,
-        request: Watch | None = None,
+        after: int | None = 0,
+        answer: Callable[[replies.Reply], None] | None = None,
     ) -> None:
-        """Replace the session's subscription to a fight. With no `request`, follow a new match."""
+        """Replace the session's subscription to a fight. `answer` replies to a `watch`, if any."""
         self.player = player
         self._session = session
         self._codec = session.codec
@@ -36,9 +36,8 @@ class Subscription:
         connection = session.connection
         self._send = connection.send if player else connection.send_at_once
         self._fight = fight
-        self._request = request
+        self._answer = answer
         old = session.subscriptions.get(fight)
-        after = request.after if request else 0
         self._feed = session.gateway.feeds.watch(fight, mode, last, self, after)
         if old:
             old.cancel()
@@ -46,13 +45,14 @@ class Subscription:
 
     def cancel(self) -> None:
         """Send nothing more, whatever the feed says before it hears of this."""
-        self._refuse(Refusal("stale", "a later request has replaced this watch"))
+        self._answer = None
         self._send = _discard
         del self._session.subscriptions[self._fight]
         self._feed.tell(Unwatch(self))
 
     def begin(self, start: Scene | int) -> None:
-        if self._request is None:
+        answer, self._answer = self._answer, None
+        if answer is None:
             return
         reply: replies.Reply
         if isinstance(start, Scene):
@@ -62,20 +62,22 @@ class Subscription:
             )
         else:
             reply = replies.Ok(head=start)
-        self._session.reply(self._request.id, reply)
-        self._request = None
+        answer(reply)
 
     def deliver(self, batch: Batch) -> None:
         self._send(self._codec.shared_frame(self._fight, batch))
 
     def replay(self, batches: Sequence[Batch], then: Callable[[], None]) -> None:
-        def frames() -> bytes:
+        # Encoded now, so that an event that cannot be fails its feed and not the sockets' flush.
+        frames = b"".join(self._codec.batch_frame(self._fight, batch) for batch in batches)
+
+        def when_there_is_room() -> bytes:
             if self._send is _discard:
                 return b""
             then()
-            return b"".join(self._codec.batch_frame(self._fight, batch) for batch in batches)
+            return frames
 
-        self._session.connection.send_paced(frames)
+        self._session.connection.send_paced(when_there_is_room)
 
     def prompt(self, prompt: Prompt | PromptClosed) -> None:
         message: replies.Prompt | replies.PromptClosed
@@ -97,17 +99,12 @@ class Subscription:
     def end(self, complete: bool) -> None:
         if self._send is _discard:
             return
-        answered = self._refuse(Refusal.of(UNAVAILABLE))
+        answer = self._answer
         self.cancel()
-        if not complete and not answered:
+        if answer:
+            answer(Refusal.of(UNAVAILABLE).error)
+        elif not complete:
             self._session.connection.close(Close.RESTARTING, "a feed restarted: resume")
-
-    def _refuse(self, refusal: Refusal) -> bool:
-        """Answer the `watch`, if that is still to do."""
-        request, self._request = self._request, None
-        if request:
-            self._session.reply(request.id, refusal.error)
-        return request is not None
 
 
 def _discard(frame: bytes) -> None:

@@ -1,4 +1,4 @@
-"""What each request does. A handler returns the reply, or None if it comes later."""
+"""What each request does. A handler returns the reply, or None if it sees to that itself."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any

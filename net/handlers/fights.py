@@ -31,7 +31,14 @@ async def watch(session: Session, request: requests.Watch) -> None:
     if seated is None and node.timing.spectator_delay:
         horizon = node.runtime.unix_ms() - round(node.timing.spectator_delay * 1000)
         last = await node.store.read(journal.last_entry(fight, horizon))
-    Subscription(session, fight, setup.mode, seated, last, request)
+    answered = asyncio.Event()
+
+    def answer(reply: replies.Reply) -> None:
+        session.reply(request.id, reply)
+        answered.set()
+
+    Subscription(session, fight, setup.mode, seated, last, request.after, answer)
+    await answered.wait()
 
 
 async def unwatch(session: Session, request: requests.Unwatch) -> replies.Ok:

@@ -171,6 +171,15 @@ async def test_unwatch_stops_the_events(server, dial):
     assert spectator.events(fight) == []
 
 
+async def test_watches_sent_together_each_get_their_own_reply_in_order(server, dial):
+    fight, _ = await pair_up(dial, server)
+    spectator = await dial(server, spectate=True)
+    kinds = ["watch", "watch", "unwatch", "watch", "unwatch"]
+    await asyncio.gather(*(spectator.ask(kind, fight=fight) for kind in kinds))
+    replies = [message["type"] for message in spectator.heard[1:]]
+    assert replies == ["snapshot", "snapshot", "ok", "snapshot", "ok"]
+
+
 async def test_a_killed_server_carries_its_fights_on(server, dial):
     fight, players = await pair_up(dial, server)
     player, acted, other = await first_prompted(players)
