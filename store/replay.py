@@ -9,7 +9,9 @@ import gzip
 import io
 import re
 import zlib
+from base64 import b64decode
 from collections.abc import Sequence
+from contextlib import suppress
 from hashlib import sha256
 from typing import Any, Self
 
@@ -77,6 +79,9 @@ def to_file(header: Header, entries: Sequence[Entry]) -> bytes:
 
 def from_file(data: bytes, must_be_whole: bool = True) -> tuple[Header, list[Step]]:
     """Raises `AlteredReplay` for a changed file, and `FracasError` for one that it cannot read."""
+    if data.startswith(b"H4sI"):  # Saved as `export` gives it, in base64.
+        with suppress(ValueError):
+            data = b64decode(data)
     text = _unzipped(data) if data.startswith(b"\x1f\x8b") else data
     try:
         # A shell or an editor may change the encoding and the line ends, which is no alteration.

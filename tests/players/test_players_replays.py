@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from base64 import encodebytes
 from hashlib import sha256
 
 import pytest
@@ -61,6 +62,7 @@ def test_unzipping_and_saving_it_again_is_no_alteration(exported):
     for encoding in ("utf-8", "utf-8-sig", "utf-16"):
         assert verifies((text.replace("\n", "\r\n") + "\r\n").encode(encoding))
     assert verifies(resealed(exported, lambda lines: None))
+    assert verifies(encodebytes(exported))
 
 
 @given(st.booleans(), st.floats(0, 1), st.integers(1, 255), st.booleans())
