@@ -48,7 +48,9 @@ def serve(
     retention_days: Annotated[
         float | None, _option("Delete fights this long after their end.", min=0, max=36_500)
     ] = None,
-    log_level: Annotated[LogLevel, _option("The least that is logged.")] = LogLevel.INFO,
+    log_level: Annotated[
+        LogLevel, typer.Option(help="The least that is logged.", case_sensitive=False)
+    ] = LogLevel.INFO,
     turn_seconds: Annotated[
         float, _option("The time for a turn.", FIGHTS, min=0.01, max=7 * DAY)
     ] = 30,

@@ -63,6 +63,8 @@ class Gateway:
         except OSError as error:
             cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
             raise FracasError(f"cannot listen on {host}:{port}: {cause}") from None
+        except UnicodeError:
+            raise FracasError(f"cannot listen on {host!r}: that is no host's name") from None
         for listener in self._server.sockets:
             listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_SEND_BYTES)
         return int(self._server.sockets[0].getsockname()[1])

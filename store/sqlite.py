@@ -39,10 +39,11 @@ class SqliteStore:
                 if path == MEMORY:
                     writer = _Thread(resources.enter_context(closing(prepare(path))), commit_all)
                     return cls(writer, writer, resources.pop_all())
+                _check_path(path)
                 resources.enter_context(closing(_lock(path)))
                 writing = resources.enter_context(closing(prepare(path)))
                 reading = resources.enter_context(closing(_connect(path)))
-            except sqlite3.Error as error:
+            except (sqlite3.Error, OSError) as error:
                 raise FracasError(f"cannot open the database {path}: {error}") from error
             return cls(
                 _Thread(writing, commit_all), _Thread(reading, read_all), resources.pop_all()
@@ -103,9 +104,21 @@ def prepare(path: str) -> sqlite3.Connection:
     return connection
 
 
+def _check_path(path: str) -> None:
+    """SQLite has one message for all of these, and takes an empty path for a temporary file."""
+    if not path:
+        raise FracasError("the database's path is empty")
+    if Path(path).is_dir():
+        raise FracasError(f"cannot open the database {path}: it is a folder")
+    if not Path(path).parent.is_dir():
+        raise FracasError(f"cannot open the database {path}: its folder does not exist")
+
+
 def _connect(path: str) -> sqlite3.Connection:
+    # Some builds of SQLite take "file:…" for a URI, which names another file than our lock does.
+    name = path if path == MEMORY else Path(path).absolute()
     return sqlite3.connect(
-        path, isolation_level=None, check_same_thread=False, cached_statements=256, timeout=1
+        name, isolation_level=None, check_same_thread=False, cached_statements=256, timeout=1
     )
 
 
@@ -188,8 +201,8 @@ class _Thread:
         self._runner = runner
         self._loop = asyncio.get_running_loop()
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
-        self._thread = threading.Thread(target=self._work, name="sqlite", daemon=True)
-        self._thread.start()
+        self._finished = asyncio.Event()
+        threading.Thread(target=self._work, name="sqlite", daemon=True).start()
 
     def submit(self, query: Query[T]) -> asyncio.Future[T]:
         future: asyncio.Future[T] = self._loop.create_future()
@@ -198,7 +211,8 @@ class _Thread:
 
     async def finish(self) -> None:
         self._jobs.put(None)
-        await asyncio.to_thread(self._thread.join)
+        # Not a join on the loop's executor, which would keep the process alive if the disk hangs.
+        await self._finished.wait()
 
     def _work(self) -> None:
         while True:
@@ -207,9 +221,14 @@ class _Thread:
                 taken.append(self._jobs.get())
             if jobs := [job for job in taken if job is not None]:
                 results = self._runner(self._connection, [query for query, _ in jobs])
-                self._loop.call_soon_threadsafe(_resolve, jobs, results)
+                self._on_loop(_resolve, jobs, results)
             if len(jobs) < len(taken):
+                self._on_loop(self._finished.set)
                 return
+
+    def _on_loop(self, callback: Callable[..., None], *arguments: object) -> None:
+        with suppress(RuntimeError):  # The loop has given up waiting, and is closed.
+            self._loop.call_soon_threadsafe(callback, *arguments)
 
 
 def _resolve(jobs: Sequence[Job], results: Sequence[Any]) -> None:

@@ -6,7 +6,7 @@ import resource
 import shutil
 import sqlite3
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from types import SimpleNamespace
 
 import pytest
@@ -14,12 +14,14 @@ import pytest
 from fracas.actors import journal
 from fracas.actors.messages import UNAVAILABLE
 from fracas.actors.runtime import Runtime
+from fracas.cli import stores
 from fracas.cli.server import Settings, running
 from fracas.cli.stores import open_store
+from fracas.engine import FracasError
 from fracas.engine.registry import installed_modes
 from fracas.net.local_bus import LocalBus
 from fracas.store import fights, schema
-from fracas.store.sqlite import MEMORY, prepare, run
+from fracas.store.sqlite import MEMORY, SqliteStore, prepare, run
 from tests.rig.brittle import ACTIONS
 from tests.rig.needs import lacking
 from tests.rig.server import fracas
@@ -214,7 +216,35 @@ def test_a_database_that_must_not_be_used_is_refused_by_name(server, tmp_path):
     assert "shop.db is not a Fracas database" in refusal_of("--db", tmp_path / "shop.db")
     (tmp_path / "notes.txt").write_text("not a database at all, " * 20)
     assert "notes.txt: file is not a database" in refusal_of("--db", tmp_path / "notes.txt")
-    assert "cannot open the database" in refusal_of("--db", tmp_path / "nowhere" / "x.db")
+    assert "its folder does not exist" in refusal_of("--db", tmp_path / "nowhere" / "x.db")
+
+
+async def test_a_path_is_only_ever_a_files_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for path, cause in [("", "is empty"), (".", "is a folder"), ("x" * 5000, "cannot open")]:
+        with pytest.raises(FracasError, match=cause):
+            SqliteStore.open(path)
+    async with open_store("file:x.db?mode=memory") as store:
+        assert await store.read(fights.unfinished()) == []
+    assert (tmp_path / "file:x.db?mode=memory").stat().st_size
+
+
+def test_a_disk_that_never_answers_does_not_hold_up_the_exit(monkeypatch):
+    monkeypatch.setattr(stores, "CLOSE_SECONDS", 0.01)
+    answers, answered = threading.Event(), []
+
+    def hang():
+        answered.append(answers.wait(20))
+        yield "SELECT 1", ()
+
+    async def serve_briefly():
+        async with open_store(MEMORY) as store:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(store.write(hang()), 0.01)
+
+    asyncio.run(serve_briefly())
+    assert not answered
+    answers.set()
 
 
 def test_a_migration_keeps_the_data_and_a_failed_one_changes_nothing(tmp_path, monkeypatch):
@@ -267,10 +297,11 @@ async def test_retention_deletes_finished_fights_and_keeps_ratings_and_live_ones
 
 
 def test_options_come_from_the_environment_and_mistakes_get_one_line(serve):
-    server = serve(env={"FRACAS_DEMO": "1", "FRACAS_LOG_LEVEL": "info"}, pace_ms=60_000)
+    server = serve(env={"FRACAS_DEMO": "1", "FRACAS_LOG_LEVEL": "INFO"}, pace_ms=60_000)
     asyncio.run(eventually(lambda: server.logged("fight started")))
     assert all(json.loads(line)["level"] for line in server.log_file.read_text().splitlines())
     assert "--turn-seconds" in refusal_of("--turn-seconds", "nan")
     assert "--turn-seconds" in refusal_of("--turn-seconds", "-1")
     assert "--trusted-proxies" in refusal_of("--trusted-proxies", "everyone")
+    assert "a..b" in refusal_of("--db", MEMORY, "--host", "a..b")
     assert "--colour" in refusal_of("--colour")
