@@ -40,7 +40,7 @@ async def start_fight(session: Session, request: requests.StartFight) -> replies
         Seat(player.id, player.name, _loadout(session, book, entrant))
         for player, entrant in zip(named, request.players, strict=True)
     ]
-    billing = book.bill(seats, rated=request.rated, private=request.private)
+    billing = book.bill(seats, rated=bool(request.rated), private=bool(request.private))
     fight = await node.store.write(_book(request.key, billing.fight, named))
     try:
         await session.ask(
@@ -61,7 +61,7 @@ async def results(session: Session, request: requests.GetResults) -> replies.Res
     _require_backend(session)
     after = lookup.cursor_number(request.cursor or "0")
     store = session.gateway.node.store
-    records = await store.read(fights.results(after, min(request.limit, requests.MAX_PAGE)))
+    records = await store.read(fights.results(after, request.page_size))
     if not records and after > await store.read(fights.last_finish_no()):
         # Waiting there would silently skip every fight up to it.
         raise Refusal("stale", "that cursor is ahead of this database: was a backup restored?")

@@ -7,7 +7,6 @@ from fracas.net.handlers import lookup
 from fracas.net.refusal import Refusal
 from fracas.net.session import Session
 from fracas.net.wire import replies, requests
-from fracas.net.wire.requests import MAX_PAGE
 from fracas.store import fights, journal, ratings
 
 
@@ -36,7 +35,7 @@ async def catalog(session: Session, request: requests.GetCatalog) -> replies.Cat
 
 
 async def list_fights(session: Session, request: requests.ListFights) -> replies.Fights:
-    node, limit = session.gateway.node, min(request.limit, MAX_PAGE)
+    node, limit = session.gateway.node, request.page_size
     if request.mode is not None:
         lookup.rulebook(session, request.mode)
     if request.finished:
@@ -59,7 +58,7 @@ async def list_fights(session: Session, request: requests.ListFights) -> replies
 
 
 async def history(session: Session, request: requests.GetHistory) -> replies.History:
-    identity, limit = session.identity, min(request.limit, MAX_PAGE)
+    identity, limit = session.identity, request.page_size
     assert identity
     player = request.player or identity.account
     if player is None:
@@ -78,7 +77,7 @@ async def history(session: Session, request: requests.GetHistory) -> replies.His
 
 async def leaderboard(session: Session, request: requests.GetLeaderboard) -> replies.Leaderboard:
     lookup.rulebook(session, request.mode)
-    limit, last_rank, below = min(request.limit, MAX_PAGE), 0, None
+    limit, last_rank, below = request.page_size, 0, None
     if request.cursor:
         rank, rating, player = lookup.cursor_parts(request.cursor, 3)
         last_rank = lookup.cursor_number(rank, bits=31)

@@ -1,4 +1,7 @@
-"""What a client may send. Each request gets one reply, which echoes its `id` as `re`."""
+"""What a client may send. Each request gets one reply, which echoes its `id` as `re`.
+
+A field that may be left out may also be nil, which is how many languages leave one out.
+"""
 
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -11,6 +14,7 @@ Word: TypeAlias = Annotated[str, Meta(min_length=1, max_length=128, pattern="^[^
 PlayerId: TypeAlias = Annotated[str, Meta(min_length=1, max_length=96, pattern="^[^\\x00]*$")]
 RequestId: TypeAlias = Int32 | Annotated[str, Meta(max_length=128)] | None
 
+DEFAULT_PAGE = 20
 MAX_PAGE = 100
 
 
@@ -23,7 +27,7 @@ class Hello(Request, frozen=True, tag="hello"):
 
     name: str | None = None
     token: str | None = None
-    spectate: bool = False
+    spectate: bool | None = None
 
 
 class Ping(Request, frozen=True, tag="ping"):
@@ -119,14 +123,18 @@ class Paged(Request, frozen=True, kw_only=True):
     """`cursor` is the `next` of the page before. At most 100 rows come, whatever the `limit`."""
 
     cursor: Word | None = None
-    limit: Annotated[int, Meta(ge=1, le=2**31 - 1)] = 20
+    limit: Annotated[int, Meta(ge=1, le=2**31 - 1)] | None = None
+
+    @property
+    def page_size(self) -> int:
+        return min(self.limit or DEFAULT_PAGE, MAX_PAGE)
 
 
 class ListFights(Paged, frozen=True, tag="fights"):
     """Public fights, newest first: the live ones, or the `finished`."""
 
     mode: Word | None = None
-    finished: bool = False
+    finished: bool | None = None
 
 
 class GetHistory(Paged, frozen=True, tag="history"):
@@ -158,8 +166,8 @@ class StartFight(Request, frozen=True, tag="start_fight"):
     key: Word
     mode: Word
     players: Annotated[list[Entrant], Meta(min_length=1)]
-    rated: bool = False
-    private: bool = False
+    rated: bool | None = None
+    private: bool | None = None
 
 
 class GetResults(Paged, frozen=True, tag="results"):

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import get_args
 
 import msgpack
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -111,6 +112,12 @@ def fights(client):
         return client.reply_to(client.encode({"type": "leave"}))["fight"]
 
     return {mode: start(mode) for mode in installed_modes()} | {"spare": start("arena")}
+
+
+def test_a_field_that_may_be_left_out_may_be_nil():
+    for kind in get_args(AnyRequest):
+        for field in msgspec.structs.fields(kind):
+            assert field.required or msgspec.convert(None, field.type) is field.default
 
 
 @settings(max_examples=400)

@@ -59,7 +59,7 @@ export interface Hello {
   type: "hello";
   name?: string | null;
   token?: string | null;
-  spectate?: boolean;
+  spectate?: boolean | null;
   id?: number | string | null;
 }
 /**
@@ -182,10 +182,10 @@ export interface Autopilot {
 export interface ListFights {
   type: "fights";
   mode?: string | null;
-  finished?: boolean;
+  finished?: boolean | null;
   id?: number | string | null;
   cursor?: string | null;
-  limit?: number;
+  limit?: number | null;
 }
 /**
  * A player's finished fights, newest first; one's own by default.
@@ -195,14 +195,14 @@ export interface GetHistory {
   player?: string | null;
   id?: number | string | null;
   cursor?: string | null;
-  limit?: number;
+  limit?: number | null;
 }
 export interface GetLeaderboard {
   type: "leaderboard";
   mode: string;
   id?: number | string | null;
   cursor?: string | null;
-  limit?: number;
+  limit?: number | null;
 }
 /**
  * A finished fight's replay file.
@@ -223,8 +223,8 @@ export interface StartFight {
    * @minItems 1
    */
   players: [Entrant, ...Entrant[]];
-  rated?: boolean;
-  private?: boolean;
+  rated?: boolean | null;
+  private?: boolean | null;
   id?: number | string | null;
 }
 export interface Entrant {
@@ -240,7 +240,7 @@ export interface GetResults {
   type: "results";
   id?: number | string | null;
   cursor?: string | null;
-  limit?: number;
+  limit?: number | null;
 }
 /**
  * Backend only. Forget a player, forfeiting its live fights.
