@@ -34,7 +34,7 @@ def start(
     players: Annotated[
         list[str],
         typer.Argument(
-            metavar="PLAYER...", help="An id, or JSON with `player`, `name`, `loadout` and `level`."
+            metavar="PLAYER", help="An id, or JSON with `player`, `name`, `loadout` and `level`."
         ),
     ],
     backend_key: BackendKey,

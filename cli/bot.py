@@ -12,10 +12,10 @@ from fracas.cli.client_options import (
     Name,
     Token,
     Url,
-    Versus,
     VersusOption,
     parse_loadout,
 )
+from fracas.cli.options import ModeArgument
 from fracas.cli.strategy_options import RANDOM, ScriptFile, ScriptSeconds, StrategyName, script_for
 
 if TYPE_CHECKING:
@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 
 
 def bot(
-    mode: Annotated[str, typer.Argument(help="The mode to play, such as arena.")],
+    mode: ModeArgument,
     script: ScriptFile = None,
     strategy: StrategyName = None,
     script_seconds: ScriptSeconds = 5,
     fights: Annotated[int, typer.Option(min=0, help="How many to play; 0 plays on for ever.")] = 1,
-    versus: VersusOption = Versus.PLAYERS,
+    versus: VersusOption = "players",
     url: Url = DEFAULT_URL,
     name: Name = None,
     token: Token = None,
@@ -45,6 +45,7 @@ def bot(
     from fracas.clients import connect
     from fracas.clients.bot import at_random, autopilot_for, play, scripted
     from fracas.clients.script import Script
+    from fracas.clients.terminal.drawings import spelt_out
     from fracas.engine.registry import find_mode
 
     script = script_for(mode, script, strategy)
@@ -54,12 +55,13 @@ def bot(
 
     async def run(loaded: Script | None) -> None:
         async with connect(url, name=name, token=token) as client:
+            fielded = spelt_out(wish, mode, await client.catalog(mode))
             unfinished = [o.fight for o in client.welcome.fights if o.mode == mode and not o.ended]
             for _ in range(fights) if fights else itertools.count():
                 if unfinished:
                     fight = await client.watch(unfinished.pop())
                 else:
-                    await client.queue(mode, wish, level=level, versus=versus.value)
+                    await client.queue(mode, fielded, level=level, versus=versus)
                     _note(f"Waiting for a fight in {mode}…")
                     fight = await client.matched()
                 _note(f"Fighting: fracas watch {fight.id}")

@@ -12,7 +12,7 @@ import typer
 from fracas.cli.options import ContentOption, JsonOption
 from fracas.clients.terminal.ink import harmless
 from fracas.engine import Data, FracasError
-from fracas.engine.content import load_contents
+from fracas.engine.content.loading import load_contents
 from fracas.engine.registry import find_mode, installed_modes
 from fracas.engine.text import decode_text, read_text
 

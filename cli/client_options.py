@@ -1,8 +1,7 @@
 """Options shared by the commands that connect to a server."""
 
 import json
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -20,30 +19,26 @@ Token = Annotated[
 ]
 Loadout = Annotated[
     str | None,
-    typer.Option("--loadout", metavar="JSON|NAME", help="What to field, if not the default."),
+    typer.Option(
+        "--loadout", help="What to field: JSON, or what you would type at `fracas play`'s menu."
+    ),
 ]
 Level = Annotated[
     int | None, typer.Option("--level", help="The level to fight at, in modes that have levels.")
 ]
 
 
-class Versus(StrEnum):
-    PLAYERS = "players"
-    BOTS = "bots"
-
-
 VersusOption = Annotated[
-    Versus, typer.Option("--versus", help="Against the server's bots a fight starts at once.")
+    Literal["players", "bots"],
+    typer.Option("--versus", help="Against bots it starts at once, unrated."),
 ]
 
 
 def parse_loadout(text: str | None) -> object:
-    """JSON, or a bare name, which needs no quotes."""
-    if text is None:
-        return None
+    """JSON, or else words, which only `spelt_out` can read, since it needs the catalogue."""
+    if not text or not text.lstrip().startswith(("{", "[", '"')):
+        return text or None
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        if text[:1].isalpha():
-            return text
         raise FracasError(f"--loadout is not JSON: {error}") from None

@@ -3,6 +3,8 @@
 import io
 import sys
 import warnings
+from importlib import metadata
+from typing import Annotated
 
 import typer
 
@@ -22,7 +24,7 @@ from fracas.cli.watch import watch
 from fracas.engine import FracasError
 
 app = typer.Typer(
-    help="A server for turn-based multiplayer combat.",
+    context_settings={"help_option_names": ["--help", "-h"]},
     add_completion=False,
     pretty_exceptions_enable=False,
 )
@@ -43,12 +45,33 @@ app.add_typer(content, name="content")
 app.add_typer(backend, name="backend")
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        print("fracas", metadata.version("fracas"))
+        raise typer.Exit
+
+
+@app.callback()
+def fracas(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """A server for turn-based multiplayer combat.
+
+    Example: fracas serve --demo
+    """
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     warnings.showwarning = lambda message, *_where: _say(f"warning: {message}")
+    arguments = sys.argv[1:]
+    if arguments in ([], *([group.name] for group in app.registered_groups)):
+        arguments.append("--help")
     try:
-        sys.exit(app(sys.argv[1:] or ["--help"], standalone_mode=False))
+        sys.exit(app(arguments, standalone_mode=False))
     except typer.TyperException as error:
         _complain(error.format_message(), status=2)
     except FracasError as error:

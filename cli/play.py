@@ -2,11 +2,20 @@
 
 import asyncio
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from fracas.cli.client_options import DEFAULT_URL, Level, Name, Token, Url, parse_loadout
+from fracas.cli.client_options import (
+    DEFAULT_URL,
+    Level,
+    Loadout,
+    Name,
+    Token,
+    Url,
+    VersusOption,
+    parse_loadout,
+)
 from fracas.cli.options import ModeArgument
 from fracas.clients import connect
 from fracas.clients.terminal import player
@@ -32,14 +41,9 @@ def config_folder(chosen: Path | None) -> Path:
 
 def play(
     mode: ModeArgument,
-    loadout: Annotated[
-        str | None,
-        typer.Option(help="What to field: JSON, or what you would type at the mode's menu."),
-    ] = None,
+    loadout: Loadout = None,
     level: Level = None,
-    versus: Annotated[
-        Literal["players", "bots"], typer.Option(help="Against bots starts at once, unrated.")
-    ] = "players",
+    versus: VersusOption = "players",
     private: Annotated[
         bool, typer.Option("--private", help="Open a private room, and show its code.")
     ] = False,
@@ -55,9 +59,7 @@ def play(
     """
     if (versus == "bots") + private + (join is not None) > 1:
         raise FracasError("choose one of --versus bots, --private and --join")
-    picks = loadout if loadout and not loadout.lstrip().startswith(("{", "[")) else None
-    parsed = None if picks else parse_loadout(loadout)
-    wish = Wish(mode, parsed, picks, level, versus, private, join)
+    wish = Wish(mode, parse_loadout(loadout), level, versus, private, join)
 
     async def run() -> None:
         signing_in = (

@@ -17,12 +17,14 @@ from fracas.engine.registry import installed_modes
 from fracas.store import replay as replays
 from fracas.store.replay import Header, Step
 
+DEFAULT_DB = "fracas.db"
+
 
 def replay(
     fight: Annotated[str, typer.Argument(metavar="FIGHT", help="A fight's id, or a replay file.")],
     db: Annotated[
         str, typer.Option(envvar="FRACAS_DB", help="The database that holds the fight.")
-    ] = "fracas.db",
+    ] = DEFAULT_DB,
     url: Annotated[str | None, typer.Option(help="Ask this server, and not a database.")] = None,
     verify: Annotated[
         bool, typer.Option("--verify", help="Run it again from its seed, and compare.")
@@ -37,6 +39,8 @@ def replay(
     Example: fracas replay k3xq7mzr2wbn5ydh4tve --db fracas.db --verify
     """
     is_file = not fight.isalnum() or (url is None and Path(fight).is_file())
+    if not (is_file or url) and db == DEFAULT_DB and not Path(db).exists():
+        raise FracasError(f"there is no database at {db}: give its --db, or a server's --url")
     data = _read(Path(fight)) if is_file else asyncio.run(_fetch(fight, db, url, export is None))
     try:
         header, steps = replays.from_file(data, must_be_whole=is_file)

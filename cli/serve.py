@@ -8,7 +8,7 @@ import typer
 
 from fracas.cli.options import ContentOption
 from fracas.engine import FracasError
-from fracas.engine.content import load_contents
+from fracas.engine.content.loading import load_contents
 from fracas.engine.registry import installed_modes
 
 DAY = 86_400

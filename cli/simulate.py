@@ -6,6 +6,7 @@ from functools import partial
 from typing import Annotated
 from uuid import uuid4
 
+import msgspec
 import typer
 from rich.console import Console
 
@@ -19,6 +20,7 @@ from fracas.cli.strategy_options import (
     StrategyName,
     script_for,
 )
+from fracas.clients.terminal.drawings import spelt_out
 from fracas.clients.terminal.ink import ordinal
 from fracas.clients.terminal.narration import narrate
 from fracas.engine import FracasError
@@ -59,7 +61,8 @@ def simulate(
     script = script_for(mode, script, strategy)
     seats = []
     if script or strategy or loadout is not None or level is not None:
-        fielded = rules.loadout(catalog, parse_loadout(loadout), level)
+        wish = spelt_out(parse_loadout(loadout), mode, msgspec.to_builtins(catalog))
+        fielded = rules.loadout(catalog, wish, level)
         seats.append(
             Seat(None, script.stem if script else strategy or AUTOPILOT, fielded, bot=True)
         )

@@ -75,7 +75,7 @@ def leaderboard(
 def history(
     player: Annotated[
         str | None,
-        typer.Argument(metavar="[PLAYER]", help="A player's id, as the leaderboard shows it."),
+        typer.Argument(metavar="PLAYER", help="A player's id, as the leaderboard shows it."),
     ] = None,
     name: Annotated[str | None, typer.Option(help="The --name that you play under.")] = None,
     limit: Limit = 20,

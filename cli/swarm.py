@@ -11,7 +11,6 @@ from fracas.cli.client_options import (
     Level,
     Loadout,
     Url,
-    Versus,
     VersusOption,
     parse_loadout,
 )
@@ -47,8 +46,8 @@ def swarm(
         bool,
         typer.Option("--expect-restarts", help="A server's graceful restart is not an error."),
     ] = False,
-    processes: Annotated[int, typer.Option(min=1, max=256, help="How many share the work.")] = 1,
-    versus: VersusOption = Versus.PLAYERS,
+    workers: Annotated[int, typer.Option(min=1, max=256, help="How many processes run them.")] = 1,
+    versus: VersusOption = "players",
     loadout: Loadout = None,
     level: Level = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
@@ -74,7 +73,7 @@ def swarm(
         mode=mode,
         loadout=parse_loadout(loadout),
         level=level,
-        versus=versus.value,
+        versus=versus,
         bots=bots,
         spectators=spectators,
         seconds=seconds,
@@ -86,9 +85,9 @@ def swarm(
     stderr = Console(stderr=True)
     if stderr.is_terminal:
         with Live(console=stderr, transient=True) as live:
-            report = run_swarm(plan, processes, lambda so_far: live.update(so_far.table()))
+            report = run_swarm(plan, workers, lambda so_far: live.update(so_far.table()))
     else:
-        report = run_swarm(plan, processes, lambda so_far: None)
+        report = run_swarm(plan, workers, lambda so_far: None)
     if as_json:
         print(json.dumps(report.figures()))
     else:

@@ -22,7 +22,7 @@ RETRY_SECONDS = 0.2
 def watch(
     fight: Annotated[
         str | None,
-        typer.Argument(metavar="[FIGHT]", help="A live fight, or a finished one to replay."),
+        typer.Argument(metavar="FIGHT", help="A live fight, or a finished one to replay."),
     ] = None,
     mode: Annotated[str | None, typer.Option(help="Follow only this mode's fights.")] = None,
     url: Url = DEFAULT_URL,

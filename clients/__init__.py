@@ -4,15 +4,19 @@ from fracas.clients.client import Client, Entrant, connect
 from fracas.clients.errors import Disconnected, ServerError, StreamError
 from fracas.clients.fight import LiveFight, Moment, Prompt
 from fracas.clients.link import LinkState
+from fracas.engine import FracasError
+from fracas.engine.scene import Scene
 
 __all__ = [
     "Client",
     "Disconnected",
     "Entrant",
+    "FracasError",
     "LinkState",
     "LiveFight",
     "Moment",
     "Prompt",
+    "Scene",
     "ServerError",
     "StreamError",
     "connect",

@@ -16,7 +16,7 @@ from typing import Any, TypeAlias, TypeVar, get_args
 
 import msgpack
 import msgspec
-from websockets import ConnectionClosed, InvalidURI, Subprotocol, WebSocketException
+from websockets import ConnectionClosed, InvalidStatus, InvalidURI, Subprotocol, WebSocketException
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.uri import parse_uri
 
@@ -288,4 +288,6 @@ def _hung_up(closed: ConnectionClosed) -> Disconnected:
 def _cause(error: Exception) -> str:
     if isinstance(error, ConnectionRefusedError):
         return "nothing listens there. Is `fracas serve` running?"
+    if isinstance(error, InvalidStatus) and (status := error.response.status_code) in (200, 404):
+        return f"it is no WebSocket (HTTP {status}). A server's address ends in /ws"
     return str(error) or f"no answer in {DIAL_SECONDS} seconds"

@@ -15,9 +15,12 @@ def installed_modes() -> dict[str, AnyMode]:
         try:
             mode = point.load()()
         except Exception as error:
-            raise FracasError(f"cannot load mode {point.name!r}: {error!r}") from error
+            cause = f"{type(error).__name__}: {error}"
+            raise FracasError(f"cannot load mode {point.name!r}: {cause}") from error
         if not isinstance(mode, Mode) or getattr(mode, "name", None) != point.name:
             raise FracasError(f"{point.value} is not a Mode whose name is {point.name!r}")
+        if missing := [name for name in ("title", "content_type") if not hasattr(mode, name)]:
+            raise FracasError(f"{point.value} must declare its {' and '.join(missing)}")
         if point.name in modes:
             raise FracasError(f"two packages provide the mode {point.name!r}")
         modes[point.name] = mode

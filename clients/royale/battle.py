@@ -45,6 +45,8 @@ class Battle:
     """
 
     def __init__(self, turn: Turn) -> None:
+        if "obstacles" not in turn.view:
+            raise ValueError("Battle reads only a royale, and this fight is of another mode")
         self._view = turn.view
         self.items = msgspec.convert(turn.view["items"], dict[str, Item])
         self._field = Field.of(turn.view, self.items)

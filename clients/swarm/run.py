@@ -8,10 +8,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 
+from msgspec.structs import replace
+
 from fracas.clients.client import connect
 from fracas.clients.swarm.plan import Plan
 from fracas.clients.swarm.report import Report
 from fracas.clients.swarm.worker import Stage, work
+from fracas.clients.terminal.drawings import spelt_out
 from fracas.engine.errors import FracasError, unknown
 
 SPARE_FILES = 64
@@ -19,9 +22,9 @@ SPARE_FILES = 64
 
 def run_swarm(plan: Plan, processes: int, show: Callable[[Report], None]) -> Report:
     """Ctrl-C ends the run early, with the figures so far."""
+    plan = asyncio.run(_checked(plan))
     shares = [share for share in plan.split(processes) if share.bots or share.spectators]
     _allow_open_files(shares[0].bots + shares[0].spectators + SPARE_FILES)
-    asyncio.run(_check_server(plan))
     report = Report(plan, len(shares))
     context = multiprocessing.get_context("spawn")
     pipes: list[Connection] = []
@@ -69,12 +72,14 @@ def run_swarm(plan: Plan, processes: int, show: Callable[[Report], None]) -> Rep
     return report
 
 
-async def _check_server(plan: Plan) -> None:
+async def _checked(plan: Plan) -> Plan:
     """A mistake is told once, and not by each of a thousand clients."""
     async with connect(plan.url, spectate=True, patience=10) as client:
         modes = [row.mode for row in await client.modes()]
-    if plan.mode not in modes:
-        raise FracasError(unknown("mode", plan.mode, modes))
+        if plan.mode not in modes:
+            raise FracasError(unknown("mode", plan.mode, modes))
+        catalog = await client.catalog(plan.mode)
+    return replace(plan, loadout=spelt_out(plan.loadout, plan.mode, catalog))
 
 
 def _allow_open_files(needed: int) -> None:
@@ -89,5 +94,5 @@ def _allow_open_files(needed: int) -> None:
         except (ValueError, OSError):
             raise FracasError(
                 f"a process needs {needed} open files, and this system allows {most}:"
-                " raise `ulimit -Hn`, or use more --processes"
+                " raise `ulimit -Hn`, or use more --workers"
             ) from None

@@ -70,7 +70,7 @@ class Drawing:
 
     def loadout(self, catalog: Data, typed: str) -> object:
         """The loadout that a typed line stands for. Raises `FracasError`, saying what is wrong."""
-        raise FracasError("this mode's loadout is written in JSON")
+        return typed
 
 
 def menu_index(typed: str, size: int) -> int:

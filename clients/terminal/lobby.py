@@ -11,7 +11,7 @@ from rich.text import Text
 
 from fracas.clients import Client, LiveFight, ServerError
 from fracas.clients.terminal.desk import Desk, Quit
-from fracas.clients.terminal.drawings import drawing_for
+from fracas.clients.terminal.drawings import drawing_for, spelt_out
 from fracas.clients.terminal.layout import banner, in_columns, indented, padded, page_of
 from fracas.clients.terminal.race import race
 from fracas.engine import FracasError
@@ -21,11 +21,10 @@ LEAVE_SECONDS = 2.0
 
 
 class Wish(Struct, frozen=True):
-    """The fight that the player asks for. `picks` is a loadout as it would be typed at the menu."""
+    """The fight that the player asks for."""
 
     mode: str
     loadout: object = None
-    picks: str | None = None
     level: int | None = None
     versus: Literal["players", "bots"] | None = None
     private: bool = False
@@ -57,12 +56,9 @@ class Lobby:
     async def _sign_up(self) -> None:
         wish, drawing = self._wish, drawing_for(self._wish.mode)
         catalog = await self._client.catalog(wish.mode)
-        if wish.picks is not None:
-            await self._enter(drawing.loadout(catalog, wish.picks))
-            return
         menu = drawing.loadout_menu(catalog)
         if wish.loadout is not None or not (menu and self._screen.full):
-            await self._enter(wish.loadout)
+            await self._enter(spelt_out(wish.loadout, wish.mode, catalog))
             return
         self._screen.layout = lambda width, height: self._page(menu, width, height)
         while True:

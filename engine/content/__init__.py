@@ -4,6 +4,6 @@ All modes' files share one flat folder. A table there replaces the default one w
 file replaces only the settings that it names.
 """
 
-from fracas.engine.content.loading import load_content, load_contents
+from fracas.engine.content.loading import load_content
 
-__all__ = ["load_content", "load_contents"]
+__all__ = ["load_content"]

@@ -9,7 +9,8 @@ from fracas.engine.errors import FracasError, unknown
 from fracas.engine.mode import AnyMode
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
-_DATA_SUFFIXES = (".toml", ".csv", ".tsv", ".xlsx", ".xls", ".xlsm", ".xlsb", ".ods", ".numbers")
+_UNREAD_SUFFIXES = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers")
+_DATA_SUFFIXES = (".toml", ".csv", ".tsv", ".xlsx", *_UNREAD_SUFFIXES)
 
 
 def settings_name(mode: AnyMode) -> str:
@@ -36,7 +37,9 @@ def listing(folder: Path) -> list[Path]:
     """Without hidden files, or the locks that spreadsheets keep beside an open one."""
     try:
         return sorted(file for file in folder.iterdir() if not file.name.startswith((".", "~")))
-    except (FileNotFoundError, NotADirectoryError) as error:
+    except NotADirectoryError as error:
+        raise FracasError(f"{str(folder)!r} is a file: give the folder that holds it") from error
+    except FileNotFoundError as error:
         raise FracasError(f"there is no content folder {str(folder)!r}") from error
     except OSError as error:
         raise FracasError(f"cannot read {folder}: {error.strerror}") from error
@@ -57,7 +60,10 @@ def files_in(folder: Path, names: list[str], report: Report) -> dict[str, Path]:
     for file in strays:
         stem = file.name.casefold().partition(".")[0]
         is_for_a_table = absent.get(stem) == f"{stem}.csv"
-        if is_for_a_table or file.name.lower().removesuffix(".txt").endswith(_DATA_SUFFIXES):
+        if file.suffix.lower() in _UNREAD_SUFFIXES:
+            advice = "save it as .xlsx or .csv, and keep this one in another folder"
+            report.problem(file, f"{file.suffix} files are not read: {advice}")
+        elif is_for_a_table or file.name.lower().removesuffix(".txt").endswith(_DATA_SUFFIXES):
             report.problem(file, unknown("file", file.name, names))
         elif nearest := get_close_matches(stem, absent, n=1, cutoff=0.75):
             report.note(file, f"it is not read, as {absent[nearest[0]]} would be")

@@ -26,7 +26,7 @@ def swarm(url, *options):
 
 def test_the_manuals_example_on_two_processes(server):
     example = shlex.split(re.findall(r"```console\nfracas swarm (.*?)\n```", PAGE)[0])
-    status, figures = swarm(server.url, *example, "--processes=2", "--drop-share=1", "--seconds=3")
+    status, figures = swarm(server.url, *example, "--workers=2", "--drop-share=1", "--seconds=3")
     assert (status, figures["errors_by_cause"], figures["gaps"]) == (0, {}, 0)
     assert min(figures["turns"], figures["spectator_events"], figures["resumes"]) > 0
     assert 0 < figures["p50_ms"] <= figures["p99_ms"] <= figures["max_ms"]

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from fracas.cli.main import app
 from fracas.engine import FracasError
-from fracas.engine.content import load_contents
+from fracas.engine.content.loading import load_contents
 from fracas.engine.registry import installed_modes
 
 MODES = installed_modes()

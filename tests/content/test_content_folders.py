@@ -41,7 +41,7 @@ def test_a_folder_overrides_only_the_files_and_settings_that_it_holds(tmp_path):
     ("name", "problem"),
     [
         ("heros.csv", "unknown file 'heros.csv': did you mean 'heroes.csv'?"),
-        ("heroes.ods", "did you mean 'heroes.csv'?"),
+        ("heroes.ods", "save it as .xlsx or .csv, and keep this one in another folder"),
         ("heroes.cvs", "did you mean 'heroes.csv'?"),
         ("arena.toml.txt", "did you mean 'arena.toml'?"),
         ("dual.toml", "did you mean 'duel.toml'?"),
@@ -76,6 +76,9 @@ def test_the_defaults_never_apply_in_silence_for_a_file_that_does_nothing(tmp_pa
 def test_a_missing_folder(tmp_path):
     with pytest.raises(FracasError, match="no content folder"):
         load_content(ARENA, tmp_path / "nowhere")
+    saved(tmp_path / "heroes.csv", HEROES)
+    with pytest.raises(FracasError, match="is a file: give the folder"):
+        load_content(ARENA, tmp_path / "heroes.csv")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])

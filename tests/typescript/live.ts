@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { type Client, connect, type LiveFight, type Options } from "@fracas/client";
+import { type Client, type ConnectOptions, connect, type LiveFight } from "@fracas/client";
 import WebSocket from "ws";
 
 const [scenario = "", url = "", ...secrets] = process.argv.slice(2);
@@ -15,7 +15,7 @@ async function cause(mishap: "kill" | "start" | "cut" | "restore" | "freeze") {
   await once(replies, "line");
 }
 
-async function signIn(options: Options = {}) {
+async function signIn(options: ConnectOptions = {}) {
   const client = await connect(url, { ...options, WebSocket });
   clients.push(client);
   return client;

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import type { TestContext } from "node:test";
-import { connect, type Options } from "@fracas/client";
+import { type ConnectOptions, connect } from "@fracas/client";
 import { decode, encode } from "@msgpack/msgpack";
 
 type Fields = Record<string, unknown>;
@@ -76,7 +76,11 @@ export class PuppetSocket {
 }
 
 /** A client that is signed in to a puppet. */
-export async function puppetShow(test: TestContext, options: Options = {}, welcome: Fields = {}) {
+export async function puppetShow(
+  test: TestContext,
+  options: ConnectOptions = {},
+  welcome: Fields = {},
+) {
   test.mock.timers.enable({ apis: ["setTimeout", "Date"] });
   const sockets: PuppetSocket[] = [];
   class WebSocket extends PuppetSocket {

@@ -4,6 +4,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from fracas.clients.terminal.drawing import Drawing
+from fracas.engine import Data
 
 __all__: list[str] = []
 
@@ -14,3 +15,8 @@ def drawing_for(mode: str) -> Drawing:
         return Drawing()
     drawing: Drawing = import_module(f"{__name__}.{mode}").DRAWING()
     return drawing
+
+
+def spelt_out(loadout: object, mode: str, catalog: Data) -> object:
+    """Words, as typed at the mode's menu, become a loadout. Anything else already is one."""
+    return drawing_for(mode).loadout(catalog, loadout) if isinstance(loadout, str) else loadout

@@ -1,6 +1,6 @@
 import { Disconnected, ServerError } from "./errors.ts";
 import { FollowedFight, type LiveFight } from "./fight.ts";
-import { Link, type LinkState, type Options } from "./link.ts";
+import { type ConnectOptions, Link, type LinkState } from "./link.ts";
 import type { Reply, Request } from "./messages.ts";
 import { News } from "./news.ts";
 import type * as wire from "./protocol.generated.ts";
@@ -47,7 +47,7 @@ interface Topics {
  * Rejects at once if the server cannot be reached, or refuses. From then on the client reconnects,
  * and repeats each request, for up to `patienceMs`.
  */
-export function connect(url: string, options: Options = {}): Promise<Client> {
+export function connect(url: string, options: ConnectOptions = {}): Promise<Client> {
   return Client.signIn(url, options);
 }
 
@@ -69,7 +69,7 @@ export class Client {
   private letdown: Error | undefined;
   private departures = 0;
 
-  private constructor(url: string, options: Options) {
+  private constructor(url: string, options: ConnectOptions) {
     this.line = new Link(url, options, {
       hear: (message) => this.hear(message),
       changed: () => this.linkChanged(),
@@ -77,7 +77,7 @@ export class Client {
   }
 
   /** @internal */
-  static async signIn(url: string, options: Options): Promise<Client> {
+  static async signIn(url: string, options: ConnectOptions): Promise<Client> {
     const client = new Client(url, options);
     await client.news.until(() => client.link === "online");
     return client;

@@ -10,7 +10,7 @@ const FINAL_CLOSE_CODES = [1008, 1009, 4003, 4004];
 
 export type LinkState = "connecting" | "online" | "reconnecting" | "closed";
 
-export interface Options {
+export interface ConnectOptions {
   /** A new guest's name. */
   name?: string | undefined;
   /**
@@ -49,7 +49,7 @@ export class Link {
 
   constructor(
     private readonly url: string,
-    private readonly options: Options,
+    private readonly options: ConnectOptions,
     private readonly owner: Owner,
   ) {
     if (!/^wss?:\/\//i.test(url)) {
