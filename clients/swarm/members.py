@@ -307,7 +307,9 @@ class Bot(Member):
                 if self._crowd.playing:
                     self._crowd.tally.errors["turn timed out"] += 1
             case "matched" if heard.fight and heard.fight == self._fight:
-                self._watch(heard.fight, self._seq)
+                # The reply to a `watch` that is under way would be taken for a second one's.
+                if self._subscribed:
+                    self._watch(heard.fight, self._seq)
             case "matched" if heard.fight:
                 self._sit(heard.fight)
                 self._subscribed = True

@@ -60,6 +60,21 @@ async def test_a_gap_an_error_and_a_stall_are_all_reported():
     assert figures["p99_ms"] > 2000
 
 
+async def test_a_match_that_crosses_its_watch_is_watched_once():
+    async with puppet_server() as puppet:
+        puppet.welcome["fights"] = [{"fight": "f", "mode": "arena", "side": 1, "ended": False}]
+        options = "--bots=1", "--seconds=3", "--ramp-seconds=0"
+        running = asyncio.create_task(asyncio.to_thread(swarm, puppet.url, *options))
+        row = {"title": "", "summary": "", "min_players": 2, "max_players": 2, "rules_version": 1}
+        await puppet.answer("modes", "modes", modes=[row | {"mode": "arena"}])
+        watch = await puppet.heard.get()
+        await puppet.match()
+        await puppet.say("ok", re=watch["id"], head=1)
+        await puppet.prompt(1, [{"do": "wait"}])
+        await puppet.answer("act", "ack", fight="f", prompt=1)
+        await running
+
+
 @given(st.lists(st.floats(1e-5, 100), min_size=1), st.sampled_from([50, 99, 100]))
 def test_percentiles_are_within_one_percent(waits, percent):
     durations = Durations()
