@@ -43,6 +43,7 @@ class Session:
         "_allowance",
         "_backlog",
         "_worker",
+        "answered",
         "codec",
         "connection",
         "early_notices",
@@ -59,6 +60,7 @@ class Session:
         self.codec = codec
         self.id = gateway.new_connection_id()
         self.identity: Identity | None = None
+        self.answered: tuple[str, int] | None = None
         self.sign_in_refused = False
         self.subscriptions: dict[str, Subscription] = {}
         self.early_notices: list[Notice] | None = None
@@ -109,6 +111,7 @@ class Session:
             if isinstance(verdict, Refused):
                 self.reply(request.id, (self.spend() or Refusal.of(verdict)).error)
                 return
+            self.answered = request.fight, request.prompt
             self.reply(request.id, replies.Ack(request.fight, request.prompt))
             if isinstance(verdict, messages.Repeated):
                 self.spend()

@@ -82,6 +82,8 @@ class Subscription:
     def prompt(self, prompt: Prompt | PromptClosed) -> None:
         message: replies.Prompt | replies.PromptClosed
         if isinstance(prompt, Prompt):
+            if self._session.answered == (self._fight, prompt.prompt):
+                return  # Between nodes, an `ack` can overtake the repeat of its prompt.
             message = replies.Prompt(
                 self._fight,
                 prompt.prompt,
