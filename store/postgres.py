@@ -7,8 +7,7 @@ turn or make a node look dead.
 import asyncio
 import secrets
 from collections.abc import Sequence, Set
-from contextlib import suppress
-from typing import TYPE_CHECKING, Self, TypeAlias, TypeVar
+from typing import Self, TypeAlias, TypeVar
 
 import asyncpg
 
@@ -18,12 +17,8 @@ from fracas.store.query import Query, StoreUnavailable
 from fracas.store.records import Append
 from fracas.store.urls import public_part
 
-if TYPE_CHECKING:
-    from asyncpg.pool import PoolConnectionProxy
-
 T = TypeVar("T")
-Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record] | PoolConnectionProxy[asyncpg.Record]"
-Pool: TypeAlias = "asyncpg.Pool[asyncpg.Record]"
+Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 
 GENERAL_CONNECTIONS = 6
 COORDINATION_CONNECTIONS = 3
@@ -52,9 +47,9 @@ class PostgresStore:
         self.writable = True
         self.node = secrets.token_hex(6)
         self.place = public_part(url)
-        self._general = self._pool(url, GENERAL_CONNECTIONS)
-        self._coordination = self._pool(url, COORDINATION_CONNECTIONS)
-        self._journal = self._pool(url, 1)
+        self._general = _Lane(url, self.node, GENERAL_CONNECTIONS)
+        self._coordination = _Lane(url, self.node, COORDINATION_CONNECTIONS)
+        self._journal = _Lane(url, self.node, 1)
 
     @classmethod
     async def open(cls, url: str, to_read: bool = False) -> Self:
@@ -67,13 +62,10 @@ class PostgresStore:
             raise FracasError(f"cannot open {public_part(url)}: {cause(error)}") from None
         finally:
             await connection.close()
-        store = cls(url)
-        for pool in store._pools():
-            await pool
-        return store
+        return cls(url)
 
     async def read(self, query: Query[T]) -> T:
-        return await _shielded(self._general, query, atomic=False)
+        return await self._general.run(query, atomic=False)
 
     async def write(self, query: Query[T]) -> T:
         return await self._write(self._general, query, atomic=True)
@@ -84,44 +76,89 @@ class PostgresStore:
 
     async def coordinate(self, query: Query[T], atomic: bool = False) -> T:
         """Run a query on leases or presence. Unless `atomic`, each statement commits alone."""
-        return await _shielded(self._coordination, query, atomic)
+        return await self._coordination.run(query, atomic)
 
     async def close(self) -> None:
-        # A pool that is cancelled while it closes drops its connections.
-        await asyncio.gather(*(pool.close() for pool in self._pools()))
+        for lane in self._general, self._coordination, self._journal:
+            await lane.close()
 
-    async def _write(self, pool: Pool, query: Query[T], atomic: bool) -> T:
+    async def _write(self, lane: "_Lane", query: Query[T], atomic: bool) -> T:
         try:
-            result = await _shielded(pool, query, atomic)
+            result = await lane.run(query, atomic)
         except StoreUnavailable:
             self.writable = False
             raise
         self.writable = True
         return result
 
-    def _pools(self) -> tuple[Pool, ...]:
-        return self._general, self._coordination, self._journal
 
-    def _pool(self, url: str, size: int) -> Pool:
-        async def set_up(connection: Connection) -> None:
-            await connection.execute(_SESSION)
+class _Lane:
+    """A few connections, first come first served.
 
-        async def keep_settings(connection: Connection) -> None:
-            pass
+    asyncpg's pool lets newcomers overtake, so that under load some queries wait until they fail.
+    """
 
-        return asyncpg.create_pool(
-            url,
-            min_size=0,
-            max_size=size,
-            max_queries=2**62,
-            init=set_up,
-            reset=keep_settings,
+    def __init__(self, url: str, node: str, size: int) -> None:
+        self._url = url
+        self._settings = {"application_name": f"fracas {node}"}
+        self._turns = asyncio.Semaphore(size)
+        self._idle: list[Connection] = []
+        self._attempts: set[asyncio.Task[object]] = set()
+
+    async def run(self, query: Query[T], atomic: bool) -> T:
+        """A query runs to its end even if its caller has left: cancelling costs a connection."""
+        attempt = asyncio.create_task(self._attempt(query, atomic))
+        self._attempts.add(attempt)
+        attempt.add_done_callback(self._attempts.discard)
+        outcome = await asyncio.shield(attempt)
+        if isinstance(outcome, StoreUnavailable):
+            raise outcome
+        return outcome
+
+    async def close(self) -> None:
+        try:
+            await asyncio.gather(*self._attempts, return_exceptions=True)
+        finally:
+            while self._idle:
+                self._idle.pop().terminate()
+
+    async def _attempt(self, query: Query[T], atomic: bool) -> T | StoreUnavailable:
+        try:
+            async with asyncio.timeout(ANSWER_SECONDS):
+                await self._turns.acquire()
+            try:
+                return await self._run_in_turn(query, atomic)
+            finally:
+                self._turns.release()
+        except FAILURES as error:
+            return StoreUnavailable(f"PostgreSQL: {cause(error)}")
+
+    async def _run_in_turn(self, query: Query[T], atomic: bool) -> T:
+        while self._idle and self._idle[-1].is_closed():
+            self._idle.pop()
+        new = not self._idle
+        connection = await self._connect() if new else self._idle.pop()
+        try:
+            if new:
+                await connection.execute(_SESSION, timeout=ANSWER_SECONDS)
+            result = await _run(connection, query, atomic)
+        except BaseException:
+            # A rollback or a cancellation would wait on a server that may be frozen.
+            connection.terminate()
+            raise
+        self._idle.append(connection)
+        return result
+
+    async def _connect(self) -> Connection:
+        return await asyncpg.connect(
+            self._url,
+            timeout=ANSWER_SECONDS,
             statement_cache_size=256,
-            server_settings={"application_name": f"fracas {self.node}"},
+            server_settings=self._settings,
         )
 
 
-async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
+async def connect(url: str) -> Connection:
     """One connection, with no time limits. Raises `FracasError`, which never quotes a password."""
     place = public_part(url)
     try:
@@ -161,40 +198,17 @@ def cause(error: Exception) -> str:
     return str(error).partition("\n")[0] or "no answer in time"
 
 
-async def _shielded(pool: Pool, query: Query[T], atomic: bool) -> T:
-    """A query runs to its end even if its caller has left: cancelling it costs a connection."""
-    task = asyncio.create_task(_attempt(pool, query, atomic))
-    outcome = await asyncio.shield(task)
-    if isinstance(outcome, StoreUnavailable):
-        raise outcome
-    return outcome
-
-
-async def _attempt(pool: Pool, query: Query[T], atomic: bool) -> T | StoreUnavailable:
-    try:
-        async with pool.acquire(timeout=ANSWER_SECONDS) as connection:
-            try:
-                async with asyncio.timeout(ANSWER_SECONDS):
-                    return await _run(connection, query, atomic)
-            except BaseException:
-                # A rollback or a cancellation would wait on a server that may be frozen.
-                with suppress(asyncpg.InterfaceError):
-                    connection.terminate()
-                raise
-    except FAILURES as error:
-        return StoreUnavailable(f"PostgreSQL: {cause(error)}")
-
-
 async def _run(connection: Connection, query: Query[T], atomic: bool) -> T:
+    """Each statement has its own time limit, or a commit too large for one would never land."""
     if atomic:
-        await connection.execute("BEGIN")
+        await connection.execute("BEGIN", timeout=ANSWER_SECONDS)
     try:
         sql, parameters = next(query)
         while True:
-            rows = await connection.fetch(sql, *parameters)
+            rows = await connection.fetch(sql, *parameters, timeout=ANSWER_SECONDS)
             sql, parameters = query.send([tuple(row) for row in rows])
     except StopIteration as finished:
         result: T = finished.value
     if atomic:
-        await connection.execute("COMMIT")
+        await connection.execute("COMMIT", timeout=ANSWER_SECONDS)
     return result
