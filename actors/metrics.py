@@ -66,7 +66,7 @@ class Metrics:
         self.failures = counter("failures", "Exceptions caught by supervision", "actor")
         self.nodes = gauge("nodes", "Serving nodes on this PostgreSQL, as this one last read")
         self.orphans = gauge("orphans", "Live fights that no node holds")
-        self.matchmaker = gauge("matchmaker", "1 on the node that has the cluster's matchmaker")
+        self.matchmaker = gauge("matchmaker", "1 on the node that has the matchmaker")
         self.adoptions = counter("adoptions", "Fights taken over from other nodes")
         self.leases_lost = counter("leases_lost", "Times that this node has been expelled")
         self.bus_messages = counter("bus_messages", "Messages on NATS", "direction")

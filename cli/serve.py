@@ -42,7 +42,7 @@ def serve(
     ] = None,
     lease_seconds: Annotated[
         float, _option("A node silent this long loses its fights.", CLUSTER, min=0.5, max=600)
-    ] = 3,
+    ] = 2.5,
     content: ContentOption = None,
     demo: Annotated[bool, _option("Keep bot fights of every mode running.")] = False,
     retention_days: Annotated[

@@ -16,6 +16,7 @@ class LocalBus(Switchboard):
         self._stage = stage
         self._feeds = feeds
         self._matchmaker = Matchmaker(node)
+        node.runtime.metrics.matchmaker.set(1)
         await self._take_fights(node, stage)
 
     async def stop(self) -> None:

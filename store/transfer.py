@@ -38,7 +38,7 @@ async def transfer(path: str, url: str, progress: Progress) -> dict[str, int]:
             return counts
         except sqlite3.Error as error:
             raise FracasError(f"cannot read {path}: {error}") from None
-        except postgres.FAILURES as error:
+        except (*postgres.FAILURES, TypeError, OverflowError) as error:
             raise FracasError(f"cannot copy into {place}: {postgres.cause(error)}") from None
         finally:
             await target.close()

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.rig.server import Server
+from tests.rig.services import Postgres
 from tests.rig.wire import MSGPACK, Wire
 
 settings.register_profile(
@@ -49,3 +50,9 @@ async def dial():
     yield open_one
     for wire in opened:
         wire.cut()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as service:
+        yield service

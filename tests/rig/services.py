@@ -43,14 +43,13 @@ class Service:
 
     user = None
 
-    def __init__(self, parent=None):
+    def __init__(self):
         self.port = free_port()
         self.process = None
-        self._parent = parent
 
     def __enter__(self):
         # Not pytest's folder, which only its owner may enter.
-        self.folder = Path(tempfile.mkdtemp(prefix="fracas-", dir=self._parent))
+        self.folder = Path(tempfile.mkdtemp(prefix="fracas-"))
         try:
             self.prepare()
             return self.start()
@@ -108,10 +107,21 @@ class Postgres(Service):
     user = "nobody" if os.geteuid() == 0 else None  # It refuses to run as root.
     _numbers = itertools.count(1)
 
+    def __init__(self, fsync=False):
+        """A crash of the server alone loses nothing, even without `fsync`."""
+        super().__init__()
+        self._fsync = fsync
+
+    @property
+    def url(self):
+        return f"postgresql://fracas@127.0.0.1:{self.port}/postgres"
+
     def prepare(self):
         if self.user:
             shutil.chown(self.folder, self.user)
         options = ["--username=fracas", "--auth=trust", "--encoding=UTF8", "--locale=C", "-N"]
+        # A locale that sorts otherwise than bytes do.
+        options += "--locale-provider=icu", "--icu-locale=en"
         subprocess.run(
             [find("initdb"), *options, "data"],
             check=True,
@@ -121,16 +131,14 @@ class Postgres(Service):
         )
 
     def command(self):
-        return [find("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        place = ["-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        return [find("postgres"), *place, "-c", f"fsync={self._fsync}"]
 
-    def url(self, database):
-        return f"postgresql://fracas@127.0.0.1:{self.port}/{database}"
-
-    async def new_database(self, options=""):
-        """The URL of an empty one."""
+    async def new_database(self):
+        """The URL of an empty schema, which is as good and hundreds of files smaller."""
         name = f"test_{next(self._numbers)}"
-        await rows(self.url("postgres"), f"CREATE DATABASE {name} {options}")
-        return self.url(name)
+        await rows(self.url, f"CREATE SCHEMA {name}")
+        return f"{self.url}?search_path={name}"
 
 
 async def rows(url, sql, *parameters):

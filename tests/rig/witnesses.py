@@ -1,0 +1,164 @@
+"""The swarm's own bots and spectators, made to dial any node and to remember all they are told."""
+
+import asyncio
+import random
+import time
+from collections import Counter, defaultdict
+
+import msgpack
+from websockets.uri import parse_uri
+
+from fracas.clients.swarm.members import Bot, Crowd, Spectator
+from fracas.clients.swarm.plan import Plan
+from fracas.net.wire.requests import Act
+from fracas.store.records import unpack_command, unpack_events
+from tests.rig.services import rows
+from tests.rig.wire import eventually
+
+
+class Recording:
+    def __init__(self, crowd, witnesses):
+        super().__init__(crowd, flaky=False)
+        self.player = None
+        self.batches = []
+        self.sent = {}
+        self.acknowledged = set()
+        self._witnesses = witnesses
+
+    async def _connect(self, line):
+        nodes = self._witnesses.nodes
+        living = [node for node in nodes if node.process.poll() is None]
+        self._crowd.uri = parse_uri(random.choice(living or nodes).url)
+        await super()._connect(line)
+
+    def _send(self, request):
+        if isinstance(request, Act):
+            self.sent[request.fight, request.prompt] = msgpack.unpackb(bytes(request.action))
+        super()._send(request)
+
+    def _hear(self, data):
+        match msgpack.unpackb(data):
+            case {"type": "welcome"} as welcome:
+                self.player = welcome.get("player")
+            case {"type": "ack", "fight": fight, "prompt": prompt}:
+                self.acknowledged.add((fight, prompt))
+            case {"type": "events", "fight": fight, "seq": seq, "at_ms": at_ms, "events": events}:
+                self.batches.append((fight, seq, events))
+                self._witnesses.arrivals[fight].append((at_ms / 1000, time.time()))
+                if events[-1]["type"] == "fight_ended":
+                    self._witnesses.endings.add(fight)
+        super()._hear(data)
+
+
+class RecordingBot(Recording, Bot):
+    pass
+
+
+class RecordingSpectator(Recording, Spectator):
+    pass
+
+
+class Witnesses:
+    """Use it in an `async with` statement. Like a balancer, it dials any living node."""
+
+    def __init__(self, nodes, bots, spectators, think_seconds):
+        self.nodes = nodes
+        self.arrivals = defaultdict(list)
+        """For each fight: when each batch was made, and when a client had it."""
+        self.endings = set()
+        plan = Plan(
+            url=nodes[0].url,
+            mode="arena",
+            loadout=None,
+            level=None,
+            versus="players",
+            bots=bots,
+            spectators=spectators,
+            seconds=0,
+            ramp_seconds=0,
+            think_seconds=think_seconds,
+            drop_share=0,
+            expect_restarts=True,
+        )
+        self._crowd = Crowd(plan)
+        self.tally = self._crowd.tally
+        self.bots = [RecordingBot(self._crowd, self) for _ in range(bots)]
+        self.members = self.bots + [
+            RecordingSpectator(self._crowd, self) for _ in range(spectators)
+        ]
+
+    async def __aenter__(self):
+        for member in self.members:
+            member.dial()
+            await asyncio.sleep(0.01)
+        self._tending = asyncio.create_task(self._tend())
+        return self
+
+    async def __aexit__(self, *_):
+        self._crowd.playing = False
+        self._tending.cancel()
+        for member in self.members:
+            if member._line:
+                member._line.cut()
+
+    async def all_play(self):
+        """Wait until every bot has had one more action acknowledged."""
+        before = [(bot, len(bot.acknowledged)) for bot in self.bots]
+        await eventually(lambda: all(len(bot.acknowledged) > count for bot, count in before))
+
+    def went_on_at(self, fight, since):
+        """When a client first saw something that happened in a fight after a Unix time."""
+        return next((seen for made, seen in self.arrivals[fight] if made > since), None)
+
+    def ended(self, fight):
+        return fight in self.endings
+
+    async def check_against_journal(self, db):
+        """Stop playing, and compare all that any client was told with what is stored."""
+        self._crowd.playing = False
+        await eventually(lambda: not any(bot.owed for bot in self.bots))
+        batches = [batch for member in self.members for batch in member.batches]
+        events, answers = await _read_journal(db)
+        assert self.tally.gaps == 0
+        assert self.tally.spectator_events > 0
+        for fight, seq, seen in batches:
+            assert seen == events[fight][seq - 1 : seq - 1 + len(seen)]
+        for bot in self.bots:
+            assert bot.acknowledged == bot.sent.keys() != set()
+            assert all(answers[key].action == action for key, action in bot.sent.items())
+        assert {act.by for act in answers.values()} == {"player"}, "a turn was lost"
+        await _check_results(db)
+
+    async def _tend(self):
+        while True:
+            await asyncio.sleep(0.5)
+            for member in self.members:
+                member.tend()
+
+
+async def _read_journal(db):
+    events, answers, counts = defaultdict(list), {}, Counter()
+    for fight, number, head, prompt, command, packed in await rows(
+        db, "SELECT fight, number, head, prompt, command, events FROM entries ORDER BY 1, 2"
+    ):
+        events[fight] += unpack_events(packed)
+        assert (number, head) == (counts[fight], len(events[fight]))
+        counts[fight] += 1
+        if prompt is not None:
+            assert (fight, prompt) not in answers
+            answers[fight, prompt] = unpack_command(command)
+    reasons = {told[-1].get("reason") for told in events.values() if "places" in told[-1]}
+    assert reasons <= {"won", "draw"}
+    return events, answers
+
+
+async def _check_results(db):
+    """Each fight is live and leased, or finished and rated once."""
+    [(live, leased, finished, last_finish, seats, rated)] = await rows(
+        db,
+        "SELECT (SELECT count(*) FROM fights WHERE result IS NULL), (SELECT count(*) FROM leases),"
+        " (SELECT count(*) FROM entries WHERE final),"
+        " (SELECT coalesce(max(finish_no), 0) FROM fights),"
+        " (SELECT count(finish_no) FROM seats), (SELECT coalesce(sum(fights), 0) FROM ratings)",
+    )
+    assert (live, finished, seats) == (leased, last_finish, rated)

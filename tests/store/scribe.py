@@ -1,0 +1,49 @@
+"""Made-up fights for the store, which knows no rules."""
+
+from fracas.engine.commands import Act, Seat, Setup, Start
+from fracas.store import leases
+from fracas.store.records import Append, Billing, Entry
+
+
+async def take_lease(store, seconds=600):
+    joining = leases.join(store.node, False, ["toy:1"], seconds)
+    assert await store.coordinate(joining, atomic=True)
+
+
+def sql(text, *parameters):
+    rows = yield text, parameters
+    return [tuple(row) for row in rows]
+
+
+class Scribe:
+    """Each method gives one fight's next append."""
+
+    def __init__(self, fight, players=("ann", "bob"), mode="toy", version=1, at_ms=1000, **billing):
+        seats = tuple(Seat(player, f"Name of {player}", {}) for player in players)
+        self.fight = fight
+        self.setup = Setup(mode, version, f"seed of {fight}", seats, rated=True)
+        self.billing = Billing(fight, self.setup, "digest", **billing)
+        self.entries = []
+        self._at_ms = at_ms
+
+    def opening(self):
+        started = {"type": "fight_started", "sides": self.setup.sides()}
+        return self._next(Start(), [started], billing=self.billing)
+
+    def turn(self, events=1, action="hit", **more):
+        act = Act(len(self.entries), "0", action, "player")
+        return self._next(act, [{"type": action}] * events, **more)
+
+    def ending(self, places=(1, 2), rated=True):
+        result = {"type": "fight_ended", "places": list(places), "rated": rated}
+        return self._next(Act(len(self.entries), "0", "win", "player"), [result], result=result)
+
+    async def whole(self, store, **ending):
+        for append in self.opening(), self.turn(), self.ending(**ending):
+            assert not await store.append([append])
+        return self
+
+    def _next(self, command, events, **more):
+        last = self.entries[-1] if self.entries else None
+        self.entries.append(Entry.after(last, self._at_ms + len(self.entries), command, events, 0))
+        return Append(self.fight, self.entries[-1], **more)

@@ -1,0 +1,175 @@
+"""Several nodes on one PostgreSQL: races that SQLite's single writer cannot have."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+import asyncpg
+import pytest
+
+from fracas.cli.stores import open_store
+from fracas.store import fence, fights, journal, leases, presence, ratings
+from fracas.store.query import StoreUnavailable
+from tests.rig.services import rows
+from tests.store.scribe import Scribe, sql, take_lease
+
+RULES = ["toy:1"]
+
+
+@pytest.fixture
+async def db(postgres):
+    return await postgres.new_database()
+
+
+@pytest.fixture
+async def nodes(db):
+    """Three stores, which all find the database empty at once."""
+    async with AsyncExitStack() as stack:
+        stores = await asyncio.gather(*(stack.enter_async_context(open_store(db)) for _ in "abc"))
+        for store in stores:
+            await take_lease(store)
+        yield stores
+
+
+@pytest.fixture
+async def session(db):
+    connection = await asyncpg.connect(db)
+    yield connection
+    connection.terminate()
+
+
+async def lapse(store):
+    await store.coordinate(leases.renew(store.node, 0, -1, True, 0))
+
+
+async def take_over(heir, old):
+    await lapse(old)
+    assert await heir.coordinate(leases.expel(old.node))
+    return await heir.coordinate(leases.adopt(heir.node, RULES, 100))
+
+
+async def blocked(db):
+    while not await rows(db, "SELECT 1 FROM pg_locks WHERE NOT granted"):
+        await asyncio.sleep(0.01)
+
+
+async def test_only_the_lease_holder_writes_and_only_the_next_entry(nodes):
+    old, heir, _ = nodes
+    scribe = Scribe("f")
+    await old.append([scribe.opening()])
+    turn, ending = scribe.turn(), scribe.ending()
+    assert await heir.append([turn]) == {"f"}
+    assert await old.append([ending]) == {"f"}
+    assert not await heir.coordinate(leases.expel(old.node))
+    assert await take_over(heir, old) == ["f"]
+    assert await old.append([turn, Scribe("g").opening()]) == {"f", "g"}
+    assert await old.read(fights.record("g")) is None
+    assert not await old.coordinate(leases.renew(old.node, 0, 600, True, 600))
+    assert not await heir.append([turn])
+    assert await old.append([ending]) == {"f"}
+    assert (await old.read(fights.record("f"))).result is None
+
+
+async def test_a_stale_entry_is_not_taken_for_the_repeat_of_the_heirs(nodes):
+    old, heir, _ = nodes
+    stale, fresh = Scribe("f"), Scribe("f")
+    await old.append([stale.opening()])
+    fresh.opening()
+    await take_over(heir, old)
+    assert not await heir.append([fresh.turn(action="parry")])
+    assert await old.append([stale.turn(action="hit")]) == {"f"}
+    assert await old.read(journal.entries_after("f", None)) == fresh.entries
+
+
+async def test_an_append_that_meets_an_adoption_waits_for_it_and_is_refused(db, nodes, session):
+    old, heir, _ = nodes
+    scribe = Scribe("f")
+    await old.append([scribe.opening()])
+    async with session.transaction():
+        await session.execute("UPDATE leases SET node = $1", heir.node)
+        appending = asyncio.create_task(old.append([scribe.turn()]))
+        await asyncio.wait_for(blocked(db), 30)
+    assert await appending == {"f"}
+    assert await heir.read(journal.entries_after("f", None)) == scribe.entries[:1]
+
+
+async def test_a_node_frozen_in_a_transaction_loses_its_locks(nodes):
+    old, heir, _ = nodes
+    scribe = Scribe("f")
+    await old.append([scribe.opening()])
+    frozen = old._journal._idle[0]
+    await frozen.execute("BEGIN; UPDATE counters SET value = 99; UPDATE leases SET number = 99")
+    await Scribe("g").whole(heir)
+    assert (await heir.read(fights.record("g"))).finish_no == 1
+    assert await take_over(heir, old) == ["f"]
+    assert not await heir.append([scribe.turn()])
+
+
+async def test_each_orphan_goes_to_one_node_that_has_its_rules(nodes):
+    old, *heirs = nodes
+    scribes = [Scribe(f"f{number}") for number in range(200)] + [Scribe("later", version=2)]
+    await old.append([scribe.opening() for scribe in scribes])
+    await old.coordinate(leases.leave(old.node))
+    claims = [heir.coordinate(leases.adopt(heir.node, RULES, 30)) for heir in heirs * 4]
+    adopted = [fight for claim in await asyncio.gather(*claims) for fight in claim]
+    assert sorted(adopted) == sorted(scribe.fight for scribe in scribes[:-1])
+    assert await old.coordinate(leases.orphaned_rules()) == ["toy:2"]
+
+
+async def test_results_from_many_nodes_are_all_rated_and_no_cursor_misses_one(nodes):
+    async def finish_many(store):
+        for number in range(25):
+            await Scribe(f"{store.node}-{number}").whole(store)
+
+    finishing = asyncio.gather(*map(finish_many, nodes))
+    followed, over = [], False
+    while not over:
+        over = finishing.done()
+        followed += await nodes[0].read(
+            fights.results(followed[-1].finish_no if followed else 0, 99)
+        )
+    await finishing
+    assert [record.finish_no for record in followed] == list(range(1, 76))
+    ranked = await nodes[0].read(ratings.leaderboard("toy", None, 9))
+    assert [one.fights for one in ranked] == [75, 75]
+
+
+async def test_of_sign_ins_that_race_exactly_one_stays(nodes):
+    for number in range(20):
+        arrivals = [(store, {f"{store.node}.{number}": f"p{number}"}) for store in nodes]
+        await asyncio.gather(*(s.coordinate(presence.arrive(s.node, who)) for s, who in arrivals))
+    staying = await nodes[0].read(sql("SELECT player FROM connections WHERE fate IS NULL"))
+    assert sorted(staying) == sorted((f"p{number}",) for number in range(20))
+
+
+async def test_a_long_commit_is_not_given_up_while_it_makes_progress(nodes, monkeypatch):
+    def slow():
+        for _ in range(15):
+            yield from sql("SELECT pg_sleep(0.1)")
+        return "done"
+
+    monkeypatch.setattr("fracas.store.postgres.ANSWER_SECONDS", 1)
+    assert await nodes[0].write(slow()) == "done"
+    with pytest.raises(StoreUnavailable, match="no answer in time"):
+        await nodes[0].write(sql("SELECT pg_sleep(3)"))
+
+
+async def test_under_load_no_query_is_overtaken_for_long(nodes):
+    served = []
+
+    async def keep_asking(reader):
+        while len(served) < 1000:
+            await nodes[0].read(sql("SELECT 1"))
+            served.append(reader)
+
+    await asyncio.gather(*map(keep_asking, range(100)))
+    assert len(set(served[500:1000])) > 90
+
+
+async def test_heads_skips_fights_that_are_gone(nodes):
+    await Scribe("f").whole(nodes[0])
+    assert await nodes[1].read(fence.heads(["f", "gone"])) == {"f": 3}
+
+
+async def test_commits_are_durable_whatever_the_databases_default(db):
+    async with open_store(f"{db}&synchronous_commit=off") as store:
+        assert await store.write(sql("SHOW synchronous_commit")) == [("on",)]
