@@ -1,5 +1,7 @@
 """Requests that come too late for a live prompt or a live fight: the journal has their answer."""
 
+from functools import partial
+
 from fracas.actors.messages import (
     DONE,
     NO_SUCH_FIGHT,
@@ -8,6 +10,7 @@ from fracas.actors.messages import (
     UNAVAILABLE,
     Answer,
     Concede,
+    Head,
     PlayerRequest,
     Refused,
     Repeated,
@@ -32,6 +35,16 @@ def judge_later(node: Node, fight: str, request: PlayerRequest, reply: Reply, cl
             reply(await node.store.read(_judge(fight, request, closed)))
         except StoreUnavailable:
             reply(UNAVAILABLE)
+
+    node.runtime.start(look_back())
+
+
+def publish_head_later(node: Node, fight: str) -> None:
+    """A fight can end before a player hears of its match, and then no arena answers its feed."""
+
+    async def look_back() -> None:
+        if last := await node.read_patiently(partial(journal.last_entry, fight)):
+            node.bus.publish(fight, Head(last.head))
 
     node.runtime.start(look_back())
 

@@ -91,6 +91,8 @@ class Stage:
     def remind(self, fight: str) -> None:
         if arena := self.arenas.get(fight):
             arena.tell(Remind())
+        else:
+            hindsight.publish_head_later(self._node, fight)
 
     async def halt(self) -> None:
         """Take no more fights or commands, and return when the last entries are committed."""

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from fracas.actors import journal
-from fracas.actors.messages import UNAVAILABLE
+from fracas.actors.messages import UNAVAILABLE, Matched
 from fracas.actors.runtime import Runtime
 from fracas.cli import stores
 from fracas.cli.server import Settings, running
@@ -168,6 +168,19 @@ async def test_a_disk_that_never_answers_turns_readiness_red(dial, monkeypatch):
         await hanging
         assert (await answering)["type"] == "ack"
         await eventually(ready)
+
+
+async def test_a_player_who_hears_of_its_match_after_the_end_still_gets_the_events(dial):
+    settings, bus = Settings([rulebook("arena")]), LocalBus()
+    async with open_store(MEMORY) as store, running(settings, Runtime(), store, bus) as gate:
+        server = SimpleNamespace(url=f"ws://127.0.0.1:{await gate.listen('127.0.0.1', 0)}/ws")
+        fight, (player, other) = await pair_up(dial, server)
+        await other.ask("forfeit", fight=fight)
+        late = await dial(server, token=player.token)
+        # As when the notice has waited for a slow `hello`.
+        bus.notify(late.player, Matched(fight, "arena", 0))
+        await late.ending(fight)
+        assert late.events(fight) == other.events(fight)
 
 
 async def test_a_fight_whose_opening_was_in_doubt_is_not_opened_again_once_over(dial):
