@@ -55,7 +55,7 @@ class Report:
         if cpu_share > BUSY_CPU_SHARE or (lag_ms or 0) > too_late_ms:
             warnings.append(
                 f"the swarm itself is a bottleneck ({cpu_share:.0%} of a core, {lag_ms or 0:.0f} ms"
-                " late at p99): give it more --processes, or cores of its own"
+                " late at p99): give it more --workers, or cores of its own"
             )
         return {
             "mode": plan.mode,
