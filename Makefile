@@ -7,16 +7,22 @@ FOLDERS := actors cli clients engine net store
 
 setup: .venv/ready
 
-# mypy and editors cannot follow the package map in pyproject.toml, so they get a tree of links.
-.venv/ready: pyproject.toml
+$(BIN)/python:
 	$(PYTHON) -m venv .venv
+
+# The demo needs none of the tools that take most of the time to install.
+$(BIN)/fracas: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -qq --editable .
+
+# mypy and editors cannot follow the package map in pyproject.toml, so they get a tree of links.
+.venv/ready: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install -qq --editable '.[cluster,test,lint]'
 	mkdir -p .venv/types/fracas
 	for folder in $(FOLDERS); do ln -sfn ../../../$$folder .venv/types/fracas/$$folder; done
 	touch $@
 
 # The server's log goes to a file, since the terminal shows the fights.
-demo: setup
+demo: $(BIN)/fracas
 	@mkdir -p build && rm -f build/demo.log
 	@$(BIN)/fracas serve --demo --port $(PORT) --db build/demo.db 2>build/demo.log & server=$$!; \
 	trap 'kill $$server 2>/dev/null; wait $$server' EXIT; trap 'exit 0' INT TERM; \
@@ -33,8 +39,9 @@ demo: setup
 cluster: setup
 	@exec $(BIN)/python deploy/local_cluster.py --port $(PORT) $(ARGS)
 
+# Many tests wait for a server or a clock, so workers may outnumber cores.
 test: setup
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 4 --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check
