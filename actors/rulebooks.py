@@ -17,6 +17,10 @@ from fracas.store.query import Query
 from fracas.store.records import Billing, PackedContent
 
 
+def new_seed() -> str:
+    return secrets.token_hex(16)
+
+
 def new_fight_id() -> str:
     """The time in seconds, then 88 random bits; safe in a URL, a shell and a bus subject.
 
@@ -51,7 +55,7 @@ class Rulebook:
         size: int | None = None,
     ) -> Billing:
         """A new fight with a fresh seed. Bots take missing seats, which makes it unrated."""
-        mode, seed = self.mode, secrets.token_hex(16)
+        mode, seed = self.mode, new_seed()
         filled = fill_with_bots(mode, self.content, seed, seats, size)
         rated = rated and len(filled) == len(seats) > 1
         setup = Setup(mode.name, mode.rules_version, seed, filled, rated)

@@ -20,7 +20,8 @@ def serve(tmp_path):
     numbers = itertools.count(1)
 
     def start(tracebacks=False, **options):
-        server = Server(tmp_path / f"server-{next(numbers)}", **options)
+        name = f"server-{next(numbers)}"
+        server = Server(tmp_path / name, **{"luck": name} | options)
         started.append((server, tracebacks))
         return server.start()
 

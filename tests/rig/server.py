@@ -11,6 +11,8 @@ import urllib.request
 from pathlib import Path
 
 FRACAS = str(Path(sys.executable).with_name("fracas"))
+# With -P, the modules beside the script cannot shadow others.
+SEEDED = [sys.executable, "-P", str(Path(__file__).with_name("seeded.py"))]
 
 
 def fracas(*arguments, **options):
@@ -20,12 +22,16 @@ def fracas(*arguments, **options):
 
 
 class Server:
-    """Options are `serve`'s flags, as in `Server(folder, turn_seconds=1, demo=True)`."""
+    """Options are `serve`'s flags, as in `Server(folder, turn_seconds=1, demo=True)`.
 
-    def __init__(self, folder, env=None, **options):
+    With some `luck`, a string, its fights get the same seeds on every run.
+    """
+
+    def __init__(self, folder, env=None, luck=None, **options):
         folder.mkdir(parents=True, exist_ok=True)
         self.options = {"db": folder / "fracas.db", "port": 0, "pace_ms": 0} | options
         self.env = env or {}
+        self.luck = luck
         self.log_file = folder / "server.log"
         self.process = None
 
@@ -53,8 +59,9 @@ class Server:
                 flags.append(f"--{flag}={value}")
         with self.log_file.open("a") as log:
             seen = len(self.logged("listening"))
+            program = [*SEEDED, f"{self.luck}/{seen}"] if self.luck else [FRACAS]
             self.process = subprocess.Popen(
-                [FRACAS, "serve", *flags], stdout=log, stderr=log, env=os.environ | self.env
+                [*program, "serve", *flags], stdout=log, stderr=log, env=os.environ | self.env
             )
         give_up = time.monotonic() + 60
         while len(lines := self.logged("listening")) == seen:

@@ -221,3 +221,12 @@ async def test_requests_before_hello_and_unknown_ones_are_refused(server, dial):
     assert "arena" in [row["mode"] for row in (await client.ask("modes"))["modes"]]
     assert len((await client.ask("catalog", mode="arena"))["catalog"]["heroes"]) >= 12
     assert server.get("/healthz") == (200, "ok\n")
+
+
+async def test_each_fight_has_a_seed_of_its_own(serve, dial):
+    seeds = set()
+    for server in serve(luck=None), serve(luck=None):
+        player = await dial(server)
+        await player.ask("queue", mode="arena", versus="bots")
+        seeds.add((await player.play_out((await player.take("matched"))["fight"]))["seed"])
+    assert [len(bytes.fromhex(seed)) for seed in seeds] == [16, 16]

@@ -111,6 +111,8 @@ def test_an_army_is_composed_led_by_touch_and_watched(serve, visit, audit):
         expect(watcher.locator(".log")).to_contain_text(blow)
         expect(page.locator(".log")).to_contain_text(blow)
 
+    # The next prompt moves the buttons.
+    expect(page.locator(".desk.open")).to_be_visible()
     button("Forfeit").tap()
     button("Really forfeit").tap()
     expect(watcher.locator(".verdict")).to_be_visible()

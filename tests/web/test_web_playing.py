@@ -91,6 +91,9 @@ def test_a_rooms_link_brings_a_friend_and_names_stay_text(server, visit, audit):
     expect(host.locator(".desk")).to_be_visible()
     assert host.url == friend.url
 
+    # The first prompt moves the buttons.
+    while not any(page.locator(".desk.open").count() for page in (host, friend)):
+        friend.wait_for_timeout(50)
     button(friend, "Forfeit").click()
     button(friend, "Really forfeit").click()
     expect(friend.locator(".verdict")).to_contain_text(f"Defeat{MARKUP} wins by forfeit.")
