@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import TypeAlias
+from urllib.parse import unquote, urlsplit
 
 import nats.errors
 import structlog
@@ -169,10 +170,16 @@ async def _connect(url: str) -> Client:
     async def note(error: Exception) -> None:
         errors[:] = [error]
 
+    # nats-py would send what is in the URL still percent-encoded. A name alone is a token.
+    parts = urlsplit(url)
+    name, password = (text and unquote(text) for text in (parts.username, parts.password))
     try:
         await client.connect(
             url,
             name="fracas",
+            user=None if password is None else name,
+            password=password,
+            token=name if password is None else None,
             error_cb=note,
             no_echo=True,
             allow_reconnect=False,
