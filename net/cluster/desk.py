@@ -30,6 +30,7 @@ from fracas.actors.node import Node
 from fracas.actors.stage import Stage
 from fracas.net.cluster.calls import PATIENCE_SECONDS, Call, Calls
 from fracas.net.cluster.envelopes import ForMatchmaker, Subjects
+from fracas.net.cluster.roll import Roll
 from fracas.store.leases import Roster
 
 log = structlog.get_logger()
@@ -48,6 +49,7 @@ class Desk:
         name: str,
         calls: Calls,
         subjects: Subjects,
+        roll: Roll,
         deliver: Callable[[str, Notice], None],
     ) -> None:
         self.matchmaker: Matchmaker | None = None
@@ -56,9 +58,11 @@ class Desk:
         self._name = name
         self._calls = calls
         self._subjects = subjects
+        self._roll = roll
         self._deliver = deliver
         self._roster = Roster()
         self._in_rooms: set[str] = set()
+        self._asking: set[str] = set()
         self._verdicts: Expiring[Verdict] = Expiring(2 * PATIENCE_SECONDS)
         self._pending: set[str] = set()
         node.runtime.metrics.matchmaker.set_function(lambda: self.matchmaker is not None)
@@ -87,13 +91,20 @@ class Desk:
     def ask(self, request: LobbyRequest, reply: Reply) -> None:
         def attempt(call: Call) -> None:
             host = self._roster.matchmaker
-            if host is None or host == self._name:
+            if self._is_abandoned(request):
+                call.end(UNAVAILABLE)
+            elif host is None or host == self._name:
                 self._ask_here(request, call.hear)
             else:
                 call.send(self._subjects.of("node", host), ForMatchmaker(request))
 
         def note_room(player: str, verdict: Verdict) -> None:
-            if isinstance(verdict, RoomState) and len(verdict.players) < verdict.seats:
+            # A full room's fight can still be lost, unless its `Matched` has overtaken this.
+            unmatched = player in self._asking
+            self._asking.discard(player)
+            if isinstance(verdict, RoomState) and (
+                unmatched or len(verdict.players) < verdict.seats
+            ):
                 self._in_rooms.add(player)
             elif not isinstance(verdict, Refused):
                 self._in_rooms.discard(player)
@@ -101,6 +112,7 @@ class Desk:
 
         match request:
             case Enqueue(entrant) | CreateRoom(entrant) | JoinRoom(entrant):
+                self._asking.add(entrant.player.id)
                 then: Reply = partial(note_room, entrant.player.id)
             case Arrive(player) | Leave(player):
                 then = partial(note_room, player)
@@ -110,6 +122,7 @@ class Desk:
 
     def out_of_room(self, player: str) -> None:
         self._in_rooms.discard(player)
+        self._asking.discard(player)
 
     def serve(self, request: LobbyRequest, call: str, reply: Reply) -> None:
         """Answer another node's call only once: a request with no key is not safe to repeat."""
@@ -126,6 +139,15 @@ class Desk:
         elif call not in self._pending:
             self._pending.add(call)
             self._ask_here(request, remember)
+
+    def _is_abandoned(self, request: LobbyRequest) -> bool:
+        """Tried again after its connection's `Depart`, it would hold a place for nobody."""
+        match request:
+            case Enqueue(entrant) | CreateRoom(entrant) | JoinRoom(entrant):
+                return not self._roll.is_here(entrant.player.id, entrant.connection)
+            case Arrive(player, connection):
+                return not self._roll.is_here(player, connection)
+        return False
 
     def _ask_here(self, request: LobbyRequest, reply: Reply) -> None:
         if self.matchmaker and self._stage.in_touch():

@@ -52,13 +52,13 @@ class Roll:
 
     def record(self, player: str, connection: str, then: Callable[[], None]) -> None:
         """Replace the player's other connections. `then` follows the first try at that."""
-        if self._is_here(player, connection):
+        if self.is_here(player, connection):
             self._arrivals[connection] = player
         self._waiting.append(then)
         self._work.set()
 
     def depart(self, player: str, connection: str) -> None:
-        if self._is_here(player, connection):
+        if self.is_here(player, connection):
             del self._present[player]
         self._arrivals.pop(connection, None)
         self._departures.append(connection)
@@ -79,7 +79,7 @@ class Roll:
         present.matches = (fight, *present.matches[: MATCHES_REMEMBERED - 1])
         return True
 
-    def _is_here(self, player: str, connection: str) -> bool:
+    def is_here(self, player: str, connection: str) -> bool:
         present = self._present.get(player)
         return present is not None and present.connection == connection
 
@@ -118,11 +118,11 @@ class Roll:
     async def _look(self) -> None:
         coordinate, node = self._store.coordinate, self._store.node
         for one in await coordinate(presence.dismissals(node)):
-            if self._is_here(one.player, one.connection):
+            if self.is_here(one.player, one.connection):
                 self._deliver(one.player, Erased() if one.fate == "erased" else SignedIn(""))
         if summonses := await coordinate(presence.summonses(node)):
             for summons in summonses:
-                if self._is_here(summons.player, summons.connection):
+                if self.is_here(summons.player, summons.connection):
                     matched = Matched(summons.fight, summons.mode, summons.side)
                     self._deliver(summons.player, matched)
             await coordinate(presence.served([summons.serial for summons in summonses]))

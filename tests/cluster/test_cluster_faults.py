@@ -4,8 +4,10 @@ import asyncio
 import time
 from urllib.parse import urlsplit
 
+import asyncpg
+
 from tests.cluster.lossy_bus import LossyBus
-from tests.rig.cluster import Cluster, pause, resume
+from tests.rig.cluster import Cluster, name_of, pause, resume
 from tests.rig.proxy import Proxy
 from tests.rig.services import Postgres, rows
 from tests.rig.wire import eventually
@@ -135,3 +137,24 @@ async def test_a_node_that_alone_is_cut_off_gives_way_and_rejoins(cluster, nats,
             await crowd.all_play()
             await crowd.check_against_journal(cluster.db)
         node.kill()
+
+
+async def test_all_in_a_full_room_hear_that_it_was_lost_before_its_fight(cluster, nats, dial):
+    async with LossyBus(nats.port) as bus:
+        nodes = await cluster.grow(2, bus=bus.url, lease_seconds=3)
+        matchmaker = cluster.matchmaker()
+        other = nodes[1 - nodes.index(matchmaker)]
+        host, guest = await dial(other), await dial(other)
+        code = (await host.ask("create", mode="arena"))["code"]
+        # So that neither node can open the fight.
+        to_other = f".node.{name_of(other)}"
+        bus.loses = lambda subject: subject.endswith(to_other)
+        session = await asyncpg.connect(cluster.db)
+        try:
+            await session.execute("BEGIN; LOCK fights IN SHARE MODE")
+            assert len((await guest.ask("join", code=code))["players"]) == 2
+            matchmaker.kill()
+            for player in host, guest:
+                assert "room was lost" in (await player.take("error"))["message"]
+        finally:
+            session.terminate()

@@ -7,13 +7,14 @@ from msgspec.structs import replace
 from nats import connect as connect_to_nats
 
 from fracas.actors.messages import Batch, Prompt
+from fracas.net.cluster.calls import SILENCE_SECONDS
 from fracas.net.cluster.envelopes import unpack_news
 from fracas.store.records import pack
 from tests.cluster.lossy_bus import LossyBus
 from tests.players.studio import BACKEND_KEY, KEYS, all_rows, start
 from tests.rig.cluster import Cluster
 from tests.rig.services import Nats
-from tests.rig.wire import first_prompted
+from tests.rig.wire import eventually, first_prompted
 
 
 @pytest.fixture(scope="module")
@@ -181,3 +182,17 @@ async def test_what_must_not_be_lost_comes_by_the_database(cluster, nats, dial):
         bus.loses = lambda subject: True
         await dial(nodes[1], token=players[0].token)
         assert await players[0].closed() == 4003
+
+
+async def test_a_lost_request_is_not_repeated_for_a_connection_that_has_gone(cluster, nats, dial):
+    async with LossyBus(nats.port) as bus:
+        nodes = await cluster.grow(2, bus=bus.url, lease_seconds=20)
+        matchmaker = cluster.matchmaker()
+        player = await dial(nodes[1 - nodes.index(matchmaker)])
+        bus.loses = lambda subject: ".node." in subject and not bus.lost
+        queueing = asyncio.create_task(player.ask("queue", mode="duel"))
+        await eventually(lambda: bus.lost)
+        queueing.cancel()
+        player.cut()
+        await asyncio.sleep(1.5 * SILENCE_SECONDS)
+        await eventually(lambda: matchmaker.metric("fracas_tickets") == 0)
