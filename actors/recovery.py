@@ -10,7 +10,8 @@ from fracas.actors.rulebooks import Rulebook
 from fracas.engine.commands import Setup
 from fracas.engine.fight import Fight
 from fracas.store import fights, journal
-from fracas.store.records import Entry, pack, unpack_command, unpack_events
+from fracas.store.query import Query
+from fracas.store.records import Entry, FightRecord, pack, unpack_command, unpack_events
 
 log = structlog.get_logger()
 
@@ -35,8 +36,7 @@ class Over:
 
 
 async def recover(node: Node, fight_id: str, give_up: bool) -> Recovered | Unplayable | Over:
-    record = await node.read_patiently(partial(fights.record, fight_id))
-    last = await node.read_patiently(partial(journal.last_entry, fight_id))
+    record, page, last = await node.read_patiently(partial(_first_look, fight_id))
     if record is None or last is None or last.final:
         return Over()
     if give_up:
@@ -47,7 +47,8 @@ async def recover(node: Node, fight_id: str, give_up: bool) -> Recovered | Unpla
         fight = Fight(book.mode, book.content, record.setup)
         # A page at a time, so that a long fight does not hold the loop.
         while entry is None or entry.number < last.number:
-            page = await node.read_patiently(partial(journal.entries_after, fight_id, entry))
+            if entry:
+                page = await node.read_patiently(partial(journal.entries_after, fight_id, entry))
             for entry in page:
                 events = pack(fight.play(unpack_command(entry.command)))
                 if events != entry.events and unpack_events(events) != unpack_events(entry.events):
@@ -57,3 +58,12 @@ async def recover(node: Node, fight_id: str, give_up: bool) -> Recovered | Unpla
         log.error("fight does not re-run", fight=fight_id, entry=number, cause=repr(error))
         return Unplayable(record.setup, last)
     return Recovered(book, fight, entry)
+
+
+def _first_look(fight_id: str) -> Query[tuple[FightRecord | None, list[Entry], Entry | None]]:
+    """All that most fights need, in one read: each read queues behind the clients signing in."""
+    record = yield from fights.record(fight_id)
+    page = yield from journal.entries_after(fight_id, None)
+    if 0 < len(page) < journal.ENTRIES_PER_PAGE:
+        return record, page, page[-1]
+    return record, page, (yield from journal.last_entry(fight_id))

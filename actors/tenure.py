@@ -165,14 +165,19 @@ class Tenure:
         self._take_roster(Roster())
 
     async def _surveying(self) -> None:
+        pause = beat = self._lease * BEAT
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(self._lease * BEAT):
+                async with asyncio.timeout(pause):
                     await self._stirred.wait()
             self._stirred.clear()
+            pause = beat
             try:
                 if self._leased:
                     await self._survey()
+                    # A lease that is about to lapse is looked at as it does.
+                    left = [one.seconds_left for one in self.roster.members if not one.lapsed]
+                    pause = max(min([beat, *left]), beat / 10)
             except StoreUnavailable:
                 self._audit_due = 0  # An adoption may have been committed unheard.
 

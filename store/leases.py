@@ -20,7 +20,11 @@ class Member(Struct, frozen=True):
     rules: list[str]
     fights: int
     serving: bool
-    lapsed: bool
+    seconds_left: float
+
+    @property
+    def lapsed(self) -> bool:
+        return self.seconds_left < 0
 
 
 class Roster(Struct, frozen=True):
@@ -66,7 +70,7 @@ def renew(name: str, fights: int, lease: float, on_bus: bool, serves_for: float)
 def roster() -> Query[Roster]:
     rows = yield (
         "SELECT matchmaker, term, (SELECT count(*) FROM leases WHERE node IS NULL),"
-        " name, alone, rules, fights, serves_until > now(), expires < now()"
+        " name, alone, rules, fights, serves_until > now(), date_part('epoch', expires - now())"
         " FROM cluster LEFT JOIN nodes ON TRUE ORDER BY name",
         (),
     )
@@ -107,8 +111,12 @@ def shortfall(name: str, nodes: int) -> Query[int]:
 
 
 def adopt(name: str, rules: Sequence[str], limit: int) -> Query[list[str]]:
+    """A fight carries on under its new node's rules, and so will not wait for its old again."""
     rows = yield (
-        "UPDATE leases SET node = $1 WHERE fight = ANY(ARRAY(SELECT fight FROM leases"
+        "UPDATE leases SET node = $1, rules = coalesce(("
+        "SELECT own FROM nodes, unnest(nodes.rules) AS own WHERE name = $1"
+        " AND substring(own FROM '.*:') = substring(leases.rules FROM '.*:')), rules)"
+        " WHERE fight = ANY(ARRAY(SELECT fight FROM leases"
         " WHERE node IS NULL AND rules = ANY($2) LIMIT $3 FOR UPDATE SKIP LOCKED)) RETURNING fight",
         (name, rules, limit),
     )

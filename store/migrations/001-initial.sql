@@ -85,7 +85,8 @@ CREATE TABLE counters (
 INSERT INTO counters VALUES ('finished', 0);
 
 /* postgres:
-CREATE TABLE schema_version (version INTEGER NOT NULL);
+-- Even a table of one row has a key, or logical replication would forbid updating it.
+CREATE TABLE schema_version (version INTEGER PRIMARY KEY);
 INSERT INTO schema_version VALUES (0);
 
 -- One lease for each start of a server. `rules` holds a "mode:version" for each mode that it runs.
@@ -101,7 +102,7 @@ CREATE TABLE nodes (
 
 -- One row. `id` keeps clusters apart on a shared bus; `term` counts the matchmaker's moves.
 CREATE TABLE cluster (
-    id TEXT NOT NULL,
+    id TEXT PRIMARY KEY,
     matchmaker TEXT REFERENCES nodes ON DELETE SET NULL,
     term BIGINT NOT NULL
 );

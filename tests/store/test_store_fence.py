@@ -115,6 +115,29 @@ async def test_each_orphan_goes_to_one_node_that_has_its_rules(nodes):
     assert await old.coordinate(leases.orphaned_rules()) == ["toy:2"]
 
 
+async def test_a_fight_carried_on_under_new_rules_no_longer_waits_for_the_old(nodes):
+    old, heir, other = nodes
+    await old.append([Scribe("f", version=0).opening()])
+    await old.coordinate(leases.leave(old.node))
+    assert await heir.coordinate(leases.adopt(heir.node, ["toy:0"], 1)) == ["f"]
+    assert await take_over(other, heir) == ["f"]
+
+
+async def test_the_roster_says_when_each_lease_lapses(nodes):
+    await lapse(nodes[0])
+    members = {one.name: one for one in (await nodes[1].coordinate(leases.roster())).members}
+    assert [members[store.node].lapsed for store in nodes] == [True, False, False]
+    assert 500 < members[nodes[1].node].seconds_left < 600
+
+
+async def test_every_table_has_the_key_that_logical_replication_needs(nodes):
+    keyless = sql(
+        "SELECT relname FROM pg_class WHERE relnamespace = current_schema::regnamespace"
+        " AND relkind = 'r' AND oid NOT IN (SELECT indrelid FROM pg_index WHERE indisprimary)"
+    )
+    assert await nodes[0].read(keyless) == []
+
+
 async def test_results_from_many_nodes_are_all_rated_and_no_cursor_misses_one(nodes):
     async def finish_many(store):
         for number in range(25):
