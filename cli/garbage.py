@@ -27,6 +27,7 @@ async def keep_pauses_short(load: Callable[[], int]) -> None:
         return sys.getallocatedblocks() - BLOCKS_PER_UNIT_OF_LOAD * load()
 
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
+    gc.collect()
     tolerated = sys.getallocatedblocks() + SPARE_BLOCKS
     while True:
         for _ in range(20):

@@ -78,6 +78,8 @@ async def _checked(plan: Plan) -> Plan:
         modes = [row.mode for row in await client.modes()]
         if plan.mode not in modes:
             raise FracasError(unknown("mode", plan.mode, modes))
+        if plan.loadout is None:
+            return plan
         catalog = await client.catalog(plan.mode)
     return replace(plan, loadout=spelt_out(plan.loadout, plan.mode, catalog))
 

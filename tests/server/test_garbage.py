@@ -34,6 +34,6 @@ async def test_frozen_cycles_are_collected_only_once_they_add_up(freezing):
     await asyncio.sleep(0.1)
     assert small() is not None
 
-    large = Knot(100_000)
+    large = Knot(500_000)
     await eventually(lambda: small() is None)
     assert large.itself is large

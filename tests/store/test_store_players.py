@@ -9,7 +9,7 @@ from tests.store.scribe import Scribe, sql
 
 
 async def test_a_renamed_player_keeps_its_token(store):
-    await store.write(players.save(Player("ann", "Ann"), b"\0hash"))
+    await store.write(players.add_guest(Player("ann", "Ann"), b"\0hash", 0))
     await store.write(players.save(renamed := Player("ann", "$1'); DROP TABLE players; 🗡")))
     await store.write(players.introduce([Player("ann", "Ignored"), Player("Ann", "Another")]))
     assert await store.read(players.by_token(b"\0hash")) == renamed
@@ -49,7 +49,7 @@ async def test_ratings_are_openskills_to_the_last_bit(store):
 
 async def test_erasure_leaves_no_trace_and_the_others_their_fights(store, monkeypatch):
     monkeypatch.setattr(players, "FIGHTS_PER_ERASURE", 2)
-    await store.write(players.save(Player("zelda", "Name of zelda"), b"hash"))
+    await store.write(players.add_guest(Player("zelda", "Name of zelda"), b"hash", 0))
     scribes = [await Scribe(f"f{number}", ("zelda", "bob")).whole(store) for number in range(3)]
     standing = await store.read(players.standing("bob", "toy", None))
     await store.write(players.delete("zelda"))

@@ -97,7 +97,7 @@ async def test_make_demo_opens_the_page_and_keeps_its_address_on_screen(tmp_path
     address, opened = f"http://127.0.0.1:{port}/", tmp_path / "opened"
     (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" >{opened}\n')
     browser.chmod(0o755)
-    make = [program("make"), "--file", ROOT / "Makefile", "--old-file", "setup", "demo"]
+    make = [program("make"), "--file", ROOT / "Makefile", "--old-file", FRACAS, "demo"]
     make += [f"BIN={Path(FRACAS).parent}", f"PORT={port}"]
     desktop = os.environ | {"DISPLAY": ":0", "BROWSER": str(browser), "LANG": "C.UTF-8"}
 
