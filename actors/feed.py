@@ -26,6 +26,8 @@ from fracas.store.records import Entry, unpack_events
 
 log = structlog.get_logger()
 
+SPECTATORS_AT_ONCE = 128
+
 
 class Subscriber(Protocol):
     """One connection's subscription to one fight. No call may block."""
@@ -78,11 +80,17 @@ class _Release:
     pass
 
 
+class _Serve(Struct, frozen=True):
+    batch: Batch
+
+
 class _Deserted:
     pass
 
 
-Mail: TypeAlias = News | Watch | Unwatch | _Filled | _Page | _Replayed | _Release | _Deserted
+Mail: TypeAlias = (
+    News | Watch | Unwatch | _Filled | _Page | _Replayed | _Release | _Serve | _Deserted
+)
 
 
 class Feed(Actor[Mail]):
@@ -112,6 +120,7 @@ class Feed(Actor[Mail]):
         self._next_release = 0.0
         # For each live subscriber, the prompt that it was last sent for each fighter.
         self._live: dict[Subscriber, dict[str, tuple[int, int]]] = {}
+        self._unserved: list[Subscriber] = []
         self._ahead: dict[Subscriber, int] = {}
         self._scene: Scene | None = None
         self._awaiting_scene: list[Subscriber] | None = None
@@ -128,6 +137,8 @@ class Feed(Actor[Mail]):
                     self._pass_on(message)
             case _Release():
                 self._release_due()
+            case _Serve(batch):
+                self._serve(batch)
             case Head(head):
                 self._hear_of(head)
             case Watch(subscriber, after):
@@ -213,7 +224,7 @@ class Feed(Actor[Mail]):
 
     def _release_due(self) -> None:
         held, timing = self._held, self._node.timing
-        if not held:
+        if not held or self._unserved:
             return
         horizon = self.runtime.unix_ms() - timing.spectator_delay * 1000
         due = [held.popleft()]
@@ -222,24 +233,31 @@ class Feed(Actor[Mail]):
                 break
             due.append(held.popleft())
         self._next_release = self.runtime.now() + timing.spectator_batch
-        if held:
-            self._plan_release(held[0])
         self._release(Batch.merged(due))
 
     def _release(self, batch: Batch) -> None:
         self._head = batch.head
         self._over = batch.final
-        for subscriber in self._live:
-            subscriber.deliver(batch)
-        if self._scene and self._awaiting_scene is None:
-            self._fold(batch)
-        if batch.final:
-            for subscriber in list(self._live):
-                self._finish(subscriber)
+        self._unserved = list(self._live)
+        self._serve(batch)
         if self._ahead:
             ahead, self._ahead = self._ahead, {}
             for subscriber, seq in ahead.items():
                 self._advance(subscriber, seq)
+
+    def _serve(self, batch: Batch) -> None:
+        """A large audience is served a slice at a time, with players' turns in between."""
+        served = self._unserved[: None if self._for_players else SPECTATORS_AT_ONCE]
+        del self._unserved[: len(served)]
+        for subscriber in served:
+            subscriber.deliver(batch)
+        if batch.final:
+            for subscriber in served:
+                self._finish(subscriber)
+        if self._unserved:
+            self.runtime.loop.call_soon(self.tell, _Serve(batch))
+        elif self._held:
+            self._plan_release(self._held[0])
 
     def _pass_on(self, message: Prompt | PromptClosed) -> None:
         if isinstance(message, Prompt) and message.seq > self._head:
@@ -280,10 +298,12 @@ class Feed(Actor[Mail]):
                 self._node.bus.remind(self._fight)
 
     def _build_scene(self, batches: Sequence[Batch]) -> None:
-        """The scene is built for the first snapshot, and kept current from then on."""
+        """The scene is brought up to date only when someone asks for a snapshot."""
+        rules, scene = self._node.rulebooks.current[self._mode].mode, self._scene
         for batch in batches:
-            self._fold(batch)
-        scene = self._scene
+            for event in unpack_events(batch.events):
+                scene = scene.after(event, rules) if scene else Scene.opening(event)
+        self._scene = scene
         if scene is None or scene.seq < self._head:
             self._read_page(None, scene.seq if scene else 0)
             return
@@ -292,12 +312,6 @@ class Feed(Actor[Mail]):
             if subscriber in self.subscribers:
                 subscriber.begin(scene)
                 self._advance(subscriber, scene.seq)
-
-    def _fold(self, batch: Batch) -> None:
-        rules, scene = self._node.rulebooks.current[self._mode].mode, self._scene
-        for event in unpack_events(batch.events):
-            scene = scene.after(event, rules) if scene else Scene.opening(event)
-        self._scene = scene
 
     def _read_page(self, subscriber: Subscriber | None, seq: int) -> None:
         async def read() -> Mail:

@@ -20,15 +20,13 @@ from fracas.engine.content import load_content
 from fracas.engine.offline import bot_fight, play_out
 from fracas.engine.registry import installed_modes
 
-# Sides alternate, so each player acts about once a second.
-THINK_SECONDS = 0.5
 TURNS_BEFORE_WEIGHING = 10
 SOAK_WAVES = 40
 
 
 def crowd(sizes: Sizes) -> Iterator[Figure]:
     few, many = sizes.of(1000), sizes.of(10_000)
-    small, large = _hold(few, sizes.seconds), _hold(many, sizes.seconds)
+    small, large = _hold(few, sizes), _hold(many, sizes)
     at = f"{many:,} connections"
     yield Figure(f"{at}: not signed in", many - large["connections"], at_most=0)
     yield Figure(f"{at}: turns", large["turns_per_second"], "a second")
@@ -44,7 +42,7 @@ def crowd(sizes: Sizes) -> Iterator[Figure]:
         yield Figure(f"{cost}: growth", 100 * (large[cost] / small[cost] - 1), "%", 25)
 
 
-def _hold(connections: int, seconds: float) -> dict[str, Any]:
+def _hold(connections: int, sizes: Sizes) -> dict[str, Any]:
     with scratch() as folder, fracas(folder) as server:
         swarm(server, 10, seconds=1, think_seconds=0)
         empty = server.resident_bytes()
@@ -54,7 +52,7 @@ def _hold(connections: int, seconds: float) -> dict[str, Any]:
             turns = report.figures()["turns"]
             readings.append((monotonic(), turns, server.cpu_seconds(), server.resident_bytes()))
 
-        figures = swarm(server, connections, seconds, THINK_SECONDS, read).figures()
+        figures = swarm(server, connections, sizes.seconds, sizes.think_seconds, read).figures()
     for note in (*figures["warnings"], *figures["errors_by_cause"]):
         print(f"at {connections:,}: {note}", file=sys.stderr)
     elapsed, turns, cpu, _ = (b - a for a, b in zip(readings[0], readings[-1], strict=True))

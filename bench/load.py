@@ -3,6 +3,7 @@
 import asyncio
 import random
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import lru_cache
 from time import perf_counter as now
 from typing import Any, TypeVar
 
@@ -179,6 +180,7 @@ class Spectator(Client):
         super().__init__(load, table=0)
         self.fight = show.fight
         self._show = show
+        self._decode = show.decode
 
     def _hear(self, heard: Heard) -> None:
         if heard.type == "events":
@@ -201,6 +203,8 @@ class Show:
         self.audience: list[Spectator] = []
         self.worst_delay = 0.0
         """From sending an `act` until a spectator has its first event."""
+        # All spectators get the same bytes, and the load must keep up with any server.
+        self.decode = lru_cache(8)(load.dialect.decode)
         self._load = load
         self._prompts: asyncio.Queue[tuple[Player, Heard]] = asyncio.Queue()
         self._caused_at: dict[int, float] = {}

@@ -33,6 +33,7 @@ def scale(
     skip: Annotated[list[str] | None, Option(help="Leave this part out.")] = None,
     seconds: Annotated[float, Option(min=1, help="How long a load is held.")] = Sizes.seconds,
     soak_minutes: Annotated[float, Option(min=0.01)] = Sizes.soak_minutes,
+    think_seconds: Annotated[float, Option(min=0, help="In the crowd.")] = Sizes.think_seconds,
     share: Annotated[float, Option(min=0.001, help="Scale every crowd and count.")] = Sizes.share,
     markdown: Annotated[bool, Option("--markdown", help="Print the table as Markdown.")] = False,
     output: Path = BUILD / "bench-scale.json",
@@ -43,7 +44,7 @@ def scale(
     """
     skipped = report.chosen(skip, PARTS, "part") if skip else []
     names = [name for name in report.chosen(parts, PARTS, "part") if name not in skipped]
-    sizes = Sizes(seconds, soak_minutes, share)
+    sizes = Sizes(seconds, soak_minutes, think_seconds, share)
     become_the_load()
     figures: list[Figure] = []
     for name in names:

@@ -18,6 +18,8 @@ PLAYER_SHARE = 0.4
 class Sizes:
     seconds: float = 30
     soak_minutes: float = 20
+    think_seconds: float = 0.5
+    """Sides alternate, so at 0.5 each player acts about once a second."""
     share: float = 1
     """Of every crowd and count. Only at 1 do the bounds mean anything."""
 

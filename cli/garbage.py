@@ -15,7 +15,8 @@ import structlog
 
 log = structlog.get_logger()
 
-FREEZE_SECONDS = 0.25
+FREEZE_SECONDS = 0.1
+FREEZES_PER_WEIGHING = 50
 ALLOCATIONS_PER_COLLECTION = 50_000
 # In the allocator's blocks: generous for a connection or an actor, and about 50 MB to spare.
 BLOCKS_PER_UNIT_OF_LOAD = 400
@@ -30,7 +31,7 @@ async def keep_pauses_short(load: Callable[[], int]) -> None:
     gc.collect()
     tolerated = sys.getallocatedblocks() + SPARE_BLOCKS
     while True:
-        for _ in range(20):
+        for _ in range(FREEZES_PER_WEIGHING):
             gc.collect()
             gc.freeze()
             await asyncio.sleep(FREEZE_SECONDS)

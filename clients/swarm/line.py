@@ -75,7 +75,7 @@ class Line(asyncio.Protocol):
             if self._over:
                 return
             if isinstance(event, Frame) and event.opcode is BINARY and event.fin:
-                self._receive(cast(bytes, event.data))
+                self._receive(bytes(event.data))
             elif isinstance(event, Frame):
                 self._assemble(event)
             elif self._greeting:

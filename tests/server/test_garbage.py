@@ -31,7 +31,7 @@ async def test_frozen_cycles_are_collected_only_once_they_add_up(freezing):
     small = weakref.ref(knot := Knot(0))
     await asyncio.sleep(0.01)
     del knot
-    await asyncio.sleep(0.1)
+    await asyncio.sleep(0.2)
     assert small() is not None
 
     large = Knot(500_000)

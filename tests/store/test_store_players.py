@@ -12,9 +12,9 @@ async def test_a_renamed_player_keeps_its_token(store):
     await store.write(players.add_guest(Player("ann", "Ann"), b"\0hash", 0))
     await store.write(players.save(renamed := Player("ann", "$1'); DROP TABLE players; 🗡")))
     await store.write(players.introduce([Player("ann", "Ignored"), Player("Ann", "Another")]))
-    assert await store.read(players.by_token(b"\0hash")) == renamed
+    assert (await store.read(players.guest(b"\0hash"))).player == renamed
     assert await store.read(players.by_id("Ann")) == Player("Ann", "Another")
-    assert await store.read(players.by_token(b"\0other")) is None
+    assert await store.read(players.guest(b"\0other")) is None
 
 
 async def test_a_seat_is_played_until_defeat_and_listed_until_after_the_end(store):
