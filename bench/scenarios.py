@@ -36,7 +36,7 @@ Sample: TypeAlias = dict[str, float]
 
 @dataclass(frozen=True)
 class Settings:
-    seconds: float = 4
+    seconds: float = 3
     warm_up: float = 3
     batch_ms: int = 50
     fights: int = 200

@@ -64,7 +64,7 @@ async def running(
         if settings.demo:
             runtime.start(chores.keep_demo_running(node))
         yield gateway
-        gateway.stop_listening()
+        gateway.door.close()
         try:
             await asyncio.wait_for(bus.stop(), LAST_WRITES_SECONDS)
         except TimeoutError:

@@ -6,6 +6,7 @@ for a slow reader are ours. Frames that a turn sends are gathered, and leave in 
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from websockets.frames import Frame, Opcode
@@ -81,22 +82,11 @@ class Connection(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         self._heard_at = self._runtime.now()
         self._pinged = False
-        parser = self._parser = self._parser or self._gateway.parsers.borrow()
-        for start in range(0, len(data), PARSE_BYTES):
-            if self._closing_since is not None:
-                return
-            parser.at_rest = False
-            parser.receive_data(data[start : start + PARSE_BYTES])
-            for event in parser.events_received():
-                if isinstance(event, Frame):
-                    self._on_frame(event)
-                elif isinstance(event, Request):
-                    self._on_request(parser, event)
-            if parser.writes:
-                self._send_from(parser)
-        if parser.at_rest and self._closing_since is None:
-            self._parser = None
-            self._gateway.parsers.give_back(parser)
+        if self._closing_since is None and not (self._session and self._session.identity):
+            self._transport.pause_reading()
+            self._gateway.door.queue(partial(self._read_in_turn, data))
+        else:
+            self._read(data)
 
     def pause_writing(self) -> None:
         self._paused = True
@@ -161,6 +151,29 @@ class Connection(asyncio.Protocol):
         elif silence > limits.heartbeat_seconds and not self._pinged:
             self._pinged = True
             self.send(PING)
+
+    def _read_in_turn(self, data: bytes) -> None:
+        if not self._transport.is_closing():
+            self._transport.resume_reading()
+            self._read(data)
+
+    def _read(self, data: bytes) -> None:
+        parser = self._parser = self._parser or self._gateway.parsers.borrow()
+        for start in range(0, len(data), PARSE_BYTES):
+            if self._closing_since is not None:
+                return
+            parser.at_rest = False
+            parser.receive_data(data[start : start + PARSE_BYTES])
+            for event in parser.events_received():
+                if isinstance(event, Frame):
+                    self._on_frame(event)
+                elif isinstance(event, Request):
+                    self._on_request(parser, event)
+            if parser.writes:
+                self._send_from(parser)
+        if parser.at_rest and self._closing_since is None:
+            self._parser = None
+            self._gateway.parsers.give_back(parser)
 
     def _count_against(self, forwarded_for: str = "") -> None:
         addresses, peer = self._gateway.addresses, self._transport.get_extra_info("peername")

@@ -1,16 +1,14 @@
-"""The listening socket, and what its connections share."""
+"""What a node's connections share."""
 
 import asyncio
-import os
-import socket
 from contextlib import suppress
 from itertools import count
 
 from fracas.actors.feed import Feeds
 from fracas.actors.node import Node
-from fracas.engine import FracasError
 from fracas.net import handlers
 from fracas.net.connection import Connection
+from fracas.net.door import Door
 from fracas.net.framing import Parsers
 from fracas.net.limits import Addresses, Guesses, Limits
 from fracas.net.routes import Routes
@@ -18,12 +16,9 @@ from fracas.net.signin import Admission
 from fracas.net.switchboard import Switchboard
 from fracas.net.wire.codes import Close
 
-ACCEPT_BACKLOG = 4096
 CHECKS_AT_ONCE = 500
 EXPORTS_AT_ONCE = 2
 FAREWELL_SECONDS = 1
-# Left to itself the kernel would keep megabytes for a reader that has stalled.
-KERNEL_SEND_BYTES = 128 * 1024
 
 
 class Gateway:
@@ -44,34 +39,18 @@ class Gateway:
         self.admission = admission
         self.serve = handlers.serve
         self.connections: set[Connection] = set()
+        self.door = Door(node.runtime.loop)
         self.addresses = Addresses(limits)
         self.parsers = Parsers(limits.max_message_bytes)
         self.guesses = Guesses()
         self.exports = asyncio.Semaphore(EXPORTS_AT_ONCE)
         self._serials = count(1)
         self._deserted = asyncio.Event()
-        self._server: asyncio.Server | None = None
         node.runtime.metrics.connections.set_function(lambda: len(self.connections))
         node.runtime.start(self._sweep())
 
     async def listen(self, host: str, port: int) -> int:
-        """Returns the port, which is of interest if it was 0."""
-        try:
-            self._server = await self.node.runtime.loop.create_server(
-                lambda: Connection(self), host, port, backlog=ACCEPT_BACKLOG
-            )
-        except OSError as error:
-            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
-            raise FracasError(f"cannot listen on {host}:{port}: {cause}") from None
-        except UnicodeError:
-            raise FracasError(f"cannot listen on {host!r}: that is no host's name") from None
-        for listener in self._server.sockets:
-            listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_SEND_BYTES)
-        return int(self._server.sockets[0].getsockname()[1])
-
-    def stop_listening(self) -> None:
-        if self._server:
-            self._server.close()
+        return await self.door.open(lambda: Connection(self), host, port)
 
     def send_all_away(self) -> None:
         for connection in list(self.connections):
