@@ -173,7 +173,7 @@ async def _requests_a_cpu_second(site: Site) -> float:
 def main(
     parts: Annotated[list[str] | None, typer.Argument(help="failover, cost or ceilings.")] = None,
     kills: Annotated[int, typer.Option(min=1, help="How many nodes to kill.")] = 20,
-    bots: Annotated[int, typer.Option(min=20, help="Players; a tenth as many watch.")] = 600,
+    bots: Annotated[int, typer.Option(min=20, help="Players; a tenth as many watch.")] = 300,
     seconds: Annotated[float, typer.Option(min=5, help="How long to measure each cost.")] = 30,
     markdown: Annotated[bool, typer.Option("--markdown", help="Tables for the manual.")] = False,
 ) -> None:
