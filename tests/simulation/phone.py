@@ -15,6 +15,7 @@ class Phone:
         # For each fight: the event number that it began after, and the events since.
         self.seen = {}
         self.snapshots = []
+        self.prompted = set()
         self.spectator = fights_wanted == 0
         self._world = world
         self._random = world.random
@@ -178,6 +179,7 @@ class Phone:
             return
         first, events = self.seen[prompt["fight"]]
         assert prompt["seq"] <= first + len(events), "a prompt overtook its events"
+        self.prompted.add((prompt["fight"], prompt["fighter"], prompt["prompt"], self._world.now()))
         dawdles = self._world.mishap(self._world.weather.dawdling)
         self._world.soon(self._world.timing.turn * 2 if dawdles else 0.3, lambda: self._act(prompt))
 

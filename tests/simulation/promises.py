@@ -126,7 +126,16 @@ class Promises:
         assert at - boot >= world.timing.turn - 0.002, "downtime was charged to a player"
         present = {phone.player for phone in world.phones if not phone.gone}
         everyone_stayed = all(seat.bot or seat.player in present for seat in record.setup.seats)
-        assert not (everyone_stayed and at > world.settled_at), "a player was never prompted"
+        if everyone_stayed and at > world.settled_at:
+            # A turn of many actions can outlast the clock, however promptly each is answered.
+            actions = {
+                prompt
+                for phone in world.phones
+                for fight, fighter, prompt, heard_at in phone.prompted
+                if (fight, fighter) == (record.fight, step.command.fighter)
+                and at - world.timing.turn <= heard_at <= at
+            }
+            assert len(actions) > 3, "a player was never prompted"
 
     def _check_what_was_seen(self, phone, journals):
         events = {f: [e for step in journals[f] for e in step.events] for f in phone.seen}

@@ -21,6 +21,7 @@ from fracas.actors import chores, rulebooks
 from fracas.actors.node import Timing
 from fracas.actors.rulebooks import Rulebook
 from fracas.actors.runtime import Runtime
+from fracas.cli import server
 from fracas.cli.server import Settings, running
 from fracas.engine.content import load_content
 from fracas.engine.registry import installed_modes
@@ -37,6 +38,7 @@ PATIENCE_SECONDS = 3000
 # A royale costs as much as dozens of the others, so it comes up less often, and is cut short.
 WEIGHTS = {"arena": 12, "duel": 12, "army": 5, "royale": 1}
 SHORTENED = {"royale": {"max_rounds": 2}}
+PAGE_READ_ONCE = cache(server.Page)
 
 
 @dataclass
@@ -188,6 +190,7 @@ def simulate(seed):
         closing(prepare(MEMORY)) as database,
         patch.object(secrets, "token_bytes", entropy.randbytes),
         patch.object(rulebooks, "time", lambda: 0),
+        patch.object(server, "Page", PAGE_READ_ONCE),
         patch.object(chores, "LAG_PROBE_SECONDS", 60),
         capture_logs() as logs,
         asyncio.Runner(loop_factory=virtual_loop) as runner,
