@@ -86,6 +86,10 @@ class Member(ABC):
             self._pinged_at = now()
             self._send(requests.Ping())
 
+    def give_up(self) -> None:
+        """End whatever it has under way, a moment before it leaves."""
+        return
+
     def leave(self) -> None:
         if self._line:
             self._line.close()
@@ -258,14 +262,13 @@ class Bot(Member):
         if now() - self._searched_at > REQUEUE_SECONDS:
             self._search_if_idle()
 
-    def leave(self) -> None:
+    def give_up(self) -> None:
         for move in self._moves.values():
             if move.act:
                 self._crowd.tally.errors["action never acknowledged"] += 1
                 self._record_wait(move)
         if self._fight:
             self._send(requests.Forfeit(self._fight))
-        super().leave()
 
     def _search(self) -> None:
         plan, key = self._crowd.plan, str(self._tickets)

@@ -82,8 +82,12 @@ class _Worker:
         while not self._pipe.poll():
             await self._tick()
         for member in self._members:
-            member.leave()
+            member.give_up()
         self._report("gone")
+        # A server drops the requests of a connection that closes before they are served.
+        await asyncio.sleep(GOODBYE_SECONDS)
+        for member in self._members:
+            member.leave()
         await asyncio.sleep(GOODBYE_SECONDS)
 
     async def _spend(self, stage: Stage, seconds: float) -> None:

@@ -14,6 +14,7 @@ from fracas.clients.swarm.tally import Durations, Tally
 from fracas.clients.swarm.worker import Progress
 from tests.clients.puppet import ENDING, puppet_server
 from tests.rig.server import fracas
+from tests.rig.wire import eventually
 
 PAGE = (Path(__file__).parents[2] / "docs/swarm.md").read_text()
 
@@ -31,6 +32,13 @@ def test_the_manuals_example_on_two_processes(server):
     assert min(figures["turns"], figures["spectator_events"], figures["resumes"]) > 0
     assert 0 < figures["p50_ms"] <= figures["p99_ms"] <= figures["max_ms"]
     assert [key for key in figures if not re.search(f"`(--)?{key}`", PAGE)] == []
+
+
+async def test_it_leaves_the_server_idle(serve):
+    server = serve(turn_seconds=600)
+    status, figures = swarm(server.url, "--bots=4", "--seconds=4", "--think-ms=400")
+    assert (status, figures["turns"] > 0) == (0, True)
+    await eventually(lambda: server.metric("fracas_fights") == 0)
 
 
 def test_a_run_in_which_nothing_is_played_fails(server):
