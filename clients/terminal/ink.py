@@ -4,7 +4,7 @@ import re
 
 from rich.text import Text
 
-from fracas.engine.scene import Scene
+from fracas.engine.scene import Scene, fighter_in
 
 SIDE_COLOURS = ("bright_cyan", "bright_magenta", "bright_yellow", "bright_green", "bright_blue")
 
@@ -29,6 +29,15 @@ def side_colour(side: int | None) -> str:
 
 def side_name(scene: Scene, side: int) -> Text:
     return Text.assemble((scene.sides[side]["name"], f"bold {side_colour(side)}"))
+
+
+def fighter_name(scene: Scene, fighter: str) -> Text:
+    """With its owner's name, if another fighter is called the same."""
+    sheet = fighter_in(scene.state, fighter)
+    name, side = sheet["name"], sheet["side"]
+    if sum(other["name"] == name for other in scene.state["fighters"]) > 1:
+        name = f"{scene.sides[side]['name']}'s {name}"
+    return Text.assemble((name, side_colour(side)))
 
 
 def fitted(text: Text | str, width: int) -> Text:

@@ -3,7 +3,14 @@
 from rich.text import Text
 
 from fracas.clients.terminal.drawing import Drawing, menu_index
-from fracas.clients.terminal.ink import counted, fitted, life_bar, side_colour, side_name
+from fracas.clients.terminal.ink import (
+    counted,
+    fighter_name,
+    fitted,
+    life_bar,
+    side_colour,
+    side_name,
+)
 from fracas.engine import Action, Data, Event, FracasError, Turn, fighter_in
 from fracas.engine.arena.catalog import TEAM_SIZE
 from fracas.engine.errors import unknown
@@ -39,12 +46,7 @@ class ArenaDrawing(Drawing):
         return f"round {scene.state['round']}, turn {scene.state['turn']}"
 
     def fighter(self, scene: Scene, fighter: str) -> Text:
-        """With its owner's name, if both teams field that hero."""
-        sheet = fighter_in(scene.state, fighter)
-        name, side = sheet["name"], sheet["side"]
-        if sum(other["name"] == name for other in scene.state["fighters"]) > 1:
-            name = f"{scene.sides[side]['name']}'s {name}"
-        return Text.assemble((name, side_colour(side)))
+        return fighter_name(scene, fighter)
 
     def tell(self, scene: Scene, event: Event) -> Text | None:
         match event["type"]:

@@ -6,7 +6,14 @@ import msgspec
 from rich.text import Text
 
 from fracas.clients.terminal.drawing import Drawing, menu_index
-from fracas.clients.terminal.ink import counted, fitted, life_bar, side_colour, side_name
+from fracas.clients.terminal.ink import (
+    counted,
+    fighter_name,
+    fitted,
+    life_bar,
+    side_colour,
+    side_name,
+)
 from fracas.engine import Action, Data, Event, FracasError, Turn, fighter_in
 from fracas.engine.army.catalog import MAX_COUNT, ArmyContent, Levy, ReadyArmy, Unit
 from fracas.engine.army.formulas import formula, shown, terms
@@ -61,12 +68,7 @@ class ArmyDrawing(Drawing):
         return f"round {scene.state['round']} of {scene.state['max_rounds']}"
 
     def fighter(self, scene: Scene, fighter: str) -> Text:
-        """With its owner's name, if both armies field that unit."""
-        sheet = fighter_in(scene.state, fighter)
-        name, side = sheet["name"], sheet["side"]
-        if sum(other["name"] == name for other in scene.state["fighters"]) > 1:
-            name = f"{scene.sides[side]['name']}'s {name}"
-        return Text.assemble((name, side_colour(side)))
+        return fighter_name(scene, fighter)
 
     def tell(self, scene: Scene, event: Event) -> Text | None:
         match event["type"]:

@@ -5,7 +5,14 @@ from fractions import Fraction
 from rich.text import Text
 
 from fracas.clients.terminal.drawing import Drawing, menu_index
-from fracas.clients.terminal.ink import counted, fitted, life_bar, side_colour, side_name
+from fracas.clients.terminal.ink import (
+    counted,
+    fighter_name,
+    fitted,
+    life_bar,
+    side_colour,
+    side_name,
+)
 from fracas.engine import Action, Data, Event, FracasError, Turn
 from fracas.engine.duel.catalog import STATS
 from fracas.engine.duel.moves import RESISTED_BY, modified_speed, perform
@@ -28,12 +35,7 @@ class DuelDrawing(Drawing):
         return f"round {scene.state['round']}"
 
     def fighter(self, scene: Scene, fighter: str) -> Text:
-        """With its owner's name, if both are of one class."""
-        sheet, foe = facing(scene.state, fighter)
-        name, side = sheet["name"], sheet["side"]
-        if name == foe["name"]:
-            name = f"{scene.sides[side]['name']}'s {name}"
-        return Text.assemble((name, side_colour(side)))
+        return fighter_name(scene, fighter)
 
     def tell(self, scene: Scene, event: Event) -> Text | None:
         if event["type"] == "revealed":
