@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import asyncpg
 
 from tests.cluster.lossy_bus import LossyBus
-from tests.rig.cluster import Cluster, name_of, pause, resume
+from tests.rig.cluster import Cluster, name_of
 from tests.rig.proxy import Proxy
 from tests.rig.services import Postgres, rows
 from tests.rig.wire import eventually
@@ -21,7 +21,6 @@ def load(nodes):
 async def go_on(crowd, fights):
     """Wait until clients have seen each of some fights move, or know that it is over."""
     since = time.time()
-    assert fights
     await eventually(lambda: all(crowd.went_on_at(f, since) or crowd.ended(f) for f in fights))
 
 
@@ -35,7 +34,7 @@ async def test_killed_nodes_fights_go_on_elsewhere(cluster):
         for _ in range(2):
             await crowd.all_play()
             victim = cluster.matchmaker()
-            fights = (await cluster.holdings())[victim]
+            fights = await cluster.fights_of(victim)
             victim.kill()
             await go_on(crowd, fights)
             await cluster.start(victim)
@@ -49,10 +48,10 @@ async def test_a_paused_node_comes_back_with_nothing_stale(cluster):
     async with load(cluster.nodes) as crowd:
         await crowd.all_play()
         sleeper = cluster.matchmaker()
-        fights = (await cluster.holdings())[sleeper]
-        pause(sleeper)
+        fights = await cluster.fights_of(sleeper)
+        sleeper.pause()
         await go_on(crowd, fights)
-        resume(sleeper)
+        sleeper.resume()
         await eventually(lambda: sleeper.logged("lease lost"))
         await cluster.whole()
         await eventually(lambda: sleeper.metric("fracas_fights"))
@@ -66,7 +65,7 @@ async def test_a_rolling_restart_loses_no_turn_and_waits_for_no_lease(cluster):
     async with load(cluster.nodes) as crowd:
         for node in cluster.nodes:
             await crowd.all_play()
-            fights = (await cluster.holdings())[node]
+            fights = await cluster.fights_of(node)
             assert await asyncio.to_thread(node.stop) == 0
             await go_on(crowd, fights)
             await cluster.start(node)
@@ -118,7 +117,10 @@ async def test_fights_wait_for_postgresql_and_stay_where_they_are(tmp_path, nats
 
 
 async def test_a_node_that_alone_is_cut_off_gives_way_and_rejoins(cluster, nats, postgres):
-    await cluster.grow(2)
+    def expelled():
+        return sum(len(other.logged("node expelled")) for other in others)
+
+    others = await cluster.grow(2)
     async with Proxy(nats.port) as to_nats, Proxy(postgres.port) as to_postgres:
         [node] = await cluster.grow(
             bus=f"nats://{urlsplit(to_nats.url).netloc}",
@@ -127,9 +129,10 @@ async def test_a_node_that_alone_is_cut_off_gives_way_and_rejoins(cluster, nats,
         async with load(cluster.nodes) as crowd:
             for link in to_nats, to_postgres:
                 await crowd.all_play()
-                await eventually(lambda: node.metric("fracas_fights") > 1)
-                fights = (await cluster.holdings())[node]
+                fights = await cluster.fights_of(node)
+                expulsions = expelled()
                 link.cut()
+                await eventually(lambda before=expulsions: expelled() > before)
                 await go_on(crowd, fights)
                 assert len(await rows(cluster.db, "SELECT name FROM nodes")) == 2
                 link.restore()

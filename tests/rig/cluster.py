@@ -1,12 +1,11 @@
 """Real nodes on one database and one bus."""
 
 import asyncio
-import signal
 from collections import defaultdict
 
 from tests.rig.server import Server
 from tests.rig.services import free_port, rows
-from tests.rig.wire import eventually
+from tests.rig.wire import PATIENCE, eventually
 
 
 class Cluster:
@@ -41,7 +40,7 @@ class Cluster:
         await self.whole()
 
     def running(self):
-        return [node for node in self.nodes if node.process.poll() is None]
+        return [node for node in self.nodes if node.answers]
 
     async def whole(self):
         """Wait until the running nodes are all ready, know each other, and have a matchmaker."""
@@ -66,6 +65,13 @@ class Cluster:
             by_name[name].add(fight)
         return {node: by_name[name_of(node)] for node in self.running()}
 
+    async def fights_of(self, node):
+        """Wait until a node holds some fights. Under load, it is now and then between two."""
+        async with asyncio.timeout(PATIENCE):
+            while not (fights := (await self.holdings())[node]):
+                await asyncio.sleep(0.05)
+        return fights
+
     async def owner(self, fight):
         return next((node for node, own in (await self.holdings()).items() if fight in own), None)
 
@@ -76,11 +82,3 @@ class Cluster:
 
 def name_of(node):
     return node.logged("in touch")[-1]["node"]
-
-
-def pause(node):
-    node.process.send_signal(signal.SIGSTOP)
-
-
-def resume(node):
-    node.process.send_signal(signal.SIGCONT)

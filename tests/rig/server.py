@@ -34,6 +34,7 @@ class Server:
         self.luck = luck
         self.log_file = folder / "server.log"
         self.process = None
+        self._paused = False
 
     @property
     def db(self):
@@ -46,6 +47,10 @@ class Server:
     @property
     def url(self):
         return f"ws://127.0.0.1:{self.port}/ws"
+
+    @property
+    def answers(self):
+        return self.process.poll() is None and not self._paused
 
     def start(self, **changes):
         """Start it, or start it again on the same port and database."""
@@ -78,6 +83,14 @@ class Server:
     def stop(self):
         self.process.send_signal(signal.SIGTERM)
         return self.process.wait(30)
+
+    def pause(self):
+        self._paused = True
+        self.process.send_signal(signal.SIGSTOP)
+
+    def resume(self):
+        self._paused = False
+        self.process.send_signal(signal.SIGCONT)
 
     def logged(self, event):
         """The log's lines about `event`."""

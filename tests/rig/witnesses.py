@@ -27,8 +27,8 @@ class Recording:
 
     async def _connect(self, line):
         nodes = self._witnesses.nodes
-        living = [node for node in nodes if node.process.poll() is None]
-        self._crowd.uri = parse_uri(random.choice(living or nodes).url)
+        healthy = [node for node in nodes if node.answers]
+        self._crowd.uri = parse_uri(random.choice(healthy or nodes).url)
         await super()._connect(line)
 
     def _send(self, request):
@@ -59,7 +59,7 @@ class RecordingSpectator(Recording, Spectator):
 
 
 class Witnesses:
-    """Use it in an `async with` statement. Like a balancer, it dials any living node."""
+    """Use it in an `async with` statement. Like a balancer, it dials any node that answers."""
 
     def __init__(self, nodes, bots, spectators, think_seconds):
         self.nodes = nodes
