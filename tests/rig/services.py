@@ -21,15 +21,19 @@ SEARCHED = os.pathsep.join(
     map(str, [*os.get_exec_path(), "/usr/sbin", *Path("/usr/lib/postgresql").glob("*/bin")])
 )
 
+PORTS_PER_WORKER = 500
+FIRST_PORT = 10_000 + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) * PORTS_PER_WORKER
+_port_turns = itertools.count(int.from_bytes(os.urandom(2)))
+
 
 def find(program):
     return shutil.which(program, path=SEARCHED) or needs.lacking(f"`{program}`")
 
 
 def free_port():
-    """Below the range of outgoing connections, one of which could take it during a restart."""
+    """Nothing else takes it during a restart: neither another test nor an outgoing connection."""
     while True:
-        port = 20_000 + int.from_bytes(os.urandom(2)) % 10_000
+        port = FIRST_PORT + next(_port_turns) % PORTS_PER_WORKER
         with closing(socket.socket()) as probe:
             try:
                 probe.bind(("127.0.0.1", port))
