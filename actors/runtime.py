@@ -16,13 +16,19 @@ import weakref
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import structlog
 
 from fracas.actors.metrics import Metrics
 
+log = structlog.get_logger()
+
 M = TypeVar("M")
+P = ParamSpec("P")
 
 SLICE_SECONDS = 0.005
+RESTART_SECONDS = 0.25
 
 
 class Runtime:
@@ -67,14 +73,38 @@ class Runtime:
         """Run a task until it ends or the runtime stops."""
         task = self.loop.create_task(work)
         self.tasks.add(task)
-        task.add_done_callback(self.tasks.discard)
+        task.add_done_callback(self._forget)
         return task
+
+    def keep(
+        self, chore: Callable[P, Awaitable[None]], *args: P.args, **kwargs: P.kwargs
+    ) -> asyncio.Task[None]:
+        """Run an endless loop, and start it again if it raises: a node is no use without them."""
+
+        async def run() -> None:
+            while True:
+                try:
+                    return await chore(*args, **kwargs)
+                except Exception as error:
+                    self._report(error)
+                await asyncio.sleep(RESTART_SECONDS)
+
+        return self.start(run())
 
     def stop(self) -> None:
         for actor in list(self.actors):
             actor.stop()
         for task in self.tasks:
             task.cancel()
+
+    def _forget(self, task: asyncio.Task[None]) -> None:
+        self.tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            self._report(error)
+
+    def _report(self, error: BaseException) -> None:
+        self.metrics.failures.labels("task").inc()
+        log.error("task failed", exc_info=error)
 
     def _drain(self) -> None:
         try:

@@ -93,9 +93,10 @@ class Tenure:
             await asyncio.sleep(self._lease * BEAT)
         await self._beat()
         await self._survey()
-        self._loops = [
-            node.runtime.start(loop) for loop in (self._beating(on_adrift), self._surveying())
-        ]
+        self._loops = (
+            node.runtime.keep(self._beating, on_adrift),
+            node.runtime.keep(self._surveying),
+        )
 
     def stir(self) -> None:
         self._stirred.set()

@@ -56,13 +56,13 @@ async def running(
     try:
         await store.write(node.rulebooks.keep())
         await bus.start(node, stage, feeds)
-        runtime.start(chores.measure_loop_lag(node))
-        runtime.start(chores.probe_failing_store(node))
-        runtime.start(chores.forget_idle_guests(node))
+        runtime.keep(chores.measure_loop_lag, node)
+        runtime.keep(chores.probe_failing_store, node)
+        runtime.keep(chores.forget_idle_guests, node)
         if settings.retention_days is not None:
-            runtime.start(chores.forget_old_fights(node, settings.retention_days))
+            runtime.keep(chores.forget_old_fights, node, settings.retention_days)
         if settings.demo:
-            runtime.start(chores.keep_demo_running(node))
+            runtime.keep(chores.keep_demo_running, node)
         yield gateway
         gateway.door.close()
         try:
@@ -82,7 +82,7 @@ async def serve_until_signalled(settings: Settings, backing: Backing, host: str,
         backing.open(runtime.metrics) as (store, bus),
         running(settings, runtime, store, bus) as gateway,
     ):
-        runtime.start(keep_pauses_short(lambda: len(gateway.connections) + len(runtime.actors)))
+        runtime.keep(keep_pauses_short, lambda: len(gateway.connections) + len(runtime.actors))
         port = await gateway.listen(host, port)
         address = f"[{host}]" if ":" in host else host
         log.info("listening", url=f"http://{address}:{port}/", port=port)

@@ -47,7 +47,7 @@ class Gateway:
         self._serials = count(1)
         self._deserted = asyncio.Event()
         node.runtime.metrics.connections.set_function(lambda: len(self.connections))
-        node.runtime.start(self._sweep())
+        node.runtime.keep(self._sweep)
 
     async def listen(self, host: str, port: int) -> int:
         return await self.door.open(lambda: Connection(self), host, port)

@@ -87,7 +87,7 @@ class Calls:
         self.open: dict[int, Call] = {}
         self._drops = runtime.metrics.drops
         link.listen(f"{inbox}.*", self._receive)
-        runtime.start(self._sweep())
+        runtime.keep(self._sweep)
 
     def make(
         self,

@@ -33,7 +33,15 @@ DIAL_SECONDS = 2
 REDIAL_SECONDS = 0.2
 SILENT_SECONDS = 5
 
-_FAILURES = (OSError, nats.errors.Error)
+# uvloop raises RuntimeError for a write to a socket that has just been reset.
+_FAILURES = (OSError, RuntimeError, nats.errors.Error)
+
+
+class _Client(Client):
+    async def _close(self, status: int, do_cbs: bool = True) -> None:
+        """Drop what is unsent. Writing it could raise, and leave the subscriptions running."""
+        self._pending_data_size = 0
+        await super()._close(status, do_cbs)
 
 
 @asynccontextmanager
@@ -165,7 +173,7 @@ class Link:
 
 
 async def _connect(url: str) -> Client:
-    client, errors = Client(), list[Exception]()
+    client, errors = _Client(), list[Exception]()
 
     async def note(error: Exception) -> None:
         errors[:] = [error]

@@ -60,8 +60,8 @@ class Newsroom:
         self._now = node.runtime.now
         self._owned: dict[str, _Quiet] = {}
         self._watched: dict[str, _Quiet] = {}
-        node.runtime.start(self._repeat())
-        node.runtime.start(self._look_into_silence())
+        node.runtime.keep(self._repeat)
+        node.runtime.keep(self._look_into_silence)
 
     def send(self, fight: str, news: News) -> None:
         if not self._outgoing:

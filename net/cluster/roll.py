@@ -45,7 +45,7 @@ class Roll:
         self._now = runtime.now
         self._look_due = 0.0
         self._work = asyncio.Event()
-        runtime.start(self._keep())
+        runtime.keep(self._keep)
 
     def arrive(self, player: str, connection: str) -> None:
         self._present[player] = _Present(connection)

@@ -1,13 +1,17 @@
-"""The connection to a NATS that wants credentials."""
+"""The connection to NATS: its credentials, and its breaking."""
 
-from urllib.parse import quote
+import asyncio
+from urllib.parse import quote, urlsplit
 
 import pytest
+import uvloop
 
 from fracas.actors.metrics import Metrics
 from fracas.engine import FracasError
 from fracas.net.cluster.link import open_link
+from tests.rig.proxy import Proxy
 from tests.rig.services import Nats
+from tests.rig.wire import PATIENCE, eventually
 
 SECRET = "hunter2@/?#,%41"
 
@@ -33,3 +37,32 @@ async def test_a_secret_is_percent_decoded_and_never_quoted(flags, user):
             async with open_link(url.replace("@", "x@"), Metrics()):
                 pass
         assert "hunter2" not in str(refusal.value)
+
+
+def test_resets_in_mid_write_are_outlived_and_leave_nothing_behind(nats, caplog):
+    """On uvloop, whose closed transports raise where asyncio's ignore a write."""
+
+    async def write_through_resets():
+        async with (
+            Proxy(nats.port) as proxy,
+            open_link(f"nats://{urlsplit(proxy.url).netloc}", Metrics()) as link,
+        ):
+            link.listen("subject", lambda message: None)
+            assert await link.answers(PATIENCE)
+            tasks = len(asyncio.all_tasks())
+            for _ in range(3):
+                asked = []
+                for number in range(50):
+                    link.send("subject", bytes(1000))
+                    asked.append(asyncio.create_task(link.answers(0.1)))
+                    if number == 10:
+                        proxy.cut()
+                    await asyncio.sleep(0)
+                assert not all(await asyncio.gather(*asked))
+                proxy.restore()
+                while not await link.answers(1):
+                    await asyncio.sleep(0.05)
+            await eventually(lambda: len(asyncio.all_tasks()) <= tasks)
+
+    uvloop.run(write_through_resets())
+    assert [record for record in caplog.records if record.exc_info] == []

@@ -3,10 +3,12 @@
 import asyncio
 
 import pytest
+from structlog.testing import capture_logs
 
+from fracas.actors.runtime import Runtime
 from tests.rig.brittle import ACTIONS
 from tests.rig.server import fracas
-from tests.rig.wire import pair_up
+from tests.rig.wire import eventually, pair_up
 
 WAIT, SHOUT, WIN = (ACTIONS.index(action) for action in ("wait", "shout", "win"))
 
@@ -98,3 +100,22 @@ async def test_a_fight_waits_for_a_mode_that_is_not_installed(serve_brittle, dia
     player = await dial(server.start(), token=player.token)
     await player.ask("watch", fight=fight)
     assert (await player.answer(await player.take("prompt"), WIN))["type"] == "ack"
+
+
+async def test_a_background_loop_that_raises_is_counted_and_starts_again():
+    runtime, tries = Runtime(), []
+
+    async def chore(name):
+        tries.append(name)
+        if len(tries) < 3:
+            raise RuntimeError("a library's surprise")
+        await asyncio.Event().wait()
+
+    with capture_logs() as lines:
+        runtime.start(chore("once"))
+        runtime.keep(chore, "kept")
+        await eventually(lambda: tries == ["once", "kept", "kept"])
+    runtime.stop()
+    assert [line["event"] for line in lines] == ["task failed"] * 2
+    failures = runtime.metrics.registry.get_sample_value("fracas_failures_total", {"actor": "task"})
+    assert failures == 2
