@@ -11,8 +11,8 @@ import uvloop
 from websockets.uri import parse_uri
 
 from bench.dialects import Dialect, FracasDialect
+from bench.earpiece import Earpiece
 from fracas.clients.swarm.heard import Heard, ends_fight
-from fracas.clients.swarm.line import Line
 from fracas.clients.swarm.tally import Durations
 from fracas.engine import FracasError
 from fracas.engine.arena.catalog import TEAM_SIZE
@@ -96,7 +96,7 @@ class Client:
         loop = asyncio.get_running_loop()
         door = await self._load.dialect.door(self._table, self.spectates)
         uri = parse_uri(door.url)
-        self._line = Line(uri, door.subprotocols, door.greeting, self._receive, self._fail)
+        self._line = Earpiece(uri, door.subprotocols, door.greeting, self._receive, self._fail)
         self._beat = loop.call_later(HEARTBEAT_SECONDS, self._keep_alive)
         self._load.clients.append(self)
         await loop.create_connection(lambda: self._line, uri.host, uri.port)
@@ -190,6 +190,7 @@ class Spectator(Client):
             self._show.seen(heard.seq, self.seq)
         elif heard.type == "snapshot":
             self.seq = heard.seq
+            self._line.in_step = True
             self._entered.set()
         else:
             super()._hear(heard)
