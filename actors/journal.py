@@ -123,10 +123,9 @@ class Journal(Actor[Mail]):
             log.info("journal recovered")
         written, self._writing = self._writing, []
         self.runtime.metrics.entries.inc(len(written))
-        for write in written:
-            # A cascade each, so that a large commit does not hold the loop.
-            outcome = FENCED if write.append.fight in refused else COMMITTED
-            self.runtime.tell_later(write.author, outcome)
+        self.runtime.tell_all_later(
+            [(one.author, FENCED if one.append.fight in refused else COMMITTED) for one in written]
+        )
 
     def _stall(self, error: Exception) -> None:
         if not self.stalled:

@@ -15,8 +15,8 @@ import time
 import weakref
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, Generic, ParamSpec, TypeVar
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
+from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar
 
 import structlog
 
@@ -26,8 +26,10 @@ log = structlog.get_logger()
 
 M = TypeVar("M")
 P = ParamSpec("P")
+Letter: TypeAlias = tuple["Actor[Any]", Any]
 
 SLICE_SECONDS = 0.005
+ABREAST = 32
 RESTART_SECONDS = 0.25
 
 
@@ -43,7 +45,7 @@ class Runtime:
         self.tasks: set[asyncio.Task[None]] = set()
         self.awake = False
         self._wall_clock = wall_clock
-        self._later: deque[tuple[Actor[Any], Any]] = deque()
+        self._later: deque[Iterable[Letter]] = deque()
         self._flushes: list[Callable[[], None]] = []
         self.metrics.actors.set_function(lambda: len(self.actors))
         self.metrics.mailbox_depth.set_function(
@@ -60,7 +62,12 @@ class Runtime:
 
     def tell_later(self, actor: "Actor[M]", message: M) -> None:
         """Start a cascade of its own, when there is time."""
-        self._later.append((actor, message))
+        self._later.append(((actor, message),))
+        self.wake()
+
+    def tell_all_later(self, letters: Sequence[Letter]) -> None:
+        """Start like cascades several abreast. Running the same code in a row is much quicker."""
+        self._later += (letters[at : at + ABREAST] for at in range(0, len(letters), ABREAST))
         self.wake()
 
     def when_settled(self, flush: Callable[[], None]) -> None:
@@ -111,8 +118,8 @@ class Runtime:
             self._run_ready()
             slice_end = self.now() + SLICE_SECONDS
             while self._later and self.now() < slice_end:
-                actor, message = self._later.popleft()
-                actor.tell(message)
+                for actor, message in self._later.popleft():
+                    actor.tell(message)
                 self._run_ready()
             flushes, self._flushes = self._flushes, []
             for flush in flushes:

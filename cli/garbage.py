@@ -4,6 +4,9 @@ A full collection visits every object, which at 10,000 connections takes longer 
 whatever survives a moment is frozen out of the collector's sight. Reference counts still free it,
 since connections and fights hold no cycles once they are over. A plugged-in mode's might: so if
 memory outgrows the load by far, one full collection is worth its pause.
+
+Young cycles are collected before a freeze. Turns make none, so while collections come back empty,
+most are skipped.
 """
 
 import asyncio
@@ -17,6 +20,8 @@ log = structlog.get_logger()
 
 FREEZE_SECONDS = 0.1
 FREEZES_PER_WEIGHING = 50
+FREEZES_PER_SPOT_CHECK = 10
+WARY_FREEZES = 100
 ALLOCATIONS_PER_COLLECTION = 50_000
 # In the allocator's blocks: generous for a connection or an actor, and about 50 MB to spare.
 BLOCKS_PER_UNIT_OF_LOAD = 400
@@ -30,9 +35,12 @@ async def keep_pauses_short(load: Callable[[], int]) -> None:
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     gc.collect()
     tolerated = sys.getallocatedblocks() + SPARE_BLOCKS
+    wary = 0
     while True:
-        for _ in range(FREEZES_PER_WEIGHING):
-            gc.collect()
+        for freeze in range(FREEZES_PER_WEIGHING):
+            wary -= 1
+            if (wary >= 0 or freeze % FREEZES_PER_SPOT_CHECK == 0) and gc.collect():
+                wary = WARY_FREEZES
             gc.freeze()
             await asyncio.sleep(FREEZE_SECONDS)
         if unexplained_blocks() > tolerated:

@@ -17,7 +17,8 @@ Row: TypeAlias = Sequence[Any]
 Statement: TypeAlias = tuple[str, Sequence[Any]]
 Query: TypeAlias = Generator[Statement, Sequence[Row], T]
 
-ROWS_PER_INSERT = 100
+ROWS_PER_INSERT = 128
+SIZE_STEP = 16
 
 
 class StoreUnavailable(FracasError):
@@ -45,9 +46,13 @@ class Store(Protocol):
 
 
 def insert(table: str, rows: Sequence[Row], on_conflict: str = "DO NOTHING") -> Query[None]:
-    """Insert many rows in few statements, each of which costs a round trip or a turn at the GIL."""
-    for start in range(0, len(rows), ROWS_PER_INSERT):
-        chunk = rows[start : start + ROWS_PER_INSERT]
+    """Insert many rows in few statements, each of which costs a round trip or a turn at the GIL.
+
+    They come in few sizes too, since each size must be compiled and kept.
+    """
+    while rows:
+        size = min(len(rows) // SIZE_STEP * SIZE_STEP or len(rows), ROWS_PER_INSERT)
+        chunk, rows = rows[:size], rows[size:]
         values = _placeholders(len(chunk), len(chunk[0]))
         sql = f"INSERT INTO {table} VALUES {values} ON CONFLICT {on_conflict}"
         yield sql, tuple(chain.from_iterable(chunk))

@@ -93,6 +93,8 @@ def prepare(path: str) -> sqlite3.Connection:
         migrations = _migrations(connection, path)
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
+        # Or each large insert would make a temporary file, to be able to undo itself.
+        connection.execute("PRAGMA temp_store = MEMORY")
         for version, script in migrations:
             connection.executescript(
                 f"BEGIN; {script}; PRAGMA application_id = {APPLICATION_ID};"
