@@ -43,7 +43,7 @@ from fracas.actors.runtime import Actor
 from fracas.actors.troupe import Troupe
 from fracas.engine.commands import Abort, Act, Chooser, Command, Order, SetAutopilot, Start
 from fracas.engine.errors import IllegalAction
-from fracas.engine.fight import Control, Fight, aborted
+from fracas.engine.fight import AWAY, Fight, aborted
 from fracas.engine.mode import Event
 from fracas.store.records import Append, Billing, Entry
 
@@ -97,8 +97,7 @@ Mail: TypeAlias = (
 )
 
 
-@dataclass(slots=True)
-class _Draft:
+class _Draft(Struct):
     """A command that has run, and is not yet committed. It has an `append` once in the journal."""
 
     command: Command
@@ -161,9 +160,9 @@ class Arena(Actor[Mail]):
         match message:
             case Committed():
                 self._committed()
-            case Chosen(_, None) if not self._backstage.in_touch():
-                pass
-            case Chosen() | Asked() | Remind() | HeroFailed() | AwaitOpening() | RestartClocks():
+            case Chosen():
+                self._consider(message)
+            case Asked() | Remind() | HeroFailed() | AwaitOpening() | RestartClocks():
                 if self._fight and self._troupe and self._draft is None:
                     self._handle(message, self._fight, self._troupe)
                 else:
@@ -272,12 +271,18 @@ class Arena(Actor[Mail]):
             for message in waiting:
                 self.tell(message)
 
+    def _consider(self, chosen: Chosen) -> None:
+        if chosen.answered is None and not self._backstage.in_touch():
+            return
+        if self._fight is None or self._draft:
+            self._defer(chosen)
+        elif chosen.answered:
+            self._play_answer(self._fight, chosen.act, chosen.answered)
+        else:
+            self._play_unattended(self._fight, chosen.act)
+
     def _handle(self, message: Waiting, fight: Fight, troupe: Troupe) -> None:
         match message:
-            case Chosen(act, None):
-                self._play_unattended(fight, act)
-            case Chosen(act, Answered(answer, reply)):
-                self._play_answer(fight, act, answer, reply)
             case Asked(Answer(prompt=prompt) as answer, reply) if troupe.prompted(prompt):
                 self.route(answer, reply)
             case Asked(request, reply):
@@ -294,14 +299,14 @@ class Arena(Actor[Mail]):
             case RestartClocks():
                 troupe.brief(None, restart_clocks=True)
 
-    def _play_answer(self, fight: Fight, act: Act, answer: Answer, reply: Reply) -> None:
+    def _play_answer(self, fight: Fight, act: Act, answered: Answered) -> None:
         if umpire.overtaken(fight, act):
-            self._grant(fight, answer, reply)
+            self._grant(fight, answered.answer, answered.reply)
             return
         try:
-            self._run(fight, act, reply)
+            self._run(fight, act, answered.reply)
         except IllegalAction as refusal:
-            reply(Refused("illegal", str(refusal)))
+            answered.reply(Refused("illegal", str(refusal)))
 
     def _play_unattended(self, fight: Fight, act: Act) -> None:
         if umpire.overtaken(fight, act):
@@ -324,7 +329,7 @@ class Arena(Actor[Mail]):
             reply(NOT_YOUR_FIGHT)
         elif isinstance(request, Answer):
             # Even a late answer shows that a player is back.
-            if fight.control[side] is Control.AWAY:
+            if fight.control[side] is AWAY:
                 self._run(fight, SetAutopilot(side, False))
             self._look_back(request, reply, closed=True)
         elif isinstance(verdict := umpire.rule_on(fight, side, request), Refused | Done):

@@ -10,7 +10,7 @@ what keeps them in order.
 """
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Protocol, TypeAlias
 
@@ -138,7 +138,7 @@ class Feed(Actor[Mail]):
             case _Release():
                 self._release_due()
             case _Serve(batch):
-                self._serve(batch)
+                self._serve_slice(batch)
             case Head(head):
                 self._hear_of(head)
             case Watch(subscriber, after):
@@ -187,7 +187,8 @@ class Feed(Actor[Mail]):
             return
         self._received = batch.head
         if self._held is None:
-            self._release(batch)
+            self._serve(self._live, batch)
+            self._move_head(batch)
         else:
             self._held.append(batch)
             if len(self._held) == 1:
@@ -233,27 +234,30 @@ class Feed(Actor[Mail]):
                 break
             due.append(held.popleft())
         self._next_release = self.runtime.now() + timing.spectator_batch
-        self._release(Batch.merged(due))
+        batch = Batch.merged(due)
+        self._unserved = list(self._live)
+        self._serve_slice(batch)
+        self._move_head(batch)
 
-    def _release(self, batch: Batch) -> None:
+    def _move_head(self, batch: Batch) -> None:
         self._head = batch.head
         self._over = batch.final
-        self._unserved = list(self._live)
-        self._serve(batch)
         if self._ahead:
             ahead, self._ahead = self._ahead, {}
             for subscriber, seq in ahead.items():
                 self._advance(subscriber, seq)
 
-    def _serve(self, batch: Batch) -> None:
-        """A large audience is served a slice at a time, with players' turns in between."""
-        served = self._unserved[: None if self._for_players else SPECTATORS_AT_ONCE]
-        del self._unserved[: len(served)]
-        for subscriber in served:
+    def _serve(self, audience: Collection[Subscriber], batch: Batch) -> None:
+        for subscriber in audience:
             subscriber.deliver(batch)
         if batch.final:
-            for subscriber in served:
+            for subscriber in list(audience):
                 self._finish(subscriber)
+
+    def _serve_slice(self, batch: Batch) -> None:
+        """A large audience is served a slice at a time, with players' turns in between."""
+        self._serve(self._unserved[:SPECTATORS_AT_ONCE], batch)
+        del self._unserved[:SPECTATORS_AT_ONCE]
         if self._unserved:
             self.runtime.loop.call_soon(self.tell, _Serve(batch))
         elif self._held:

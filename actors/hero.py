@@ -30,7 +30,7 @@ from fracas.actors.rulebooks import Rulebook
 from fracas.actors.runtime import Actor, Alarm
 from fracas.engine.commands import Act, Chooser
 from fracas.engine.dice import autopilot_dice
-from fracas.engine.fight import Control
+from fracas.engine.fight import AUTOPILOT, PLAYER, Control
 from fracas.engine.mode import Data, Turn
 
 log = structlog.get_logger()
@@ -202,11 +202,11 @@ class Hero(Actor[Mail]):
             return
         now = self.runtime.now()
         due = self._deadline
-        if self._control is not Control.PLAYER:
+        if self._control is not PLAYER:
             pace = self._casting.node.timing.pace
             due = min(due, now + (pace if turn.new_deadline else pace * MID_TURN_PACE))
         self._due = due
-        if self._control is Control.AUTOPILOT:
+        if self._control is AUTOPILOT:
             self._withdraw(turn, "autopilot")
         elif now < self._deadline:
             self._show(turn, due - now)
@@ -250,7 +250,7 @@ class Hero(Actor[Mail]):
         book = self._casting.book
         dice = autopilot_dice(self._casting.seed, turn.prompt)
         action = book.mode.autopilot(book.content, turn.turn, dice)
-        self._choose(turn, action, "timeout" if self._control is Control.PLAYER else "autopilot")
+        self._choose(turn, action, "timeout" if self._control is PLAYER else "autopilot")
 
     def _choose(self, turn: YourTurn, action: Any, by: Chooser) -> None:
         self._due = None

@@ -2,7 +2,7 @@
 
 from fracas.actors.messages import DONE, Concede, Done, PlaceOrder, Refused, SwitchAutopilot
 from fracas.engine.commands import Act, Command, Forfeit, Order, SetAutopilot
-from fracas.engine.fight import Control, Fight
+from fracas.engine.fight import AUTOPILOT, PLAYER, Fight
 
 
 def overtaken(fight: Fight, act: Act) -> bool:
@@ -12,9 +12,9 @@ def overtaken(fight: Fight, act: Act) -> bool:
         return True
     match act.by:
         case "player":
-            return fight.control[side] is Control.AUTOPILOT
+            return fight.control[side] is AUTOPILOT
         case "autopilot":
-            return fight.control[side] is Control.PLAYER
+            return fight.control[side] is PLAYER
         case "order":
             return bool(fight.orders.get(act.fighter) != act.action)
         case "timeout":
@@ -38,7 +38,7 @@ def rule_on(
         case Concede():
             return Forfeit(side)
         case SwitchAutopilot(on=on):
-            wanted = Control.AUTOPILOT if on else Control.PLAYER
+            wanted = AUTOPILOT if on else PLAYER
             return DONE if fight.control[side] is wanted else SetAutopilot(side, on)
         case PlaceOrder():
             return _rule_on_order(fight, side, request)

@@ -23,6 +23,9 @@ class Control(Enum):
     AUTOPILOT = "autopilot"
 
 
+PLAYER, AWAY, AUTOPILOT = Control
+
+
 class Fight:
     def __init__(self, mode: AnyMode, content: Any, setup: Setup) -> None:
         self.mode = mode
@@ -35,7 +38,7 @@ class Fight:
         self.rounds = 0
         self.result: Event | None = None
         self.prompts: dict[str, int] = {}
-        self.control = [Control.AUTOPILOT if seat.bot else Control.PLAYER for seat in setup.seats]
+        self.control = [AUTOPILOT if seat.bot else PLAYER for seat in setup.seats]
         self.orders: dict[str, Any] = {}
         self.acted_at: dict[str, int] = {}
         self.fallen: set[str] = set()
@@ -72,7 +75,7 @@ class Fight:
                 self.orders[fighter] = action
                 return []
             case SetAutopilot(side, on):
-                return self._settle(self._hand(side, Control.AUTOPILOT if on else Control.PLAYER))
+                return self._settle(self._hand(side, AUTOPILOT if on else PLAYER))
             case Forfeit(side):
                 return self._forfeit(side)
             case Abort():
@@ -94,7 +97,7 @@ class Fight:
 
     def side_of(self, fighter: str) -> int | None:
         """None for scenery, and for a fighter that does not exist."""
-        if len(self._sides) != len(self.view["fighters"]):
+        if fighter not in self._sides:
             self._sides = {sheet["id"]: sheet["side"] for sheet in self.view["fighters"]}
         return self._sides.get(fighter)
 
@@ -126,21 +129,18 @@ class Fight:
             self._missed[side] = 0
             if act.by == "order":
                 self.orders.pop(act.fighter, None)
-            if self.control[side] is Control.AWAY:
-                return self._hand(side, Control.PLAYER)
+            if self.control[side] is AWAY:
+                return self._hand(side, PLAYER)
         elif act.by == "timeout" and act.fighter not in self._late:
             # A late turn may take the autopilot several actions, but is missed only once.
             self._late.add(act.fighter)
             self._missed[side] += 1
-            if (
-                self._missed[side] >= MISSED_TURNS_BEFORE_AWAY
-                and self.control[side] is Control.PLAYER
-            ):
-                return self._hand(side, Control.AWAY)
+            if self._missed[side] >= MISSED_TURNS_BEFORE_AWAY and self.control[side] is PLAYER:
+                return self._hand(side, AWAY)
         return []
 
     def _hand(self, side: int, control: Control) -> list[Event]:
-        was_on, on = self.control[side] is not Control.PLAYER, control is not Control.PLAYER
+        was_on, on = self.control[side] is not PLAYER, control is not PLAYER
         self.control[side] = control
         self._missed[side] = 0
         return [{"type": "autopilot", "side": side, "on": on}] if on != was_on else []
@@ -152,7 +152,7 @@ class Fight:
         if side not in self.sides_out:
             self.sides_out.append(side)
             self._deserters.append(side)
-            self.control[side] = Control.AUTOPILOT
+            self.control[side] = AUTOPILOT
         return events + self._conclude("forfeit")
 
     def _settle(self, events: list[Event]) -> list[Event]:
@@ -175,7 +175,7 @@ class Fight:
         side = self.side_of(fighter)
         if side is None or side in self.sides_out:
             return
-        if all(other in self.fallen for other, its in self._sides.items() if its == side):
+        if all(each["id"] in self.fallen for each in self.view["fighters"] if each["side"] == side):
             self.sides_out.append(side)
 
     def _conclude(self, reason: str) -> list[Event]:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from websockets.frames import Frame, Opcode
+from websockets.frames import BINARY, TEXT, Frame, Opcode
 from websockets.http11 import Request
 from websockets.protocol import SEND_EOF
 
@@ -208,7 +208,7 @@ class Connection(asyncio.Protocol):
         session, opcode = self._session, frame.opcode
         if session is None:
             return
-        if frame.fin and (opcode is Opcode.BINARY or opcode is Opcode.TEXT):
+        if frame.fin and (opcode is BINARY or opcode is TEXT):
             session.receive(opcode, bytes(frame.data))
         elif opcode in (Opcode.PING, Opcode.PONG):
             session.spend()

@@ -22,13 +22,18 @@ class Ranked(Struct, frozen=True):
     fights: int
 
 
-def _points(skill: PlackettLuceRating) -> int:
+class _Skill(Struct, frozen=True):
+    """The model's own ratings each draw a UUID."""
+
+    mu: float
+    sigma: float
+
+
+def _points(skill: _Skill | PlackettLuceRating) -> int:
     return NEWCOMER_RATING + round(POINTS_PER_MU * (skill.mu - _MODEL.mu))
 
 
-def _skills_after(
-    before: Sequence[PlackettLuceRating], places: Sequence[int]
-) -> dict[int, PlackettLuceRating]:
+def _skills_after(before: Sequence[PlackettLuceRating], places: Sequence[int]) -> dict[int, _Skill]:
     """Sides that share a place take turns at its positions, and each gets its mean.
 
     The model's own rule for ties can pay a shared first place less than the place after it.
@@ -48,7 +53,7 @@ def _skills_after(
         turns = [rated(ahead + tied[turn:] + tied[:turn] + behind) for turn in range(len(tied))]
         for side in tied:
             skills = [turn[side] for turn in turns]
-            after[side] = _MODEL.rating(fmean(s.mu for s in skills), fmean(s.sigma for s in skills))
+            after[side] = _Skill(fmean([s.mu for s in skills]), fmean([s.sigma for s in skills]))
     return after
 
 
