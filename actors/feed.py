@@ -218,14 +218,18 @@ class Feed(Actor[Mail]):
             self._node.bus.remind(self._fight)
 
     def _plan_release(self, batch: Batch) -> None:
-        # Always through the alarm: however large the audience, the players' turn goes out first.
-        wait = self._node.timing.spectator_delay + (batch.at_ms - self.runtime.unix_ms()) / 1000
-        wait = min(wait, self._node.timing.spectator_delay)
-        self._alarm.set(max(self._next_release, self.runtime.now() + wait))
+        runtime, delay, now = self.runtime, self._node.timing.spectator_delay, self.runtime.now()
+        wait = min(delay + (batch.at_ms - runtime.unix_ms()) / 1000, delay)
+        self._next_release = max(self._next_release, now + wait)
+        if self._next_release > now:
+            self._alarm.set(self._next_release)
+        else:
+            # Never at once: however large the audience, the players' turn goes out first.
+            runtime.when_settled(partial(runtime.tell_later, self, _Release()))
 
     def _release_due(self) -> None:
         held, timing = self._held, self._node.timing
-        if not held or self._unserved:
+        if not held or self._unserved or self.runtime.now() < self._next_release:
             return
         horizon = self.runtime.unix_ms() - timing.spectator_delay * 1000
         due = [held.popleft()]

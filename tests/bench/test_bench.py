@@ -4,13 +4,20 @@ import json
 import os
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from websockets.frames import BINARY, CONT, PING, Frame
+from websockets.protocol import CLIENT, Protocol
+from websockets.uri import parse_uri
 
 if not hasattr(os, "sched_setaffinity"):
     pytest.skip("needs Linux, to pin processes to cores", allow_module_level=True)
 
 from bench import capacity, ratios
+from bench.earpiece import Earpiece
 
 
 def test_every_scenario_counts_work_at_the_receivers(tmp_path):
@@ -25,6 +32,25 @@ def test_every_scenario_counts_work_at_the_receivers(tmp_path):
     assert samples["turns"]["turns_per_second"] > 0
     assert samples["fanout"]["writes_per_turn"] == 1
     assert samples["fanout_busy"]["writes_per_turn"] <= 1
+
+
+@given(st.data())
+def test_a_spectator_hears_each_message_once_however_the_reads_fall(data):
+    kinds = {
+        b"whole": [Frame(BINARY, b"whole")],
+        b"in parts": [Frame(BINARY, b"in ", fin=False), Frame(CONT, b"parts")],
+        None: [Frame(PING, b"")],
+    }
+    sent = data.draw(st.lists(st.sampled_from(list(kinds))))
+    stream = b"".join(frame.serialize(mask=False) for kind in sent for frame in kinds[kind])
+    cuts = sorted(data.draw(st.sets(st.integers(0, len(stream)))) | {0, len(stream)})
+    heard = []
+    earpiece = Earpiece(parse_uri("ws://127.0.0.1/"), None, None, heard.append, pytest.fail)
+    earpiece._websocket = Protocol(CLIENT)
+    earpiece.in_step = True
+    for start, end in pairwise(cuts):
+        earpiece.data_received(stream[start:end])
+    assert heard == list(filter(None, sent))
 
 
 def test_a_ratio_is_the_median_of_each_rounds_own():
