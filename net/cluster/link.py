@@ -107,6 +107,9 @@ class Link:
         for url, place in itertools.islice(self._turns, len(self._servers)):
             try:
                 self._client = await _connect(url)
+            except (ConnectionResetError, BrokenPipeError):
+                # The reset can overtake the server's reason.
+                causes.append(f"{place}: it hung up, as it does when authorization fails")
             except _FAILURES as error:
                 causes.append(f"{place}: {_cause(error)}")
             else:

@@ -33,7 +33,7 @@ async def test_a_secret_is_percent_decoded_and_never_quoted(flags, user):
         url = nats.url.replace("//", f"//{user}{quote(SECRET, safe='')}@")
         async with open_link(url, Metrics()) as link:
             assert await link.answers(30)
-        with pytest.raises(FracasError, match="Authorization") as refusal:
+        with pytest.raises(FracasError, match=r"(?i)authorization") as refusal:
             async with open_link(url.replace("@", "x@"), Metrics()):
                 pass
         assert "hunter2" not in str(refusal.value)
