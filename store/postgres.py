@@ -211,7 +211,9 @@ async def _run(connection: Connection, query: Query[T], atomic: bool) -> T:
     try:
         sql, parameters = next(query)
         while True:
-            rows = await connection.fetch(sql, *parameters, timeout=ANSWER_SECONDS)
+            # asyncpg's own limit leaves out the closing of its expired statements.
+            async with asyncio.timeout(ANSWER_SECONDS):
+                rows = await connection.fetch(sql, *parameters)
             sql, parameters = query.send([tuple(row) for row in rows])
     except StopIteration as finished:
         result: T = finished.value

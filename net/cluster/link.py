@@ -110,7 +110,7 @@ class Link:
             except (ConnectionResetError, BrokenPipeError):
                 # The reset can overtake the server's reason.
                 causes.append(f"{place}: it hung up, as it does when authorization fails")
-            except _FAILURES as error:
+            except Exception as error:  # Whatever answers there, the redialling must go on.
                 causes.append(f"{place}: {_cause(error)}")
             else:
                 self._unsent = deque(self._handlers)
@@ -197,6 +197,8 @@ async def _connect(url: str) -> Client:
             max_reconnect_attempts=1,
             reconnect_time_wait=0,
             connect_timeout=DIAL_SECONDS,
+            # With a limit, pings would queue behind a silent server and never find it so.
+            flusher_queue_size=0,
             ping_interval=1,
             max_outstanding_pings=SILENT_SECONDS,
         )

@@ -90,10 +90,12 @@ class Roll:
                     await self._work.wait()
             self._work.clear()
             waiting, self._waiting = self._waiting, []
-            with suppress(StoreUnavailable):
-                await self._write_arrivals()
-            for then in waiting:
-                then()
+            try:
+                with suppress(StoreUnavailable):
+                    await self._write_arrivals()
+            finally:
+                for then in waiting:
+                    then()
             with suppress(StoreUnavailable):
                 if self._erasures or self._look_due <= self._now():
                     self._look_due = self._now() + LOOK_SECONDS / 2

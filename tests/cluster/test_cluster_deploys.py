@@ -96,9 +96,13 @@ async def test_a_fight_waits_for_a_node_that_has_its_rules(cluster, dial):
     await pair_up(dial, first)
     [second] = await cluster.grow(lease_seconds=6)
     assert first.stop() == 0
-    await eventually(lambda: second.metric("fracas_fights"))
+
+    def one_runs_and_one_waits():
+        return (second.metric("fracas_fights"), second.metric("fracas_orphans")) == (1, 1)
+
+    await eventually(one_runs_and_one_waits)
     await asyncio.sleep(2)
-    assert (second.metric("fracas_fights"), second.metric("fracas_orphans")) == (1, 1)
+    assert one_runs_and_one_waits()
 
 
 async def test_when_the_matchmaker_moves_its_rooms_are_told_and_the_demo_goes_on(cluster, dial):

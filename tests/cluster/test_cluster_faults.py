@@ -50,6 +50,7 @@ async def test_a_paused_node_comes_back_with_nothing_stale(cluster):
         sleeper = cluster.matchmaker()
         fights = await cluster.fights_of(sleeper)
         sleeper.pause()
+        await eventually(cluster.expulsions)
         await go_on(crowd, fights)
         sleeper.resume()
         await eventually(lambda: sleeper.logged("lease lost"))
@@ -117,10 +118,7 @@ async def test_fights_wait_for_postgresql_and_stay_where_they_are(tmp_path, nats
 
 
 async def test_a_node_that_alone_is_cut_off_gives_way_and_rejoins(cluster, nats, postgres):
-    def expelled():
-        return sum(len(other.logged("node expelled")) for other in others)
-
-    others = await cluster.grow(2)
+    await cluster.grow(2)
     async with Proxy(nats.port) as to_nats, Proxy(postgres.port) as to_postgres:
         [node] = await cluster.grow(
             bus=f"nats://{urlsplit(to_nats.url).netloc}",
@@ -130,9 +128,9 @@ async def test_a_node_that_alone_is_cut_off_gives_way_and_rejoins(cluster, nats,
             for link in to_nats, to_postgres:
                 await crowd.all_play()
                 fights = await cluster.fights_of(node)
-                expulsions = expelled()
+                expulsions = cluster.expulsions()
                 link.cut()
-                await eventually(lambda before=expulsions: expelled() > before)
+                await eventually(lambda before=expulsions: cluster.expulsions() > before)
                 await go_on(crowd, fights)
                 assert len(await rows(cluster.db, "SELECT name FROM nodes")) == 2
                 link.restore()

@@ -25,6 +25,10 @@ class GuardedNats(Nats):
         return [*super().command(), *self._flags]
 
 
+def bus_at(proxy):
+    return f"nats://{urlsplit(proxy.url).netloc}"
+
+
 @pytest.mark.parametrize(
     ("flags", "user"), [(["--user=ann", f"--pass={SECRET}"], "ann:"), ([f"--auth={SECRET}"], "")]
 )
@@ -43,10 +47,7 @@ def test_resets_in_mid_write_are_outlived_and_leave_nothing_behind(nats, caplog)
     """On uvloop, whose closed transports raise where asyncio's ignore a write."""
 
     async def write_through_resets():
-        async with (
-            Proxy(nats.port) as proxy,
-            open_link(f"nats://{urlsplit(proxy.url).netloc}", Metrics()) as link,
-        ):
+        async with Proxy(nats.port) as proxy, open_link(bus_at(proxy), Metrics()) as link:
             link.listen("subject", lambda message: None)
             assert await link.answers(PATIENCE)
             tasks = len(asyncio.all_tasks())
@@ -66,3 +67,17 @@ def test_resets_in_mid_write_are_outlived_and_leave_nothing_behind(nats, caplog)
 
     uvloop.run(write_through_resets())
     assert [record for record in caplog.records if record.exc_info] == []
+
+
+async def test_a_server_that_stops_reading_is_given_up_however_much_waits(nats):
+    async with Proxy(nats.port) as proxy, open_link(bus_at(proxy), Metrics()) as link:
+        assert await link.answers(PATIENCE)
+        proxy.clog()
+        socket = link._client._transport._io_writer.transport
+        while socket.get_write_buffer_size() <= max(socket.get_write_buffer_limits()):
+            assert not socket.is_closing(), "it was given up before it had filled"
+            link.send("subject", bytes(100_000))
+            await asyncio.sleep(0.001)
+        for number in range(1500):
+            link.listen(f"player.{number}", lambda message: None)
+        await eventually(lambda: len(proxy.dialled_at) > 1)

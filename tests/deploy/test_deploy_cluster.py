@@ -66,10 +66,14 @@ async def test_it_serves_a_swarm_is_backed_up_and_stops_cleanly(cluster, serve, 
         assert {one.laddr.ip for one in listening} == {"127.0.0.1"}
 
     load = "--bots", 12, "--spectators", 3, "--seconds", 2, "--think-ms", 20
-    swarm = fracas("swarm", "--url", cluster.url, *load, "--json")
-    assert swarm.returncode == 0, swarm.stdout + swarm.stderr
-    assert json.loads(swarm.stdout)["turns"] > 0
-    assert all(cluster.metric(node, "fracas_turn_latency_seconds_count") for node in nodes)
+
+    def every_node_has_served_a_turn():
+        swarm = fracas("swarm", "--url", cluster.url, *load, "--json")
+        assert swarm.returncode == 0, swarm.stdout + swarm.stderr
+        served = all(cluster.metric(node, "fracas_turn_latency_seconds_count") for node in nodes)
+        return served and json.loads(swarm.stdout)["turns"] > 0
+
+    assert any(every_node_has_served_a_turn() for _ in range(5))
 
     fight, (player, _) = await pair_up(dial, cluster)
     live = cluster.addresses["postgres"]

@@ -75,6 +75,9 @@ class Cluster:
     async def owner(self, fight):
         return next((node for node, own in (await self.holdings()).items() if fight in own), None)
 
+    def expulsions(self):
+        return sum(len(node.logged("node expelled")) for node in self.nodes)
+
     def tracebacks(self):
         lines = (line for node in self.nodes for line in node.log_file.read_text().splitlines())
         return [line for line in lines if "Traceback" in line]

@@ -42,6 +42,11 @@ class Proxy:
         for link in self._links:
             link.lossy = {link.server: to_server, link.client: to_client}
 
+    def clog(self):
+        """Today's links stay open, but take nothing more from their clients."""
+        for link in self._links:
+            link.client.transport.pause_reading()
+
     async def _carry(self, from_client, client):
         self.dialled_at.append(time.monotonic())
         try:
@@ -72,7 +77,8 @@ class _Link:
         self.server.transport.abort()
 
     async def pump(self, reader, writer, idle_seconds):
-        with suppress(OSError):  # Being idle for too long is one: TimeoutError.
+        # Being idle for too long is a TimeoutError. uvloop's closed sockets raise RuntimeError.
+        with suppress(OSError, RuntimeError):
             while data := await asyncio.wait_for(reader.read(2**16), idle_seconds):
                 if not self.lossy.get(writer):
                     writer.write(data)

@@ -94,7 +94,7 @@ async def test_twenty_kills_lose_and_repeat_nothing(serve, dial):
     )
     players = [Player((await dial(server)).welcome, dice) for _ in range(PLAYERS)]
     duos = [mode.name for mode in installed_modes().values() if mode.max_players == 2]
-    seated = {}
+    seated, acts_hit = {}, 0
 
     for kill in range(KILLS):
         for player in players:
@@ -123,6 +123,7 @@ async def test_twenty_kills_lose_and_repeat_nothing(serve, dial):
         for player, task in zip(players, playing, strict=True):
             task.cancel()
             await player.hang_up()
+            acts_hit += len(player.sent.keys() - player.acknowledged)
         if kill < KILLS - 1:
             booted = time.monotonic()
             server.start()
@@ -144,4 +145,4 @@ async def test_twenty_kills_lose_and_repeat_nothing(serve, dial):
     finished = [fight for fight in seated if events[fight][-1]["type"] == "fight_ended"]
     assert {events[fight][-1]["reason"] for fight in finished} <= {"won", "draw"}
     assert counted == Counter(player.id for fight in finished for player in seated[fight]) != {}
-    assert any(player.sent.keys() - player.acknowledged for player in players), "no kill hit an act"
+    assert acts_hit, "no kill hit an act"

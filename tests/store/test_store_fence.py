@@ -176,6 +176,28 @@ async def test_a_long_commit_is_not_given_up_while_it_makes_progress(nodes, monk
         await nodes[0].write(sql("SELECT pg_sleep(3)"))
 
 
+async def test_the_time_limit_covers_what_the_driver_does_unasked(nodes, monkeypatch):
+    async def overflow_the_statement_cache():
+        for number in range(300):
+            await nodes[0].read(sql(f"SELECT {number}"))
+
+    monkeypatch.setattr("fracas.store.postgres.ANSWER_SECONDS", 1)
+    monkeypatch.setattr(asyncpg.Connection, "_cleanup_stmts", lambda self: asyncio.Event().wait())
+    with pytest.raises(StoreUnavailable, match="no answer in time"):
+        await overflow_the_statement_cache()
+
+
+async def test_uvloops_error_for_a_closed_socket_is_only_unavailability(nodes, monkeypatch):
+    async def fetch(*_):
+        raise RuntimeError("unable to perform operation on <TCPTransport>; the handler is closed")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(asyncpg.Connection, "fetch", fetch)
+        with pytest.raises(StoreUnavailable, match="the handler is closed"):
+            await nodes[0].read(sql("SELECT 1"))
+    assert await nodes[0].read(sql("SELECT 1")) == [(1,)]
+
+
 async def test_under_load_no_query_is_overtaken_for_long(nodes):
     served = []
 
