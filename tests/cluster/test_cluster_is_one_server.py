@@ -94,7 +94,7 @@ async def test_an_erased_player_is_shut_out_on_any_node(nodes, dial):
         await dial(node, token=token)
         for node, token in zip(nodes, (BACKEND_KEY, None, None), strict=True)
     ]
-    fight = await start(backend, "to erase", erased, other)
+    fight = await start(backend, f"erase {erased.player}", erased, other)
     assert (await backend.ask("erase", player=erased.player))["type"] == "ok"
     assert await erased.closed() == 4004
     assert (await other.ending(fight))["reason"] == "forfeit"
