@@ -9,7 +9,7 @@ from msgspec import Raw, Struct
 from websockets.frames import Opcode
 
 from fracas.actors.messages import Batch
-from fracas.net.framing import Headers
+from fracas.net.framing import header
 from fracas.net.refusal import Refusal
 from fracas.net.wire import codes, replies
 from fracas.net.wire.requests import AnyRequest, Request, RequestId
@@ -27,7 +27,6 @@ class Codec:
         self._decode: Callable[[bytes], AnyRequest] = encoding.Decoder(AnyRequest).decode
         self._decode_id: Callable[[bytes], Request] = encoding.Decoder(Request).decode
         self._embed = embed
-        self._headers = Headers(opcode)
         self._last_batch: Batch | None = None
         self._last_frame = b""
 
@@ -50,7 +49,7 @@ class Codec:
 
     def frame(self, message: Struct) -> bytes:
         payload = self._encode(message)
-        return self._headers[len(payload)] + payload
+        return header(self.opcode, len(payload)) + payload
 
     def batch_frame(self, fight: str, batch: Batch) -> bytes:
         return self.frame(replies.Events(fight, batch.seq, batch.at_ms, self._embed(batch.events)))

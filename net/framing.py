@@ -1,6 +1,7 @@
 """WebSocket frames. `websockets` makes and parses them all; this only keeps what can be reused."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from websockets.exceptions import NegotiationError
 from websockets.frames import Frame, Opcode
@@ -11,20 +12,12 @@ from websockets.typing import Subprotocol
 from fracas.net.wire.codes import JSON, MSGPACK
 
 PING = Frame(Opcode.PING, b"").serialize(mask=False)
-HEADERS_KEPT = 4096
 
 
-class Headers(dict[int, bytes]):
-    """By length. A server's frames are not masked, so all those of one length begin alike."""
-
-    def __init__(self, opcode: Opcode) -> None:
-        self._opcode = opcode
-
-    def __missing__(self, length: int) -> bytes:
-        header = Frame(self._opcode, bytes(length)).serialize(mask=False)[: -length or None]
-        if length < HEADERS_KEPT:
-            self[length] = header
-        return header
+@lru_cache(maxsize=4096)
+def header(opcode: Opcode, length: int) -> bytes:
+    """A server's frames are not masked, so all those of one length begin alike."""
+    return Frame(opcode, bytes(length)).serialize(mask=False)[: -length or None]
 
 
 class Parser(ServerProtocol):

@@ -10,7 +10,7 @@ from websockets.client import ClientProtocol
 from websockets.frames import Frame, Opcode
 from websockets.uri import parse_uri
 
-from fracas.net.framing import Headers
+from fracas.net.framing import header
 from tests.rig.server import Server
 
 CLIENTS, MESSAGES = 4, 30
@@ -20,7 +20,7 @@ CLIENTS, MESSAGES = 4, 30
 @pytest.mark.parametrize("opcode", [Opcode.TEXT, Opcode.BINARY])
 def test_a_kept_header_makes_the_frame_that_the_library_would(opcode, length):
     payload = b"x" * length
-    assert Headers(opcode)[length] + payload == Frame(opcode, payload).serialize(mask=False)
+    assert header(opcode, length) + payload == Frame(opcode, payload).serialize(mask=False)
 
 
 class Trickle:
