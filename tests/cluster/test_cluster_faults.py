@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from urllib.parse import urlsplit
 
 import asyncpg
 
@@ -121,8 +120,8 @@ async def test_a_node_that_alone_is_cut_off_gives_way_and_rejoins(cluster, nats,
     await cluster.grow(2)
     async with Proxy(nats.port) as to_nats, Proxy(postgres.port) as to_postgres:
         [node] = await cluster.grow(
-            bus=f"nats://{urlsplit(to_nats.url).netloc}",
-            db=cluster.db.replace(f"127.0.0.1:{postgres.port}", urlsplit(to_postgres.url).netloc),
+            bus=f"nats://{to_nats.address}",
+            db=cluster.db.replace(f"127.0.0.1:{postgres.port}", to_postgres.address),
         )
         async with load(cluster.nodes) as crowd:
             for link in to_nats, to_postgres:

@@ -1,7 +1,7 @@
 """The connection to NATS: its credentials, and its breaking."""
 
 import asyncio
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 import pytest
 import uvloop
@@ -26,7 +26,7 @@ class GuardedNats(Nats):
 
 
 def bus_at(proxy):
-    return f"nats://{urlsplit(proxy.url).netloc}"
+    return f"nats://{proxy.address}"
 
 
 @pytest.mark.parametrize(

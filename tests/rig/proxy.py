@@ -20,7 +20,8 @@ class Proxy:
 
     async def __aenter__(self):
         self._listener = await asyncio.start_server(self._carry, "127.0.0.1", 0)
-        self.url = f"ws://127.0.0.1:{self._listener.sockets[0].getsockname()[1]}/ws"
+        self.address = f"127.0.0.1:{self._listener.sockets[0].getsockname()[1]}"
+        self.url = f"ws://{self.address}/ws"
         return self
 
     async def __aexit__(self, *_):
