@@ -23,6 +23,7 @@ class Control(Enum):
     AUTOPILOT = "autopilot"
 
 
+# On Python 3.11, reading a member through its enum costs ten times as much, and every turn does.
 PLAYER, AWAY, AUTOPILOT = Control
 
 

@@ -23,7 +23,7 @@ class Ranked(Struct, frozen=True):
 
 
 class _Skill(Struct, frozen=True):
-    """The model's own ratings each draw a UUID."""
+    """Cheaper than the model's own ratings, which each draw a UUID."""
 
     mu: float
     sigma: float
