@@ -236,7 +236,7 @@ class Tenure:
             others = sum(member.serving and member.name != self.name for member in roster.members)
             limit = min(limit, await coordinate(leases.shortfall(self.name, others + 1)))
         rules = list(filter(self._may_run, await coordinate(leases.orphaned_rules())))
-        fights = await coordinate(leases.adopt(self.name, rules, limit))
+        fights = await coordinate(leases.adopt(self.name, rules, limit), atomic=True)
         if fights:
             log.info("fights adopted", count=len(fights))
             self._metrics.adoptions.inc(len(fights))

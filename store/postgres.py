@@ -13,7 +13,7 @@ import asyncpg
 
 from fracas.engine import FracasError
 from fracas.store import fence, schema
-from fracas.store.query import Query, StoreUnavailable
+from fracas.store.query import Query, Row, Statement, StoreUnavailable
 from fracas.store.records import Append
 from fracas.store.urls import public_part
 
@@ -81,7 +81,10 @@ class PostgresStore:
         return await self._write(self._journal, query, fence.needs_transaction(appends))
 
     async def coordinate(self, query: Query[T], atomic: bool = False) -> T:
-        """Run a query on leases or presence. Unless `atomic`, each statement commits alone."""
+        """Run a query on leases or presence.
+
+        Unless `atomic`, each statement commits alone, and the first must be safe to repeat.
+        """
         return await self._coordination.run(query, atomic)
 
     async def close(self) -> None:
@@ -113,7 +116,7 @@ class _Lane:
 
     async def run(self, query: Query[T], atomic: bool) -> T:
         """A query runs to its end even if its caller has left: cancelling costs a connection."""
-        attempt = asyncio.create_task(self._attempt(query, atomic))
+        attempt = asyncio.create_task(self._attempt(_transaction(query) if atomic else query))
         self._attempts.add(attempt)
         attempt.add_done_callback(self._attempts.discard)
         outcome = await asyncio.shield(attempt)
@@ -128,40 +131,53 @@ class _Lane:
             while self._idle:
                 self._idle.pop().terminate()
 
-    async def _attempt(self, query: Query[T], atomic: bool) -> T | StoreUnavailable:
+    async def _attempt(self, query: Query[T]) -> T | StoreUnavailable:
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
                 await self._turns.acquire()
             try:
-                return await self._run_in_turn(query, atomic)
+                return await self._run_in_turn(query)
             finally:
                 self._turns.release()
         except FAILURES as error:
             return StoreUnavailable(f"PostgreSQL: {cause(error)}")
 
-    async def _run_in_turn(self, query: Query[T], atomic: bool) -> T:
-        while self._idle and self._idle[-1].is_closed():
-            self._idle.pop()
-        new = not self._idle
-        connection = await self._connect() if new else self._idle.pop()
+    async def _run_in_turn(self, query: Query[T]) -> T:
+        connection = self._idle.pop() if self._idle else await self._connect()
         try:
-            if new:
-                await connection.execute(_SESSION, timeout=ANSWER_SECONDS)
-            result = await _run(connection, query, atomic)
+            opening = next(query)
+            try:
+                rows = await _fetch(connection, opening)
+            except FAILURES:
+                if not connection.is_closed():
+                    raise
+                # The server may have just ended the idle session, which only using it reveals.
+                connection = await self._connect()
+                rows = await _fetch(connection, opening)
+            while True:
+                rows = await _fetch(connection, query.send(rows))
+        except StopIteration as finished:
+            self._idle.append(connection)
+            result: T = finished.value
+            return result
         except BaseException:
             # A rollback or a cancellation would wait on a server that may be frozen.
             connection.terminate()
             raise
-        self._idle.append(connection)
-        return result
 
     async def _connect(self) -> Connection:
-        return await asyncpg.connect(
+        connection: Connection = await asyncpg.connect(
             self._url,
             timeout=ANSWER_SECONDS,
             statement_cache_size=256,
             server_settings=self._settings,
         )
+        try:
+            await connection.execute(_SESSION, timeout=ANSWER_SECONDS)
+        except BaseException:
+            connection.terminate()
+            raise
+        return connection
 
 
 async def connect(url: str) -> Connection:
@@ -204,19 +220,16 @@ def cause(error: Exception) -> str:
     return str(error).partition("\n")[0] or "no answer in time"
 
 
-async def _run(connection: Connection, query: Query[T], atomic: bool) -> T:
-    """Each statement has its own time limit, or a commit too large for one would never land."""
-    if atomic:
-        await connection.execute("BEGIN", timeout=ANSWER_SECONDS)
-    try:
-        sql, parameters = next(query)
-        while True:
-            # asyncpg's own limit leaves out the closing of its expired statements.
-            async with asyncio.timeout(ANSWER_SECONDS):
-                rows = await connection.fetch(sql, *parameters)
-            sql, parameters = query.send([tuple(row) for row in rows])
-    except StopIteration as finished:
-        result: T = finished.value
-    if atomic:
-        await connection.execute("COMMIT", timeout=ANSWER_SECONDS)
+def _transaction(query: Query[T]) -> Query[T]:
+    yield "BEGIN", ()
+    result = yield from query
+    yield "COMMIT", ()
     return result
+
+
+async def _fetch(connection: Connection, statement: Statement) -> list[Row]:
+    """Each statement has its own time limit, or a commit too large for one would never land."""
+    sql, parameters = statement
+    # asyncpg's own limit leaves out the closing of its expired statements.
+    async with asyncio.timeout(ANSWER_SECONDS):
+        return [tuple(row) for row in await connection.fetch(sql, *parameters)]

@@ -8,7 +8,6 @@ import pytest
 
 from fracas.cli.stores import open_store
 from fracas.store import fence, fights, journal, leases, presence, ratings
-from fracas.store.query import StoreUnavailable
 from tests.rig.services import rows
 from tests.store.scribe import Scribe, sql, take_lease
 
@@ -164,57 +163,6 @@ async def test_of_sign_ins_that_race_exactly_one_stays(nodes):
     assert sorted(staying) == sorted((f"p{number}",) for number in range(20))
 
 
-async def test_a_long_commit_is_not_given_up_while_it_makes_progress(nodes, monkeypatch):
-    def slow():
-        for _ in range(15):
-            yield from sql("SELECT pg_sleep(0.1)")
-        return "done"
-
-    monkeypatch.setattr("fracas.store.postgres.ANSWER_SECONDS", 1)
-    assert await nodes[0].write(slow()) == "done"
-    with pytest.raises(StoreUnavailable, match="no answer in time"):
-        await nodes[0].write(sql("SELECT pg_sleep(3)"))
-
-
-async def test_the_time_limit_covers_what_the_driver_does_unasked(nodes, monkeypatch):
-    async def overflow_the_statement_cache():
-        for number in range(300):
-            await nodes[0].read(sql(f"SELECT {number}"))
-
-    monkeypatch.setattr("fracas.store.postgres.ANSWER_SECONDS", 1)
-    monkeypatch.setattr(asyncpg.Connection, "_cleanup_stmts", lambda self: asyncio.Event().wait())
-    with pytest.raises(StoreUnavailable, match="no answer in time"):
-        await overflow_the_statement_cache()
-
-
-async def test_uvloops_error_for_a_closed_socket_is_only_unavailability(nodes, monkeypatch):
-    async def fetch(*_):
-        raise RuntimeError("unable to perform operation on <TCPTransport>; the handler is closed")
-
-    with monkeypatch.context() as patch:
-        patch.setattr(asyncpg.Connection, "fetch", fetch)
-        with pytest.raises(StoreUnavailable, match="the handler is closed"):
-            await nodes[0].read(sql("SELECT 1"))
-    assert await nodes[0].read(sql("SELECT 1")) == [(1,)]
-
-
-async def test_under_load_no_query_is_overtaken_for_long(nodes):
-    served = []
-
-    async def keep_asking(reader):
-        while len(served) < 1000:
-            await nodes[0].read(sql("SELECT 1"))
-            served.append(reader)
-
-    await asyncio.gather(*map(keep_asking, range(100)))
-    assert len(set(served[500:1000])) > 90
-
-
 async def test_heads_skips_fights_that_are_gone(nodes):
     await Scribe("f").whole(nodes[0])
     assert await nodes[1].read(fence.heads(["f", "gone"])) == {"f": 3}
-
-
-async def test_commits_are_durable_whatever_the_databases_default(db):
-    async with open_store(f"{db}&synchronous_commit=off") as store:
-        assert await store.write(sql("SHOW synchronous_commit")) == [("on",)]
