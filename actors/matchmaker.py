@@ -6,7 +6,8 @@ its requests wait, so that their answer is definite: the fight is on disk, or it
 
 import asyncio
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import TypeAlias
@@ -47,6 +48,8 @@ from fracas.actors.queues import Ladder, Lobbies, Queue, Ticket
 from fracas.actors.rooms import Room, as_typed, new_code
 from fracas.actors.runtime import Actor, Alarm
 from fracas.engine.commands import Seat
+from fracas.store import players
+from fracas.store.query import StoreUnavailable
 from fracas.store.records import Billing
 
 log = structlog.get_logger()
@@ -58,6 +61,7 @@ MAX_LOBBIES_LISTED = 100
 
 NO_SUCH_ROOM = Refused("not_found", "no room has that code")
 ROOM_STARTED = Refused("full", "that room is full, and its fight has started")
+ROOM_CLASHED = Refused("stale", "that room's key has already led to a fight: make a new room")
 
 
 class Asked(Struct, frozen=True):
@@ -84,11 +88,18 @@ class _Retry(Struct, frozen=True):
     billing: Billing
 
 
+class _Clashed(Struct, frozen=True):
+    """The fight will never open, since the keys of `spent` have led to others."""
+
+    billing: Billing
+    spent: Set[str]
+
+
 class _Tick:
     pass
 
 
-Mail: TypeAlias = Asked | _Opened | _Retry | _Tick
+Mail: TypeAlias = Asked | _Opened | _Retry | _Clashed | _Tick
 
 
 class Matchmaker(Actor[Mail]):
@@ -130,6 +141,8 @@ class Matchmaker(Actor[Mail]):
                 self._opened(billing, verdict)
             case _Retry(billing):
                 self._open(billing)
+            case _Clashed(billing, spent):
+                self._disband(billing, spent)
         self._tick()
 
     def failed(self, error: Exception, message: Mail | None) -> None:
@@ -343,16 +356,36 @@ class Matchmaker(Actor[Mail]):
         self._node.bus.open_fight(billing, lambda verdict: self.tell(_Opened(billing, verdict)))
 
     def _opened(self, billing: Billing, verdict: Verdict) -> None:
-        if verdict == UNAVAILABLE:
-            self.spawn(lambda: asyncio.sleep(RETRY_SECONDS, _Retry(billing)))
+        if verdict in (UNAVAILABLE, ID_TAKEN):
+            self.spawn(lambda: self._find_out_why(billing, verdict))
             return
-        for player in filter(None, (seat.player for seat in billing.setup.seats)):
-            match = self._forming.pop(player)
-            # If the id is taken, an earlier try has opened this very fight.
-            if isinstance(verdict, Refused) and verdict != ID_TAKEN:
+        for player, match in self._release(billing):
+            if isinstance(verdict, Refused):
                 self._node.bus.notify(player, verdict)
             else:
                 self._matched.put(player, match, self.runtime.now())
+
+    async def _find_out_why(self, billing: Billing, verdict: Verdict) -> Mail:
+        with suppress(StoreUnavailable):
+            if spent := await self._node.store.read(players.keyed_elsewhere(billing)):
+                return _Clashed(billing, spent)
+            if verdict == ID_TAKEN:  # An earlier try has opened this very fight.
+                return _Opened(billing, DONE)
+        return await asyncio.sleep(RETRY_SECONDS, _Retry(billing))
+
+    def _disband(self, billing: Billing, spent: Set[str]) -> None:
+        """A former matchmaker's last fight can open after its players have queued here again."""
+        for player, match in self._release(billing):
+            if match.room:
+                self._node.bus.notify(player, ROOM_CLASHED)
+            elif player not in spent:
+                self._enqueue(match.ticket.entrant, versus_bots=False)
+
+    def _release(self, billing: Billing) -> Iterator[tuple[str, _Match]]:
+        """Each player of a match that has stopped forming. Its waiting requests are heard next."""
+        for player in filter(None, (seat.player for seat in billing.setup.seats)):
+            match = self._forming.pop(player)
+            yield player, match
             while match.waiting:
                 self.tell(match.waiting.pop(0))
 

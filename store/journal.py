@@ -15,7 +15,7 @@ _ENTRIES = "SELECT head, number, size, at_ms, prompt, side, final, command, even
 
 
 def append(appends: Sequence[Append]) -> Query[set[str]]:
-    """Returns the new fights whose id has been opened before."""
+    """Returns the new fights whose id, or one of whose queue keys, has been used before."""
     refused: set[str] = set()
     for item in appends:
         if item.billing and not (yield from open_fight(item.billing, item.entry.at_ms)):
@@ -46,6 +46,13 @@ def open_fight(billing: Billing, at_ms: int) -> Query[bool]:
         if seat.player is not None
     ]
     yield from insert("seats (fight, side, player, queue_key, playing)", seats)
+    if any(key is not None for key in billing.keys):
+        # A seat whose key has already led to a fight is skipped, even in a race between nodes.
+        seated = yield "SELECT COUNT(*) FROM seats WHERE fight = $1", (billing.fight,)
+        if seated[0][0] < len(seats):
+            yield "DELETE FROM seats WHERE fight = $1", (billing.fight,)
+            yield "DELETE FROM fights WHERE id = $1", (billing.fight,)
+            return False
     return True
 
 

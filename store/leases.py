@@ -86,7 +86,9 @@ def expel(name: str) -> Query[bool]:
     """End a lease that has lapsed, and first the sessions of its node, which may hold locks."""
     yield (
         "SELECT pg_terminate_backend(pid) FROM pg_stat_activity, nodes WHERE name = $1"
-        " AND expires < now() AND application_name = 'fracas ' || name AND usename = current_user",
+        " AND expires < now() AND application_name = 'fracas ' || name"
+        # A restored copy on the same server lists the original's living nodes.
+        " AND usename = current_user AND datname = current_database()",
         (name,),
     )
     rows = yield "DELETE FROM nodes WHERE name = $1 AND expires < now() RETURNING name", (name,)

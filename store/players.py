@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fracas.store.query import Query, insert
-from fracas.store.records import pack, unpack_events, unpack_setup
+from fracas.store.records import Billing, pack, unpack_events, unpack_setup
 
 ERASED_NAME = "Erased player"
 RECENT_FIGHTS = 10
@@ -91,10 +91,22 @@ def standing(player: str, mode: str, key: str | None) -> Query[Standing]:
     rows = yield (
         "SELECT (SELECT rating FROM ratings WHERE player = $1 AND mode = $2),"
         " (SELECT COUNT(*) FROM seats WHERE player = $1 AND finish_no IS NULL AND playing),"
-        " (SELECT fight FROM seats WHERE player = $1 AND queue_key = $3 LIMIT 1)",
+        " (SELECT fight FROM seats WHERE player = $1 AND queue_key = $3)",
         (player, mode, key),
     )
     return Standing(*rows[0])
+
+
+def keyed_elsewhere(billing: Billing) -> Query[set[str]]:
+    """The players of a fight whose queue keys have led to other fights."""
+    found = set()
+    for seat, key in zip(billing.setup.seats, billing.keys, strict=False):
+        rows = yield (
+            "SELECT player FROM seats WHERE player = $1 AND queue_key = $2 AND fight <> $3",
+            (seat.player, key, billing.fight),
+        )
+        found |= {row[0] for row in rows}
+    return found
 
 
 def forget_idle_guests(seen_before_ms: int, limit: int) -> Query[int]:

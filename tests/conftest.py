@@ -61,3 +61,8 @@ async def dial():
 def postgres():
     with Postgres() as service:
         yield service
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def postgres_if_wanted(request):
+    return request.getfixturevalue("postgres") if request.param == "postgres" else None

@@ -58,7 +58,7 @@ CREATE TABLE seats (
     PRIMARY KEY (fight, side)
 ) /* sqlite: WITHOUT ROWID */;
 CREATE INDEX seats_by_player ON seats (player, finish_no);
-CREATE INDEX seats_by_key ON seats (player, queue_key) WHERE queue_key IS NOT NULL;
+CREATE UNIQUE INDEX seats_by_key ON seats (player, queue_key) WHERE queue_key IS NOT NULL;
 
 CREATE TABLE ratings (
     player TEXT NOT NULL,

@@ -10,6 +10,7 @@ from websockets.exceptions import ConnectionClosed
 
 from fracas.engine.registry import installed_modes
 from tests.players.studio import KEYS, all_rows, signed, stored
+from tests.rig.services import rows
 from tests.rig.wire import pair_up
 
 
@@ -81,6 +82,32 @@ async def test_a_repeated_key_changes_nothing_after_the_match_or_a_restart(serve
     assert (await ada.ask("queue", mode="arena", key="new", versus="bots"))["fight"] == fight
     assert await waiting(ada) == []
     assert stored(server, "SELECT COUNT(*) FROM fights") == [(1,)]
+
+
+@pytest.mark.parametrize("entry", ["queue", "create"])
+async def test_a_key_whose_fight_opens_late_gets_no_second(serve, dial, postgres_if_wanted, entry):
+    """As when a matchmaker's node goes while its last match is on the way to the disk."""
+    postgres = postgres_if_wanted
+    server = serve(db=await postgres.new_database(), lease_seconds=20) if postgres else serve()
+    ada, bo, cy = await crowd(dial, server, 3)
+    await ada.ask("queue", mode="arena", versus="bots")
+    first = (await ada.take("matched"))["fight"]
+    place = await ada.ask(entry, mode="arena", key="late")
+    landing = "UPDATE seats SET queue_key = 'late'"
+    if postgres:
+        await rows(server.db, landing)
+    else:
+        stored(server, landing)
+
+    if entry == "create":
+        await bo.ask("join", code=place["code"])
+        assert "make a new room" in (await bo.take("error"))["message"]
+    await bo.ask("queue", mode="arena")
+    await cy.ask("queue", mode="arena")
+    second = (await bo.take("matched"))["fight"]
+    assert (await cy.take("matched"))["fight"] == second
+    assert {row["fight"] for row in await all_rows(ada, "fights")} == {first, second}
+    assert await waiting(ada) == []
 
 
 async def test_leaving_as_the_match_forms_gets_a_definite_answer(server, dial):

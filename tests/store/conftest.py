@@ -4,11 +4,6 @@ from fracas.cli.stores import open_store
 from tests.store.scribe import take_lease
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
-def postgres_if_wanted(request):
-    return request.getfixturevalue("postgres") if request.param == "postgres" else None
-
-
 @pytest.fixture
 async def db(postgres_if_wanted, tmp_path):
     """What `--db` would be, for each kind of database."""

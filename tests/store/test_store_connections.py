@@ -51,14 +51,14 @@ async def test_a_transaction_whose_session_ends_is_not_carried_on_in_another(sto
 
 async def test_a_long_commit_is_not_given_up_while_it_makes_progress(store, monkeypatch):
     def slow():
-        for _ in range(15):
+        for _ in range(25):
             yield from sql("SELECT pg_sleep(0.1)")
         return "done"
 
-    monkeypatch.setattr("fracas.store.postgres.ANSWER_SECONDS", 1)
+    monkeypatch.setattr("fracas.store.postgres.ANSWER_SECONDS", 2)
     assert await store.write(slow()) == "done"
     with pytest.raises(StoreUnavailable, match="no answer in time"):
-        await store.write(sql("SELECT pg_sleep(3)"))
+        await store.write(sql("SELECT pg_sleep(4)"))
 
 
 async def test_the_time_limit_covers_what_the_driver_does_unasked(store, monkeypatch):

@@ -163,6 +163,24 @@ async def test_of_sign_ins_that_race_exactly_one_stays(nodes):
     assert sorted(staying) == sorted((f"p{number}",) for number in range(20))
 
 
+async def test_of_fights_that_race_for_one_queue_key_exactly_one_opens(nodes):
+    for key in map(str, range(20)):
+        racers = {store: Scribe(f"{store.node}-{key}", keys=(key, None)) for store in nodes}
+        refused = await asyncio.gather(*(s.append([one.opening()]) for s, one in racers.items()))
+        assert sorted(map(len, refused)) == [0, 1, 1]
+    assert len(await nodes[0].read(fights.unfinished())) == 20
+
+
+async def test_an_expulsion_from_a_restored_copy_spares_the_original(postgres, nodes):
+    original = nodes[0]
+    await rows(postgres.url, f"CREATE DATABASE copy_{original.node}")
+    before = await original.read(sql("SELECT pg_backend_pid()"))
+    async with open_store(postgres.url.removesuffix("postgres") + f"copy_{original.node}") as copy:
+        await copy.coordinate(leases.join(original.node, False, RULES, -1), atomic=True)
+        assert await copy.coordinate(leases.expel(original.node))
+    assert await original.read(sql("SELECT pg_backend_pid()")) == before
+
+
 async def test_heads_skips_fights_that_are_gone(nodes):
     await Scribe("f").whole(nodes[0])
     assert await nodes[1].read(fence.heads(["f", "gone"])) == {"f": 3}

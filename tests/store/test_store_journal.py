@@ -68,6 +68,17 @@ async def test_an_id_that_stands_for_another_fight_is_refused_alone(store):
     assert await store.read(fights.record("g"))
 
 
+async def test_a_queue_key_leads_to_one_fight(store):
+    first, second = Scribe("f", keys=("k", "k")), Scribe("g", ("cy", "bob"), keys=("k", "k"))
+    opening = first.opening()
+    assert await store.append([opening, second.opening(), Scribe("h").opening()]) == {"g"}
+    assert await store.read(players.keyed_elsewhere(second.billing)) == {"bob"}
+    assert await store.read(players.keyed_elsewhere(first.billing)) == set()
+    assert [record.fight for record in await store.read(fights.unfinished())] == ["f", "h"]
+    assert await store.read(journal.last_entry("g")) is None
+    assert not await store.append([opening, Scribe("i", ("cy", "bob"), keys=("k", "l")).opening()])
+
+
 async def test_a_write_that_fails_leaves_nothing(store):
     def half_done():
         yield from players.save(players.Player("ann", "Ann"))
