@@ -5,10 +5,11 @@ from contextlib import suppress
 
 import structlog
 
-from fracas.actors.messages import unheard
-from fracas.actors.node import Node
+from fracas.actors.messages import UNAVAILABLE, Verdict
+from fracas.actors.node import RETRY_SECONDS, Node
 from fracas.store import fights, journal, players
 from fracas.store.query import StoreUnavailable
+from fracas.store.records import Billing
 
 log = structlog.get_logger()
 
@@ -85,5 +86,15 @@ async def _lead_demo(node: Node) -> None:
                     log.error("fight could not start", mode=name, exc_info=error)
                     continue
                 running[name].add(billing.fight)
-                node.bus.open_fight(billing, unheard)
+                await _open(node, billing)
         await asyncio.sleep(1)
+
+
+async def _open(node: Node, billing: Billing) -> None:
+    """A fight that is slow to reach the disk must not be taken for one that failed."""
+    verdicts: asyncio.Queue[Verdict] = asyncio.Queue()
+    while node.bus.leads():
+        node.bus.open_fight(billing, verdicts.put_nowait)
+        if await verdicts.get() != UNAVAILABLE:
+            return
+        await asyncio.sleep(RETRY_SECONDS)

@@ -118,5 +118,4 @@ async def test_when_the_matchmaker_moves_its_rooms_are_told_and_the_demo_goes_on
     assert (await host.ask("create", mode="arena"))["type"] == "room"
     await eventually(lambda: other.metric("fracas_fights") >= 2 * modes)
     await asyncio.sleep(1.5)
-    # A slow start can leave one to spare. A leader that counted from nothing adds one of each mode.
-    assert other.metric("fracas_fights") < 3 * modes
+    assert other.metric("fracas_fights") == 2 * modes
