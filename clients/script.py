@@ -25,6 +25,7 @@ import msgspec
 from fracas.engine import Action, FracasError, Turn
 
 LOAD_SECONDS = 30
+CONFESSION_SECONDS = 2
 MAX_ACTION_BYTES = 4096
 
 
@@ -96,7 +97,7 @@ class Script:
         where = None
         if sys.platform != "win32" and self._process and self._process.pid:
             os.kill(self._process.pid, signal.SIGUSR1)
-            if self._pipe.poll(0.25):
+            if self._pipe.poll(CONFESSION_SECONDS):
                 where, _ = self._pipe.recv()
         self._stop()
         return f". {where}" if where else ""

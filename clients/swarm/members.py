@@ -26,6 +26,7 @@ SECONDS_BETWEEN_DROPS = 5
 OUTAGE_SECONDS = (0.1, 1.0)
 # However short the fights, a client stays well inside the server's limit on requests.
 SECONDS_BETWEEN_SEARCHES = 0.1
+FORFEIT_ID = "forfeit"
 RESTARTING = f"closed with code {Close.RESTARTING.value}"
 
 _encode = msgpack.Encoder().encode
@@ -46,7 +47,7 @@ class Crowd:
 
 class Member(ABC):
     def __init__(self, crowd: Crowd, hello: requests.Hello, flaky: bool) -> None:
-        self.online = False
+        self.online = self.forfeiting = False
         self._crowd = crowd
         self._hello = hello
         self._flaky = flaky
@@ -134,7 +135,8 @@ class Member(ABC):
     def _go_offline(self, seconds: float) -> None:
         if self._line:
             self._line.cut()
-        self._line, self.online = None, False
+        self._line = None
+        self.online = self.forfeiting = False
         self._crowd.loop.call_later(seconds, self.dial)
 
     def _hear(self, message: bytes) -> None:
@@ -151,6 +153,8 @@ class Member(ABC):
                     self._check(heard)
             case "welcome":
                 self._welcome(heard)
+            case "ok" | "error" if heard.re == FORFEIT_ID:
+                self.forfeiting = False
             case "ok" if self._fight and heard.re == self._fight:
                 self._subscribed = True
             case "error":
@@ -267,8 +271,9 @@ class Bot(Member):
             if move.act:
                 self._crowd.tally.errors["action never acknowledged"] += 1
                 self._record_wait(move)
-        if self._fight:
-            self._send(requests.Forfeit(self._fight))
+        if self._fight and self.online:
+            self.forfeiting = True
+            self._send(requests.Forfeit(self._fight, id=FORFEIT_ID))
 
     def _search(self) -> None:
         plan, key = self._crowd.plan, str(self._tickets)

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from fracas.clients.client import connect
 from fracas.clients.swarm.plan import Plan
 from fracas.clients.swarm.report import Report
-from fracas.clients.swarm.worker import Stage, work
+from fracas.clients.swarm.worker import SETTLE_SECONDS, Stage, work
 from fracas.clients.terminal.drawings import spelt_out
 from fracas.engine.errors import FracasError, unknown
 
@@ -67,7 +67,7 @@ def run_swarm(plan: Plan, processes: int, show: Callable[[Report], None]) -> Rep
     finally:
         signal.signal(signal.SIGINT, on_interrupt)
         for worker in workers:
-            worker.join(5)
+            worker.join(SETTLE_SECONDS + 5)
             worker.kill()
     return report
 

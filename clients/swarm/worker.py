@@ -75,9 +75,7 @@ class _Worker:
             await self._spend("ramping", self._plan.ramp_seconds)
             await self._spend("measuring", self._plan.seconds)
         self._crowd.playing = False
-        give_up = time.monotonic() + SETTLE_SECONDS
-        while any(member.owed for member in self._members) and time.monotonic() < give_up:
-            await self._tick()
+        await self._wait_while(lambda member: member.owed > 0)
         self._report("settled")
         while not self._pipe.poll():
             await self._tick()
@@ -85,10 +83,15 @@ class _Worker:
             member.give_up()
         self._report("gone")
         # A server drops the requests of a connection that closes before they are served.
-        await asyncio.sleep(GOODBYE_SECONDS)
+        await self._wait_while(lambda member: member.forfeiting)
         for member in self._members:
             member.leave()
         await asyncio.sleep(GOODBYE_SECONDS)
+
+    async def _wait_while(self, busy: Callable[[Member], bool]) -> None:
+        give_up = time.monotonic() + SETTLE_SECONDS
+        while any(map(busy, self._members)) and time.monotonic() < give_up:
+            await self._tick()
 
     async def _spend(self, stage: Stage, seconds: float) -> None:
         start = reported = time.monotonic()

@@ -68,7 +68,7 @@ async def test_a_gap_an_error_and_a_stall_are_all_reported():
     assert figures["p99_ms"] > 2000
 
 
-async def test_a_match_that_crosses_its_watch_is_watched_once():
+async def test_a_match_that_crosses_its_watch_is_watched_once_and_its_forfeit_awaited():
     async with puppet_server() as puppet:
         puppet.welcome["fights"] = [{"fight": "f", "mode": "arena", "side": 1, "ended": False}]
         options = "--bots=1", "--seconds=3", "--ramp-seconds=0"
@@ -80,6 +80,10 @@ async def test_a_match_that_crosses_its_watch_is_watched_once():
         await puppet.say("ok", re=watch["id"], head=1)
         await puppet.prompt(1, [{"do": "wait"}])
         await puppet.answer("act", "ack", fight="f", prompt=1)
+        forfeit = await puppet.heard.get()
+        await asyncio.sleep(1)
+        assert (forfeit["type"], puppet.socket.close_code) == ("forfeit", None)
+        await puppet.say("ok", re=forfeit["id"])
         await running
 
 
