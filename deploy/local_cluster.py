@@ -6,6 +6,7 @@ FRACAS_* variables reach the nodes. Example: FRACAS_DEMO=1 make cluster PORT=900
 
 import argparse
 import os
+import random
 import secrets
 import shutil
 import signal
@@ -25,6 +26,8 @@ START_SECONDS = 60
 STOP_SECONDS = 15
 # Long enough to watch the other nodes take a dead one's fights over.
 RESTART_SECONDS = 8
+# Below those that the kernel hands out, which it could do while a part is starting.
+QUIET_PORTS = range(20_000, 30_000)
 
 STOP_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 PROXY_CONF = Path(__file__).resolve().parent / "nginx" / "proxy.conf"
@@ -104,9 +107,13 @@ def program(name: str) -> str:
 
 
 def free_ports(count: int) -> list[int]:
-    with ExitStack() as held:
-        sockets = [held.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [one.getsockname()[1] for one in sockets]
+    ports = []
+    for port in random.sample(QUIET_PORTS, len(QUIET_PORTS)):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            ports.append(port)
+        if len(ports) == count:
+            return ports
+    raise CannotStart(f"too few ports are free from {QUIET_PORTS[0]} to {QUIET_PORTS[-1]}")
 
 
 def postgres(folder: Path, logs: Path, port: int) -> Part:

@@ -14,11 +14,11 @@ import pytest
 
 from tests.rig.manual import ROOT, examples
 from tests.rig.server import fracas
-from tests.rig.services import find
+from tests.rig.services import find, free_port
 from tests.rig.wire import eventually, pair_up
 
 
-def make_cluster(logs, port=0):
+def make_cluster(logs, port):
     for name in ("nginx", "nats-server", "pg_dump"):
         find(name)
     command = [
@@ -50,7 +50,7 @@ class Cluster:
 
 @pytest.fixture
 def cluster(tmp_path):
-    with make_cluster(tmp_path) as make:
+    with make_cluster(tmp_path, free_port()) as make:
         try:
             yield Cluster(make)
         finally:

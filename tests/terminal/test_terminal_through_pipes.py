@@ -2,7 +2,6 @@ import json
 import os
 import re
 import shlex
-import socket
 import subprocess
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import pytest
 from fracas.clients.terminal.identity import claimed_identity, usual_guest
 from fracas.engine import FracasError
 from tests.rig.server import FRACAS, fracas
+from tests.rig.services import free_port
 
 MANUAL = Path(__file__).parents[2] / "docs" / "terminal.md"
 
@@ -104,9 +104,7 @@ def test_a_token_that_the_server_has_forgotten_makes_a_new_guest(server, config)
 
 
 def test_watch_waits_for_the_server_then_follows_fight_after_fight(serve, piped):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     watcher = piped(f"ws://127.0.0.1:{port}/ws", "watch", "--mode", "arena")
     serve(port=port, demo=True, pace_ms=20)
     first = watcher.says(r"^Fight (\S+)")[1]

@@ -4,7 +4,6 @@ import gzip
 import http.client
 import json
 import os
-import socket
 import subprocess
 from contextlib import closing
 from pathlib import Path
@@ -17,6 +16,7 @@ from fracas.engine.registry import installed_modes
 from tests.rig.manual import ROOT
 from tests.rig.needs import program
 from tests.rig.server import FRACAS
+from tests.rig.services import free_port
 from tests.rig.wire import eventually
 
 WEB = ROOT / "clients/web"
@@ -91,9 +91,7 @@ def test_the_server_gives_the_built_files_and_no_others(server):
 
 
 async def test_make_demo_opens_the_page_and_keeps_its_address_on_screen(tmp_path):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     address, opened = f"http://127.0.0.1:{port}/", tmp_path / "opened"
     (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" >{opened}\n')
     browser.chmod(0o755)
