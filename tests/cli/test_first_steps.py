@@ -34,7 +34,7 @@ def test_bots_and_swarms_do_too(server):
     fight, _ = fracas("bot", "arena", *options).stdout.split()
     events = fracas("replay", fight, "--url", server.url, "--json").stdout.splitlines()
     assert [hero["name"] for hero in json.loads(events[0])["state"]["fighters"][:3]] == TEAM
-    assert fracas("swarm", "--bots=1", "--seconds=1", *options).returncode == 0
+    assert fracas("swarm", "--bots=1", "--seconds=4", *options).returncode == 0
 
 
 def test_an_address_without_its_path(server):

@@ -127,11 +127,12 @@ async def test_a_match_made_while_the_link_was_dead_is_found(server):
         assert (await his.finished())["winner"] == his.side
 
 
-async def test_heartbeats_keep_a_link_through_a_proxy_that_closes_idle_ones(serve):
-    server = serve(heartbeat_seconds=0.5)
-    async with Proxy(server.port, idle_seconds=2) as proxy, connect(proxy.url) as client:
+async def test_heartbeats_keep_a_link_through_a_proxy_that_closes_idle_ones(serve, monkeypatch):
+    monkeypatch.setattr("fracas.clients.client.REQUEUE_SECONDS", 600)  # That is traffic too.
+    server = serve(heartbeat_seconds=2)
+    async with Proxy(server.port, idle_seconds=5) as proxy, connect(proxy.url) as client:
         await client.queue("arena")
-        await asyncio.sleep(2.8)  # Past the proxy's patience, and before the ticket is repeated.
+        await asyncio.sleep(6)
         assert (client.link, len(proxy.dialled_at)) == (LinkState.ONLINE, 1)
 
 

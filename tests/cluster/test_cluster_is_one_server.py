@@ -132,6 +132,9 @@ async def test_events_cross_the_bus_once_for_each_node_that_watches(cluster, nat
         for spectator in spectators:
             await spectator.ask("watch", fight=fight, after=0)
         bus.carried.clear()
+        # The owner's reminders cross once NATS has taken the spectators' subscription.
+        await eventually(lambda: any(to.endswith(f".news.{fight}") for to, _ in bus.carried))
+        bus.carried.clear()
         await player.answer(prompt)
         await asyncio.gather(player.play_out(fight), *(one.ending(fight) for one in spectators))
         crossed = [

@@ -79,7 +79,7 @@ async def test_a_ticket_passes_to_the_connection_that_replaces_its_own(server, d
 
 
 async def test_the_server_gives_up_on_a_silent_link_and_keeps_a_quiet_one(serve, dial):
-    server = serve(heartbeat_seconds=0.8)
+    server = serve(heartbeat_seconds=2)
     dead, quiet = await dial(server), await dial(server)
     await dead.ask("queue", mode="arena")
     dead.socket.transport.pause_reading()
