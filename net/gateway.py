@@ -82,7 +82,7 @@ class Gateway:
             connections = list(self.connections)
             while connections:
                 now = self.node.runtime.now()
-                for connection in connections[-CHECKS_AT_ONCE:]:
-                    connection.check(now)
-                del connections[-CHECKS_AT_ONCE:]
+                # No variable names a connection, since this frame would keep the last one alive.
+                for _ in range(min(len(connections), CHECKS_AT_ONCE)):
+                    connections.pop().check(now)
                 await asyncio.sleep(0)

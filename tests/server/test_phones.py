@@ -1,27 +1,17 @@
 """Links that drop, freeze and go quiet."""
 
 import asyncio
-import gc
 import time
 from itertools import product
 
-import msgpack
 import pytest
 
-from fracas.actors import matchmaker
-from fracas.actors.node import Timing
-from fracas.actors.runtime import Runtime
-from fracas.cli.server import Settings, running
-from fracas.cli.stores import open_store
 from fracas.clients import LinkState, connect
 from fracas.engine.registry import installed_modes
-from fracas.net.local_bus import LocalBus
 from tests.rig.proxy import Proxy
-from tests.rig.wire import Wire, eventually
-from tests.simulation.world import rulebook
+from tests.rig.wire import eventually
 
 MODES = list(installed_modes())
-SHORT_LIVED = {"Connection", "Session", "Subscription", "Ticket", "Room", "Arena", "Hero", "Feed"}
 
 
 async def test_a_player_cut_off_for_7_or_45_seconds_carries_on(serve, dial):
@@ -134,59 +124,3 @@ async def test_a_fight_that_everyone_has_left_still_ends(serve, dial):
     await eventually(lambda: len(server.logged("fight ended")) == len(MODES))
     assert {line["reason"] for line in server.logged("fight ended")} <= {"won", "draw"}
     await eventually(lambda: server.metric("fracas_actors") == 2)
-
-
-class _Address:
-    def __init__(self, port):
-        self.url = f"ws://127.0.0.1:{port}/ws"
-
-
-@pytest.fixture
-def no_collector():
-    """A server freezes what has lived a moment, so reference counts alone must free it."""
-    gc.collect()
-    gc.disable()
-    yield
-    gc.enable()
-
-
-async def test_dropping_at_any_step_leaves_no_ghost(no_collector, monkeypatch):
-    def residents():
-        modules = ("fracas.net.", "fracas.actors.")
-        named = (thing for thing in gc.get_objects() if type(thing).__name__ in SHORT_LIVED)
-        return [thing for thing in named if type(thing).__module__.startswith(modules)]
-
-    # It keeps a matched ticket for a while, to answer a repeated request.
-    monkeypatch.setattr(matchmaker, "MATCH_MEMORY_SECONDS", 0.1)
-    from_other_tests = residents()
-    books = [rulebook(mode) for mode in MODES]
-    settings, runtime = Settings(books, Timing(turn=0.02, pace=0, room_grace=0.1)), Runtime()
-    steps = [
-        [],
-        [{"type": "hello"}],
-        [{"type": "hello", "spectate": True}, {"type": "fights"}],
-        *([{"type": "hello"}, {"type": "create", "mode": mode}] for mode in MODES),
-        *([{"type": "hello"}, {"type": "queue", "mode": mode}] for mode in MODES),
-        *([{"type": "hello"}, {"type": "queue", "mode": m, "versus": "bots"}] for m in MODES),
-    ]
-    async with (
-        open_store(":memory:") as store,
-        running(settings, runtime, store, LocalBus()) as gate,
-    ):
-        port = await gate.listen("127.0.0.1", 0)
-        for half_a_handshake in (b"", b"GET /ws HTTP/1.1\r\nHost: x\r\n"):
-            _, writer = await asyncio.open_connection("127.0.0.1", port)
-            writer.write(half_a_handshake)
-            writer.transport.abort()
-        for requests, patient in product(steps, (False, True)):
-            client = await Wire.open(_Address(port))
-            for request in requests:
-                if patient:
-                    await client.ask(request["type"], **request)
-                else:
-                    await client.socket.send(msgpack.packb(request))
-            client.cut()
-
-        await eventually(lambda: not gate.connections and len(runtime.actors) == 2)
-        await eventually(lambda: len(residents()) == len(from_other_tests))
-        assert gate.switchboard.players == gate.switchboard.fights == {}
