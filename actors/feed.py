@@ -166,9 +166,8 @@ class Feed(Actor[Mail]):
 
     def failed(self, error: Exception, message: Mail | None) -> None:
         log.error("feed failed", fight=self._fight, exc_info=error)
-        stranded = self.subscribers
         self.stop()
-        for subscriber in stranded:
+        for subscriber in self.subscribers:
             subscriber.end(complete=False)
 
     def missed(self, message: Mail) -> None:
@@ -181,9 +180,6 @@ class Feed(Actor[Mail]):
             self._alarm.cancel()
             self._node.bus.unsubscribe(self._fight, self.tell)
             self._on_stop()
-            # Subscribers refer to their feed, and a cycle would outlive them both.
-            self.subscribers, self._live, self._ahead = set(), {}, {}
-            self._unserved, self._awaiting_scene = [], None
 
     def _take(self, batch: Batch) -> None:
         if batch.seq != self._received + 1:

@@ -49,6 +49,8 @@ class Subscription:
         self._send = _discard
         del self._session.subscriptions[self._fight]
         self._feed.tell(Unwatch(self))
+        # A feed that stops may still list it, and a cycle would outlive them both.
+        del self._feed
 
     def begin(self, start: Scene | int) -> None:
         answer, self._answer = self._answer, None
