@@ -101,11 +101,10 @@ def keyed_elsewhere(billing: Billing) -> Query[set[str]]:
     """The players of a fight whose queue keys have led to other fights."""
     found = set()
     for seat, key in zip(billing.setup.seats, billing.keys, strict=False):
-        rows = yield (
-            "SELECT player FROM seats WHERE player = $1 AND queue_key = $2 AND fight <> $3",
-            (seat.player, key, billing.fight),
-        )
-        found |= {row[0] for row in rows}
+        if seat.player is not None:
+            stands = yield from standing(seat.player, billing.setup.mode, key)
+            if stands.keyed_fight not in (None, billing.fight):
+                found.add(seat.player)
     return found
 
 
