@@ -1,7 +1,7 @@
 PYTHON ?= python3
 PORT ?= 8765
 BIN := .venv/bin
-FOLDERS := actors cli clients engine net store
+FOLDERS := actors cli clients engine net server store
 
 .PHONY: setup demo cluster test lint format
 

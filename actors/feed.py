@@ -170,7 +170,7 @@ class Feed(Actor[Mail]):
         for subscriber in self.subscribers:
             subscriber.end(complete=False)
 
-    def missed(self, message: Mail) -> None:
+    def dead_letter(self, message: Mail) -> None:
         if isinstance(message, Watch):
             message.subscriber.end(complete=False)
 
@@ -328,7 +328,7 @@ class Feed(Actor[Mail]):
         self.spawn(read)
 
     async def _read_after(self, seq: int) -> list[Entry]:
-        return await self._node.read_patiently(partial(journal.events_after, self._fight, seq))
+        return await self._node.read_with_retry(partial(journal.events_after, self._fight, seq))
 
     def _finish(self, subscriber: Subscriber) -> None:
         subscriber.end(complete=True)

@@ -256,5 +256,5 @@ NOT_YOUR_FIGHT = Refused("not_yours", "you do not play in that fight")
 NOT_YOUR_PROMPT = Refused("not_yours", "that prompt is another player's")
 
 
-def unheard(verdict: Verdict) -> None:
+def no_reply(verdict: Verdict) -> None:
     """The reply for a sender that needs none."""

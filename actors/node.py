@@ -10,7 +10,7 @@ from fracas.actors.rulebooks import Rulebook, Rulebooks
 from fracas.actors.runtime import Runtime
 from fracas.store import journal
 from fracas.store.query import Query, Store, StoreUnavailable
-from fracas.store.records import Billing, PackedContent
+from fracas.store.records import NewFight, PackedContent
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ class Bus(Protocol):
     def leads(self) -> bool:
         """Whether this is the node for chores that only one should do."""
 
-    def open_fight(self, billing: Billing, reply: Reply) -> None:
+    def open_fight(self, new_fight: NewFight, reply: Reply) -> None:
         """Start a fight, unless it has been started. It is `Done` once on disk."""
 
     def ask_fight(self, fight: str, request: PlayerRequest, reply: Reply) -> None: ...
@@ -69,7 +69,7 @@ class Node:
     rulebooks: Rulebooks
     timing: Timing
 
-    async def read_patiently(self, query: Callable[[], Query[T]]) -> T:
+    async def read_with_retry(self, query: Callable[[], Query[T]]) -> T:
         """Read from the store, however long it is away."""
         while True:
             try:
@@ -81,5 +81,5 @@ class Node:
         """The content that a fight began with. Its mode must be installed."""
         if book := self.rulebooks.cached(mode, digest):
             return book
-        body = await self.read_patiently(lambda: journal.content(digest))
+        body = await self.read_with_retry(lambda: journal.content(digest))
         return self.rulebooks.add(mode, PackedContent(digest, body))

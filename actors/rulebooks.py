@@ -14,7 +14,7 @@ from fracas.engine.mode import AnyMode
 from fracas.engine.offline import fill_with_bots
 from fracas.store import journal
 from fracas.store.query import Query
-from fracas.store.records import Billing, PackedContent
+from fracas.store.records import NewFight, PackedContent
 
 
 def new_seed() -> str:
@@ -45,7 +45,7 @@ class Rulebook:
         content = msgspec.convert(msgspec.msgpack.decode(packed.body), mode.content_type)
         return cls(mode, content, packed)
 
-    def bill(
+    def new_fight(
         self,
         seats: Sequence[Seat],
         *,
@@ -53,13 +53,13 @@ class Rulebook:
         private: bool = False,
         keys: Sequence[str | None] = (),
         size: int | None = None,
-    ) -> Billing:
+    ) -> NewFight:
         """A new fight with a fresh seed. Bots take missing seats, which makes it unrated."""
         mode, seed = self.mode, new_seed()
         filled = fill_with_bots(mode, self.content, seed, seats, size)
         rated = rated and len(filled) == len(seats) > 1
         setup = Setup(mode.name, mode.rules_version, seed, filled, rated)
-        return Billing(new_fight_id(), setup, self.packed.digest, private, tuple(keys))
+        return NewFight(new_fight_id(), setup, self.packed.digest, private, tuple(keys))
 
 
 class Rulebooks:

@@ -83,15 +83,15 @@ class Runtime:
         task.add_done_callback(self._forget)
         return task
 
-    def keep(
-        self, chore: Callable[P, Awaitable[None]], *args: P.args, **kwargs: P.kwargs
+    def supervise(
+        self, task: Callable[P, Awaitable[None]], *args: P.args, **kwargs: P.kwargs
     ) -> asyncio.Task[None]:
         """Run an endless loop, and start it again if it raises: a node is no use without them."""
 
         async def run() -> None:
             while True:
                 try:
-                    return await chore(*args, **kwargs)
+                    return await task(*args, **kwargs)
                 except Exception as error:
                     self._report(error)
                 await asyncio.sleep(RESTART_SECONDS)
@@ -138,7 +138,7 @@ class Runtime:
                 if actor.alive:
                     actor.receive(message)
                 else:
-                    actor.missed(message)
+                    actor.dead_letter(message)
             except Exception as error:
                 self.metrics.failures.labels(type(actor).__name__.lower()).inc()
                 actor.failed(error, message)
@@ -163,7 +163,7 @@ class Actor(ABC, Generic[M]):
     def failed(self, error: Exception, message: M | None) -> None:
         """Supervision: recover from an exception in `receive` or a task. This must not raise."""
 
-    def missed(self, message: M) -> None:
+    def dead_letter(self, message: M) -> None:
         """A message has come after `stop`. Override this if its sender waits for an answer."""
         return
 

@@ -23,7 +23,7 @@ import uvloop
 
 from bench.process import scratch
 from bench.report import chosen, machine, print_table, run_command
-from fracas.cli.stores import open_postgres
+from fracas.store.databases import open_postgres
 from fracas.store.query import Store
 from tests.rig.cluster import Cluster
 from tests.rig.server import Server

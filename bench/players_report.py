@@ -17,8 +17,8 @@ from contextlib import closing
 from types import SimpleNamespace
 from typing import Any
 
-from fracas.actors.matchmaker import Matchmaker
-from fracas.actors.messages import Enqueue, Entrant, Leave, unheard
+from fracas.actors.matchmaking.matchmaker import Matchmaker
+from fracas.actors.messages import Enqueue, Entrant, Leave, no_reply
 from fracas.actors.node import Node, Timing
 from fracas.actors.rulebooks import Rulebook, Rulebooks
 from fracas.actors.runtime import Runtime
@@ -62,7 +62,7 @@ class Crowd:
         began = time.process_time()
         for _ in range(TICKETS_A_ROUND):
             number = self._dice.randrange(self._size)
-            self._matchmaker.ask(Leave(str(number)), unheard)
+            self._matchmaker.ask(Leave(str(number)), no_reply)
             self._enqueue(number)
         await asyncio.sleep(0)
         assert not self._matchmaker.mailbox
@@ -73,7 +73,7 @@ class Crowd:
     def _enqueue(self, number: int) -> None:
         player = Player(str(number), "Ada")
         entrant = Entrant(player, "line", self._mode, "open", {}, None, number * RATING_STEP)
-        self._matchmaker.ask(Enqueue(entrant, False), unheard)
+        self._matchmaker.ask(Enqueue(entrant, False), no_reply)
 
 
 async def report_tickets(many: int) -> None:
@@ -112,7 +112,7 @@ def plans(database: sqlite3.Connection, query: Query[Any]) -> list[str]:
 def filled(path: str, stored: int) -> sqlite3.Connection:
     """A database of finished arenas, a tenth of them private, without their journals."""
     database, dice = sqlite.prepare(path), random.Random(3)
-    players, setup = stored // FIGHTS_PER_PLAYER, rulebook("arena").bill([]).setup
+    players, setup = stored // FIGHTS_PER_PLAYER, rulebook("arena").new_fight([]).setup
     packed, result = pack(setup), pack(aborted(setup))
     ids = [f"{dice.getrandbits(80):020x}" for _ in range(stored + LIVE_FIGHTS)]
 

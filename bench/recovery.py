@@ -28,7 +28,7 @@ from fracas.engine.offline import bot_fight
 from fracas.engine.registry import find_mode, installed_modes
 from fracas.net.wire.codes import JSON
 from fracas.store import journal, players
-from fracas.store.records import Append, Billing, Entry
+from fracas.store.records import Append, Entry, NewFight
 from fracas.store.sqlite import commit_all, prepare
 
 SAMPLES_PER_MODE = 5
@@ -46,8 +46,8 @@ def journal_of(book: Rulebook, seed: str) -> list[Append]:
     while True:
         last = appends[-1].entry if appends else None
         entry = Entry.after(last, 0, command, fight.play(command))
-        billing = None if last else Billing("", setup, book.packed.digest)
-        appends.append(Append("", entry, billing, result=fight.result))
+        new_fight = None if last else NewFight("", setup, book.packed.digest)
+        appends.append(Append("", entry, new_fight, result=fight.result))
         if fight.result:
             return appends
         fighter, prompt = next(iter(fight.prompts.items()))
@@ -58,8 +58,8 @@ def journal_of(book: Rulebook, seed: str) -> list[Append]:
 
 def store(database: sqlite3.Connection, fights: Iterator[tuple[str, list[Append]]]) -> None:
     for name, (first, *rest) in fights:
-        assert first.billing
-        opening = replace(first, billing=replace(first.billing, fight=name))
+        assert first.new_fight
+        opening = replace(first, new_fight=replace(first.new_fight, fight=name))
         appends = [replace(append, fight=name) for append in (opening, *rest)]
         assert commit_all(database, [journal.append(appends)]) == [set()]
 

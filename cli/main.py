@@ -8,19 +8,19 @@ from typing import Annotated
 
 import typer
 
-from fracas.cli.backend import backend
-from fracas.cli.balance import balance
-from fracas.cli.bot import bot
-from fracas.cli.calc import calc
-from fracas.cli.content import content
-from fracas.cli.play import play
-from fracas.cli.replay import replay
-from fracas.cli.serve import serve
-from fracas.cli.simulate import simulate
-from fracas.cli.standings import fights, history, leaderboard
-from fracas.cli.swarm import swarm
-from fracas.cli.transfer import transfer
-from fracas.cli.watch import watch
+from fracas.cli.commands.backend import backend
+from fracas.cli.commands.balance import balance
+from fracas.cli.commands.bot import bot
+from fracas.cli.commands.calc import calc
+from fracas.cli.commands.content import content
+from fracas.cli.commands.play import play
+from fracas.cli.commands.replay import replay
+from fracas.cli.commands.serve import serve
+from fracas.cli.commands.simulate import simulate
+from fracas.cli.commands.standings import fights, history, leaderboard
+from fracas.cli.commands.swarm import swarm
+from fracas.cli.commands.transfer import transfer
+from fracas.cli.commands.watch import watch
 from fracas.engine import FracasError
 
 app = typer.Typer(

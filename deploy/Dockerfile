@@ -6,6 +6,7 @@ COPY cli /src/cli
 COPY clients /src/clients
 COPY engine /src/engine
 COPY net /src/net
+COPY server /src/server
 COPY store /src/store
 RUN python -m venv /opt/fracas && /opt/fracas/bin/pip install --quiet '/src[cluster]'
 

@@ -9,8 +9,8 @@ from msgspec import Raw, Struct
 from websockets.frames import Opcode
 
 from fracas.actors.messages import Batch
-from fracas.net.framing import header
-from fracas.net.refusal import Refusal
+from fracas.net.errors import RequestError
+from fracas.net.websocket.framing import header
 from fracas.net.wire import codes, replies
 from fracas.net.wire.requests import AnyRequest, Request, RequestId
 from fracas.store.records import unpack_events
@@ -33,12 +33,12 @@ class Codec:
     def request(self, opcode: Opcode, payload: bytes) -> AnyRequest:
         if opcode is not self.opcode:
             kind = self.opcode.name.lower()
-            raise Refusal("bad_message", f"this connection's subprotocol takes {kind} frames")
+            raise RequestError("bad_message", f"this connection's subprotocol takes {kind} frames")
         try:
             return self._decode(payload)
         except _UNREADABLE as error:
             cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
-            raise Refusal("bad_message", f"cannot read the message: {cause}") from None
+            raise RequestError("bad_message", f"cannot read the message: {cause}") from None
 
     def id_in(self, payload: bytes) -> RequestId:
         """The id of a bad request, if that much of it can be read."""
@@ -72,19 +72,21 @@ def check_plain(value: object, levels: int) -> None:
     """An action or a loadout is stored and exported, so it must be what both encodings can hold."""
     if type(value) is dict or type(value) is list:
         if levels == 0:
-            raise Refusal("bad_message", "the message is nested too deeply")
+            raise RequestError("bad_message", "the message is nested too deeply")
         if type(value) is dict:
             for key in value:
                 if type(key) is not str:
-                    raise Refusal("bad_message", "a map's keys must be strings")
+                    raise RequestError("bad_message", "a map's keys must be strings")
         for item in value.values() if type(value) is dict else value:
             if type(item) is not str:
                 check_plain(item, levels - 1)
     elif type(value) is int:
         if value not in _INT32:
-            raise Refusal("bad_message", "integers must fit in 32 bits")
+            raise RequestError("bad_message", "integers must fit in 32 bits")
     elif not (value is None or type(value) in (str, bool) or _is_finite(value)):
-        raise Refusal("bad_message", f"the message holds a {type(value).__name__} that JSON cannot")
+        raise RequestError(
+            "bad_message", f"the message holds a {type(value).__name__} that JSON cannot"
+        )
 
 
 def _is_finite(value: object) -> bool:

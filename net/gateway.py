@@ -7,13 +7,13 @@ from itertools import count
 from fracas.actors.feed import Feeds
 from fracas.actors.node import Node
 from fracas.net import handlers
-from fracas.net.connection import Connection
-from fracas.net.door import Door
-from fracas.net.framing import Parsers
-from fracas.net.limits import Addresses, Guesses, Limits
-from fracas.net.routes import Routes
-from fracas.net.signin import Admission
-from fracas.net.switchboard import Switchboard
+from fracas.net.auth import Authenticator
+from fracas.net.bus.local_registry import LocalRegistry
+from fracas.net.http.routes import Routes
+from fracas.net.limits import Addresses, Limits, RoomCodeLimiter
+from fracas.net.websocket.acceptor import Acceptor
+from fracas.net.websocket.connection import Connection
+from fracas.net.websocket.framing import Parsers
 from fracas.net.wire.codes import Close
 
 CHECKS_AT_ONCE = 500
@@ -25,32 +25,32 @@ class Gateway:
     def __init__(
         self,
         node: Node,
-        switchboard: Switchboard,
+        local_registry: LocalRegistry,
         feeds: Feeds,
         routes: Routes,
         limits: Limits,
-        admission: Admission,
+        authenticator: Authenticator,
     ) -> None:
         self.node = node
-        self.switchboard = switchboard
+        self.local_registry = local_registry
         self.feeds = feeds
         self.routes = routes
         self.limits = limits
-        self.admission = admission
+        self.authenticator = authenticator
         self.serve = handlers.serve
         self.connections: set[Connection] = set()
-        self.door = Door(node.runtime.loop)
+        self.acceptor = Acceptor(node.runtime.loop)
         self.addresses = Addresses(limits)
         self.parsers = Parsers(limits.max_message_bytes)
-        self.guesses = Guesses()
+        self.room_codes = RoomCodeLimiter()
         self.exports = asyncio.Semaphore(EXPORTS_AT_ONCE)
         self._serials = count(1)
         self._deserted = asyncio.Event()
         node.runtime.metrics.connections.set_function(lambda: len(self.connections))
-        node.runtime.keep(self._sweep)
+        node.runtime.supervise(self._sweep)
 
     async def listen(self, host: str, port: int) -> int:
-        return await self.door.open(lambda: Connection(self), host, port)
+        return await self.acceptor.open(lambda: Connection(self), host, port)
 
     def send_all_away(self) -> None:
         for connection in list(self.connections):
@@ -68,7 +68,7 @@ class Gateway:
 
     def new_connection_id(self) -> str:
         """Unique in a cluster, and begins with this node's name."""
-        return f"{self.switchboard.name}.{next(self._serials)}"
+        return f"{self.local_registry.name}.{next(self._serials)}"
 
     def forget(self, connection: Connection) -> None:
         self.connections.discard(connection)

@@ -28,7 +28,7 @@ class Limits:
     max_backlog_bytes: int = 2**20
 
 
-class Allowance:
+class TokenBucket:
     """A token bucket: `rate` a second, of which two seconds' worth can be saved up.
 
     Refused requests run up a debt of their own, which tells a hasty client from an abusive one.
@@ -103,7 +103,7 @@ class Addresses:
                 del self._connections[address]
 
 
-class Guesses:
+class RoomCodeLimiter:
     """Wrong room codes, by player and by address, since a new guest costs nothing."""
 
     def __init__(self) -> None:
@@ -116,7 +116,7 @@ class Guesses:
         waits = (times[0] + 60 - now for times in records if len(times) >= WRONG_CODES_PER_MINUTE)
         return max(0, max(waits, default=0))
 
-    def missed(self, guessers: list[str], now: float) -> None:
+    def dead_letter(self, guessers: list[str], now: float) -> None:
         for guesser in guessers:
             times = [*(self._times.get(guesser) or []), now]
             self._times.put(guesser, times[-WRONG_CODES_PER_MINUTE:], now)

@@ -12,12 +12,12 @@ import structlog
 from websockets.frames import Opcode
 
 from fracas.actors import messages
-from fracas.actors.messages import UNAVAILABLE, Notice, Refused, Reply, Verdict, unheard
+from fracas.actors.messages import UNAVAILABLE, Notice, Refused, Reply, Verdict, no_reply
 from fracas.net import translation
+from fracas.net.auth import Identity
 from fracas.net.codec import Codec, check_plain
-from fracas.net.limits import Allowance
-from fracas.net.refusal import Refusal
-from fracas.net.signin import Identity
+from fracas.net.errors import RequestError
+from fracas.net.limits import TokenBucket
 from fracas.net.subscription import Subscription
 from fracas.net.wire import replies, requests
 from fracas.net.wire.codes import Close
@@ -26,8 +26,8 @@ from fracas.store.players import Player
 from fracas.store.query import StoreUnavailable
 
 if TYPE_CHECKING:
-    from fracas.net.connection import Connection
     from fracas.net.gateway import Gateway
+    from fracas.net.websocket.connection import Connection
 
 log = structlog.get_logger()
 
@@ -40,8 +40,8 @@ ASK_SECONDS = 10
 class Session:
     __slots__ = (
         "_acts",
-        "_allowance",
         "_backlog",
+        "_bucket",
         "_worker",
         "answered",
         "codec",
@@ -65,7 +65,7 @@ class Session:
         self.subscriptions: dict[str, Subscription] = {}
         self.early_notices: list[Notice] | None = None
         rate = gateway.limits.max_requests_per_second
-        self._allowance = Allowance(rate, gateway.node.runtime.now())
+        self._bucket = TokenBucket(rate, gateway.node.runtime.now())
         self._backlog: list[AnyRequest] = []
         self._worker: asyncio.Task[None] | None = None
         self._acts = 0
@@ -81,18 +81,18 @@ class Session:
                 self.reply(request.id, replies.Pong())
             else:
                 self._enlist(request)
-        except Refusal as refusal:
+        except RequestError as refusal:
             self.reply(self.codec.id_in(payload), (self.spend() or refusal).error)
 
-    def spend(self) -> Refusal | None:
+    def spend(self) -> RequestError | None:
         """Count a request against the rate limit, and give the refusal if it is over."""
-        wait = self._allowance.spend(self.gateway.node.runtime.now())
+        wait = self._bucket.spend(self.gateway.node.runtime.now())
         if not wait:
             return None
         self.gateway.node.runtime.metrics.drops.labels("rate_limited").inc()
-        if self._allowance.abused:
+        if self._bucket.abused:
             self.connection.close(Close.ABUSE, "far too many requests")
-        return Refusal("rate_limited", "too many requests a second", wait)
+        return RequestError("rate_limited", "too many requests a second", wait)
 
     def reply(self, request_id: RequestId, reply: replies.Reply) -> None:
         reply.re = request_id
@@ -101,7 +101,7 @@ class Session:
     def act(self, request: requests.Act, player: Player) -> None:
         """Only an answer that is not accepted counts against the rate limit."""
         if self._acts >= MAX_UNANSWERED:
-            raise Refusal("rate_limited", "too many requests await their replies", 0.1)
+            raise RequestError("rate_limited", "too many requests await their replies", 0.1)
         self.check_plain(request.action)
         node = self.gateway.node
         began = node.runtime.now()
@@ -109,7 +109,7 @@ class Session:
         def answer(verdict: Verdict) -> None:
             self._acts -= 1
             if isinstance(verdict, Refused):
-                self.reply(request.id, (self.spend() or Refusal.of(verdict)).error)
+                self.reply(request.id, (self.spend() or RequestError.of(verdict)).error)
                 return
             self.answered = request.fight, request.prompt
             self.reply(request.id, replies.Ack(request.fight, request.prompt))
@@ -128,7 +128,7 @@ class Session:
 
     def player(self) -> Player:
         if self.identity is None or self.identity.player is None:
-            raise Refusal("unauthorized", "only a player can do that")
+            raise RequestError("unauthorized", "only a player can do that")
         return self.identity.player
 
     async def ask(self, send: Callable[[Reply], None], expected: type[V]) -> V:
@@ -146,7 +146,7 @@ class Session:
         finally:
             timer.cancel()
         if not isinstance(verdict, expected):
-            raise Refusal.of(verdict if isinstance(verdict, Refused) else UNAVAILABLE)
+            raise RequestError.of(verdict if isinstance(verdict, Refused) else UNAVAILABLE)
         return verdict
 
     def hear(self, notice: Notice) -> None:
@@ -168,7 +168,7 @@ class Session:
             case messages.RoomState():
                 self.reply(None, translation.room(notice))
             case Refused():
-                self.reply(None, Refusal.of(notice).error)
+                self.reply(None, RequestError.of(notice).error)
 
     def end(self) -> None:
         self._backlog.clear()
@@ -178,12 +178,12 @@ class Session:
         for subscription in list(self.subscriptions.values()):
             subscription.cancel()
         if self.identity and (player := self.identity.player):
-            self.gateway.switchboard.disconnect(player.id, self)
-            self.gateway.node.bus.ask_matchmaker(messages.Depart(player.id, self.id), unheard)
+            self.gateway.local_registry.disconnect(player.id, self)
+            self.gateway.node.bus.ask_matchmaker(messages.Depart(player.id, self.id), no_reply)
 
     def _enlist(self, request: AnyRequest) -> None:
         if len(self._backlog) >= MAX_UNANSWERED:
-            raise Refusal("rate_limited", "too many requests await their replies", 0.1)
+            raise RequestError("rate_limited", "too many requests await their replies", 0.1)
         self._backlog.append(request)
         if self._worker is None:
             self._worker = self.gateway.node.runtime.start(self._work())
@@ -195,10 +195,10 @@ class Session:
                 try:
                     if reply := await self.gateway.serve(self, request):
                         self.reply(request.id, reply)
-                except Refusal as refusal:
+                except RequestError as refusal:
                     self.reply(request.id, refusal.error)
                 except StoreUnavailable:
-                    self.reply(request.id, Refusal.of(UNAVAILABLE).error)
+                    self.reply(request.id, RequestError.of(UNAVAILABLE).error)
                 except Exception as error:
                     player = self.identity and self.identity.player and self.identity.player.id
                     kind = request.__struct_config__.tag

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from fracas.actors.feed import Unwatch
 from fracas.actors.messages import UNAVAILABLE, Batch, Prompt, PromptClosed
 from fracas.engine.scene import Scene
-from fracas.net.refusal import Refusal
+from fracas.net.errors import RequestError
 from fracas.net.wire import replies
 from fracas.net.wire.codes import Close
 from fracas.store.records import Entry
@@ -106,7 +106,7 @@ class Subscription:
         answer = self._answer
         self.cancel()
         if answer:
-            answer(Refusal.of(UNAVAILABLE).error)
+            answer(RequestError.of(UNAVAILABLE).error)
         elif not complete:
             self._session.connection.close(Close.RESTARTING, "a feed restarted: resume")
 

@@ -32,12 +32,12 @@ INSERT INTO entries SELECT * FROM passed RETURNING fight
 
 def needs_transaction(appends: Sequence[Append]) -> bool:
     """Most commits are plain turns, and one statement."""
-    return any(item.billing or item.result or item.sides_out for item in appends)
+    return any(item.new_fight or item.result or item.sides_out for item in appends)
 
 
 def append(node: str, appends: Sequence[Append]) -> Query[set[str]]:
     """Returns the fights that were refused."""
-    if openings := [item for item in appends if item.billing]:
+    if openings := [item for item in appends if item.new_fight]:
         yield from _open(node, openings)
     columns = zip(*((item.fight, *astuple(item.entry)) for item in appends), strict=True)
     written = {row[0] for row in (yield _APPEND, (node, *columns))}
@@ -49,7 +49,7 @@ def append(node: str, appends: Sequence[Append]) -> Query[set[str]]:
         # The earlier commit may not have reached the standby. A new one waits until it has.
         yield from journal.probe()
     accepted = [item for item in appends if item.fight in written]
-    if opened := [item.fight for item in accepted if item.billing]:
+    if opened := [item.fight for item in accepted if item.new_fight]:
         yield from presence.summon(opened)
     if ended := [item.fight for item in accepted if item.result]:
         yield "DELETE FROM leases WHERE fight = ANY($1)", (ended,)
@@ -66,9 +66,9 @@ def _open(node: str, openings: Sequence[Append]) -> Query[None]:
         return
     fights, rules = [], []
     for item in sorted(openings, key=lambda item: item.fight):
-        if item.billing and (yield from journal.open_fight(item.billing, item.entry.at_ms)):
+        if item.new_fight and (yield from journal.open_fight(item.new_fight, item.entry.at_ms)):
             fights.append(item.fight)
-            rules.append(rules_name(item.billing.setup.mode, item.billing.setup.rules_version))
+            rules.append(rules_name(item.new_fight.setup.mode, item.new_fight.setup.rules_version))
     yield (
         "INSERT INTO leases SELECT fight, $1, rules, -1"
         " FROM unnest($2::text[], $3::text[]) AS opened (fight, rules)"

@@ -7,7 +7,7 @@ from msgspec.structs import astuple
 from fracas.engine.mode import Event
 from fracas.store import ratings
 from fracas.store.query import Query, Row, insert
-from fracas.store.records import Append, Billing, Entry, PackedContent, pack
+from fracas.store.records import Append, Entry, NewFight, PackedContent, pack
 
 ENTRIES_PER_PAGE = 100
 
@@ -18,7 +18,7 @@ def append(appends: Sequence[Append]) -> Query[set[str]]:
     """Returns the new fights whose id, or one of whose queue keys, has been used before."""
     refused: set[str] = set()
     for item in appends:
-        if item.billing and not (yield from open_fight(item.billing, item.entry.at_ms)):
+        if item.new_fight and not (yield from open_fight(item.new_fight, item.entry.at_ms)):
             refused.add(item.fight)
     accepted = [item for item in appends if item.fight not in refused]
     yield from insert("entries", [(item.fight, *astuple(item.entry)) for item in accepted])
@@ -28,30 +28,30 @@ def append(appends: Sequence[Append]) -> Query[set[str]]:
     return refused
 
 
-def open_fight(billing: Billing, at_ms: int) -> Query[bool]:
-    setup, packed = billing.setup, pack(billing.setup)
+def open_fight(new_fight: NewFight, at_ms: int) -> Query[bool]:
+    setup, packed = new_fight.setup, pack(new_fight.setup)
     inserted = yield (
         "INSERT INTO fights (id, mode, setup, content, private, started_ms)"
         " VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING id",
-        (billing.fight, setup.mode, packed, billing.content, billing.private, at_ms),
+        (new_fight.fight, setup.mode, packed, new_fight.content, new_fight.private, at_ms),
     )
     if not inserted:
         # The same commit may be tried again. A later opening would restart a fight under way.
-        stored = yield "SELECT setup, started_ms FROM fights WHERE id = $1", (billing.fight,)
+        stored = yield "SELECT setup, started_ms FROM fights WHERE id = $1", (new_fight.fight,)
         return tuple(stored[0]) == (packed, at_ms)
-    keys = dict(enumerate(billing.keys))
+    keys = dict(enumerate(new_fight.keys))
     seats = [
-        (billing.fight, side, seat.player, keys.get(side), True)
+        (new_fight.fight, side, seat.player, keys.get(side), True)
         for side, seat in enumerate(setup.seats)
         if seat.player is not None
     ]
     yield from insert("seats (fight, side, player, queue_key, playing)", seats)
-    if any(key is not None for key in billing.keys):
+    if any(key is not None for key in new_fight.keys):
         # A seat whose key has already led to a fight is skipped, even in a race between nodes.
-        seated = yield "SELECT COUNT(*) FROM seats WHERE fight = $1", (billing.fight,)
+        seated = yield "SELECT COUNT(*) FROM seats WHERE fight = $1", (new_fight.fight,)
         if seated[0][0] < len(seats):
-            yield "DELETE FROM seats WHERE fight = $1", (billing.fight,)
-            yield "DELETE FROM fights WHERE id = $1", (billing.fight,)
+            yield "DELETE FROM seats WHERE fight = $1", (new_fight.fight,)
+            yield "DELETE FROM fights WHERE id = $1", (new_fight.fight,)
             return False
     return True
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fracas.store.query import Query, insert
-from fracas.store.records import Billing, pack, unpack_events, unpack_setup
+from fracas.store.records import NewFight, pack, unpack_events, unpack_setup
 
 ERASED_NAME = "Erased player"
 RECENT_FIGHTS = 10
@@ -97,13 +97,13 @@ def standing(player: str, mode: str, key: str | None) -> Query[Standing]:
     return Standing(*rows[0])
 
 
-def keyed_elsewhere(billing: Billing) -> Query[set[str]]:
+def keyed_elsewhere(new_fight: NewFight) -> Query[set[str]]:
     """The players of a fight whose queue keys have led to other fights."""
     found = set()
-    for seat, key in zip(billing.setup.seats, billing.keys, strict=False):
+    for seat, key in zip(new_fight.setup.seats, new_fight.keys, strict=False):
         if seat.player is not None:
-            stands = yield from standing(seat.player, billing.setup.mode, key)
-            if stands.keyed_fight not in (None, billing.fight):
+            stands = yield from standing(seat.player, new_fight.setup.mode, key)
+            if stands.keyed_fight not in (None, new_fight.fight):
                 found.add(seat.player)
     return found
 

@@ -17,7 +17,7 @@ class Dismissal(Struct, frozen=True):
     fate: Literal["replaced", "erased"]
 
 
-class Summons(Struct, frozen=True):
+class MatchNotice(Struct, frozen=True):
     serial: int
     player: str
     connection: str
@@ -74,12 +74,12 @@ def summon(fights: Sequence[str]) -> Query[None]:
     )
 
 
-def summonses(node: str) -> Query[list[Summons]]:
+def summonses(node: str) -> Query[list[MatchNotice]]:
     rows = yield (
         "SELECT serial, player, connection, fight, mode, side FROM summonses WHERE node = $1",
         (node,),
     )
-    return [Summons(*row) for row in rows]
+    return [MatchNotice(*row) for row in rows]
 
 
 def served(serials: Sequence[int]) -> Query[None]:

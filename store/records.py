@@ -61,7 +61,7 @@ class PackedContent(Struct, frozen=True):
         return cls(sha256(body).hexdigest(), body)
 
 
-class Billing(Struct, frozen=True):
+class NewFight(Struct, frozen=True):
     """A fight that is about to begin. `keys` holds each side's queue key, if any."""
 
     fight: str
@@ -76,7 +76,7 @@ class Append(Struct, frozen=True, gc=False):
 
     fight: str
     entry: Entry
-    billing: Billing | None = None
+    new_fight: NewFight | None = None
     sides_out: Sequence[int] = ()
     result: Event | None = None
 

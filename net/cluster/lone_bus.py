@@ -1,19 +1,19 @@
 """One server on PostgreSQL, with no NATS. Its lease keeps a second server out."""
 
+from fracas.actors.fight.registry import ArenaRegistry
 from fracas.actors.node import Node
-from fracas.actors.stage import Stage
-from fracas.actors.tenure import Tenure
-from fracas.net.local_bus import LocalBus
+from fracas.net.bus.local import LocalBus
+from fracas.net.cluster.ownership import LeasedOwnership
 
 
 class LoneBus(LocalBus):
-    def __init__(self, tenure: Tenure) -> None:
+    def __init__(self, ownership: LeasedOwnership) -> None:
         super().__init__()
-        self._tenure = tenure
+        self._ownership = ownership
 
     async def stop(self) -> None:
         self._matchmaker.stop()
-        await self._tenure.hand_over()
+        await self._ownership.hand_over()
 
-    async def _take_fights(self, node: Node, stage: Stage) -> None:
-        await self._tenure.start(node, stage, None, self.on_adrift)
+    async def _take_fights(self, node: Node, registry: ArenaRegistry) -> None:
+        await self._ownership.start(node, registry, None, self.on_expelled)

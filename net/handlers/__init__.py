@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from fracas.net.errors import RequestError
 from fracas.net.handlers import backend, fights, greeting, listings, lobby
-from fracas.net.refusal import Refusal
 from fracas.net.session import Session
 from fracas.net.wire import requests
 from fracas.net.wire.replies import Reply
@@ -38,5 +38,5 @@ _HANDLERS: dict[type, Callable[[Session, Any], Awaitable[Reply | None]]] = {
 
 async def serve(session: Session, request: requests.AnyRequest) -> Reply | None:
     if session.identity is None and not isinstance(request, requests.Hello):
-        raise Refusal("unauthorized", "say hello first")
+        raise RequestError("unauthorized", "say hello first")
     return await _HANDLERS[type(request)](session, request)

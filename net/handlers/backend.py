@@ -11,11 +11,11 @@ from fracas.actors.rulebooks import Rulebook
 from fracas.engine.commands import Seat
 from fracas.engine.mode import Data
 from fracas.net import translation
+from fracas.net.auth import checked_name
+from fracas.net.errors import RequestError
 from fracas.net.handlers import lookup
 from fracas.net.handlers.fights import ask_fight
-from fracas.net.refusal import Refusal
 from fracas.net.session import Session
-from fracas.net.signin import checked_name
 from fracas.net.wire import replies, requests
 from fracas.store import fights, players
 from fracas.store.players import Player
@@ -32,28 +32,28 @@ async def start_fight(session: Session, request: requests.StartFight) -> replies
         return replies.Started(fight)
     book = lookup.rulebook(session, request.mode)
     if len(request.players) > book.mode.max_players:
-        raise Refusal("bad_message", f"{request.mode} seats {book.mode.max_players} players")
+        raise RequestError("bad_message", f"{request.mode} seats {book.mode.max_players} players")
     if len({entrant.player for entrant in request.players}) < len(request.players):
-        raise Refusal("bad_message", "a player can take only one seat")
+        raise RequestError("bad_message", "a player can take only one seat")
     named = [await _player(session, entrant) for entrant in request.players]
     seats = [
         Seat(player.id, player.name, _loadout(session, book, entrant))
         for player, entrant in zip(named, request.players, strict=True)
     ]
-    billing = book.bill(seats, rated=bool(request.rated), private=bool(request.private))
-    fight = await node.store.write(_book(request.key, billing.fight, named))
+    new_fight = book.new_fight(seats, rated=bool(request.rated), private=bool(request.private))
+    fight = await node.store.write(_book(request.key, new_fight.fight, named))
     try:
         await session.ask(
-            partial(node.bus.open_fight, replace(billing, fight=fight)), messages.Done
+            partial(node.bus.open_fight, replace(new_fight, fight=fight)), messages.Done
         )
-    except Refusal:
+    except RequestError:
         # Another try with this key may have come first.
         if not await node.store.read(fights.started_by(request.key)):
             raise
     else:
         # Clients stop waiting once matched, so a ticket left behind would start a fight unattended.
         for player in named:
-            node.bus.ask_matchmaker(messages.Leave(player.id), messages.unheard)
+            node.bus.ask_matchmaker(messages.Leave(player.id), messages.no_reply)
     return replies.Started(fight)
 
 
@@ -64,7 +64,7 @@ async def results(session: Session, request: requests.GetResults) -> replies.Res
     records = await store.read(fights.results(after, request.page_size))
     if not records and after > await store.read(fights.last_finish_no()):
         # Waiting there would silently skip every fight up to it.
-        raise Refusal("stale", "that cursor is ahead of this database: was a backup restored?")
+        raise RequestError("stale", "that cursor is ahead of this database: was a backup restored?")
     rows = [replies.FightRow(**translation.fight_fields(record)) for record in records]
     return replies.Results(rows, str(records[-1].finish_no if records else after))
 
@@ -87,7 +87,7 @@ async def erase(session: Session, request: requests.Erase) -> replies.Ok:
 
 def _require_backend(session: Session) -> None:
     if not (session.identity and session.identity.backend):
-        raise Refusal("unauthorized", "only the backend can do that: say hello with its key")
+        raise RequestError("unauthorized", "only the backend can do that: say hello with its key")
 
 
 def _book(key: str, fight: str, named: Sequence[Player]) -> Query[str]:
@@ -101,11 +101,11 @@ async def _player(session: Session, entrant: requests.Entrant) -> Player:
         return Player(entrant.player, name)
     if known := await session.gateway.node.store.read(players.by_id(entrant.player)):
         return known
-    raise Refusal("not_found", f"{entrant.player!r} has never signed in: give its name")
+    raise RequestError("not_found", f"{entrant.player!r} has never signed in: give its name")
 
 
 def _loadout(session: Session, book: Rulebook, entrant: requests.Entrant) -> Data:
     try:
         return lookup.loadout(session, book, entrant.loadout, entrant.level)
-    except Refusal as refusal:
-        raise Refusal(refusal.error.code, f"{entrant.player}: {refusal}") from None
+    except RequestError as refusal:
+        raise RequestError(refusal.error.code, f"{entrant.player}: {refusal}") from None

@@ -5,8 +5,8 @@ from base64 import b64encode
 from functools import partial
 
 from fracas.actors import messages
+from fracas.net.errors import RequestError
 from fracas.net.handlers import lookup
-from fracas.net.refusal import Refusal
 from fracas.net.session import Session
 from fracas.net.subscription import Subscription
 from fracas.net.wire import replies, requests
@@ -17,15 +17,15 @@ async def watch(session: Session, request: requests.Watch) -> None:
     node, fight = session.gateway.node, request.fight
     most = session.gateway.limits.max_subscriptions
     if fight not in session.subscriptions and len(session.subscriptions) >= most:
-        raise Refusal("full", f"a connection can watch {most} fights at once")
+        raise RequestError("full", f"a connection can watch {most} fights at once")
     setup = (await lookup.record(session, fight)).setup
     if request.after is None:
         lookup.rulebook(session, setup.mode)
     last = await node.store.read(journal.last_entry(fight))
     if last is None:
-        raise Refusal.of(messages.NO_SUCH_FIGHT)
+        raise RequestError.of(messages.NO_SUCH_FIGHT)
     if (request.after or 0) > last.head:
-        raise Refusal("bad_message", f"the fight has no event {request.after} yet")
+        raise RequestError("bad_message", f"the fight has no event {request.after} yet")
     player = session.identity and session.identity.player
     seated = player.id if player and setup.side_of(player.id) is not None else None
     if seated is None and node.timing.spectator_delay:
@@ -74,11 +74,11 @@ async def ask_fight(session: Session, fight: str, request: messages.PlayerReques
 
 async def export(session: Session, request: requests.Export) -> None:
     if (await lookup.record(session, request.fight)).result is None:
-        raise Refusal("illegal", "a fight can be exported once it has ended")
+        raise RequestError("illegal", "a fight can be exported once it has ended")
     async with session.gateway.exports:
         gathered = await replay.gather(session.gateway.node.store, request.fight)
         if gathered is None:
-            raise Refusal.of(messages.NO_SUCH_FIGHT)
+            raise RequestError.of(messages.NO_SUCH_FIGHT)
         file = await asyncio.to_thread(replay.to_file, *gathered)
     frame = session.codec.frame(
         replies.Exported(request.fight, b64encode(file).decode(), re=request.id)

@@ -4,7 +4,7 @@ import structlog
 
 from fracas.actors import messages
 from fracas.net import translation
-from fracas.net.refusal import Refusal
+from fracas.net.errors import RequestError
 from fracas.net.session import Session
 from fracas.net.wire import replies, requests
 from fracas.net.wire.codes import Close
@@ -22,13 +22,13 @@ async def ping(session: Session, request: requests.Ping) -> replies.Pong:
 
 async def hello(session: Session, request: requests.Hello) -> replies.Welcome | None:
     if session.identity is not None:
-        raise Refusal("bad_message", "this connection has already said hello")
+        raise RequestError("bad_message", "this connection has already said hello")
     gateway, node = session.gateway, session.gateway.node
     try:
-        identity, token = await gateway.admission.admit(
+        identity, token = await gateway.authenticator.admit(
             request, node.store, gateway.limits.max_name_length, node.runtime.unix_ms()
         )
-    except Refusal as refusal:
+    except RequestError as refusal:
         session.sign_in_refused = refusal.error.code == "unauthorized"
         raise
     session.identity = identity
@@ -42,7 +42,7 @@ async def hello(session: Session, request: requests.Hello) -> replies.Welcome | 
         # The ticket first, or it would leave with the connection that this one replaces.
         node.bus.ask_matchmaker(messages.Arrive(player.id, session.id), reply)
         node.bus.notify(player.id, messages.SignedIn(session.id))
-        gateway.switchboard.connect(player.id, session)
+        gateway.local_registry.connect(player.id, session)
 
     welcome = replies.Welcome(player.id, player.name, token, heartbeat_ms, [])
     early: list[messages.Notice] = []

@@ -3,8 +3,8 @@
 import msgspec
 
 from fracas.net import translation
+from fracas.net.errors import RequestError
 from fracas.net.handlers import lookup
-from fracas.net.refusal import Refusal
 from fracas.net.session import Session
 from fracas.net.wire import replies, requests
 from fracas.store import fights, journal, ratings
@@ -30,7 +30,7 @@ async def catalog(session: Session, request: requests.GetCatalog) -> replies.Cat
     elif request.mode is not None:
         mode, body = request.mode, lookup.rulebook(session, request.mode).packed.body
     else:
-        raise Refusal("bad_message", "a catalog is a `mode`'s or a `fight`'s")
+        raise RequestError("bad_message", "a catalog is a `mode`'s or a `fight`'s")
     return replies.Catalog(mode, msgspec.msgpack.decode(body))
 
 
@@ -62,7 +62,7 @@ async def history(session: Session, request: requests.GetHistory) -> replies.His
     assert identity
     player = request.player or identity.account
     if player is None:
-        raise Refusal("unauthorized", "name a `player`, or say hello with a player's token")
+        raise RequestError("unauthorized", "name a `player`, or say hello with a player's token")
     own = identity.backend or player == identity.account
     query = fights.history(player, own, _before(request), limit + 1)
     played = await session.gateway.node.store.read(query)

@@ -4,10 +4,10 @@ from functools import partial
 from typing import TypeVar
 
 from fracas.actors import messages
-from fracas.actors.matchmaker import NO_SUCH_ROOM
+from fracas.actors.matchmaking.matchmaker import NO_SUCH_ROOM
 from fracas.net import translation
+from fracas.net.errors import RequestError
 from fracas.net.handlers import lookup
-from fracas.net.refusal import Refusal
 from fracas.net.session import Session
 from fracas.net.wire import replies, requests
 from fracas.store import fights, players
@@ -32,25 +32,25 @@ async def queue(session: Session, request: requests.Queue) -> replies.Queued:
 async def create(session: Session, request: requests.Create) -> replies.Room:
     entrant, keyed_fight = await _entrant(session, request.mode, request, request.key)
     if keyed_fight:
-        raise Refusal("stale", f"that key's room has already become the fight {keyed_fight}")
+        raise RequestError("stale", f"that key's room has already become the fight {keyed_fight}")
     return translation.room(await _ask(session, messages.CreateRoom(entrant), messages.RoomState))
 
 
 async def join(session: Session, request: requests.Join) -> replies.Room:
-    guesses = session.gateway.guesses
+    room_codes = session.gateway.room_codes
     guessers = [f"player {session.player().id}"]
     if session.connection.address:
         guessers.append(session.connection.address)
     room = await _ask(session, messages.FindRoom(request.code), messages.Message)
     # Checked and counted in one step, so that guesses sent together cannot all slip through.
     now = session.gateway.node.runtime.now()
-    if wait := guesses.wait(guessers, now):
-        raise Refusal("rate_limited", "too many wrong codes", wait)
+    if wait := room_codes.wait(guessers, now):
+        raise RequestError("rate_limited", "too many wrong codes", wait)
     if room == NO_SUCH_ROOM:
-        guesses.missed(guessers, now)
-        raise Refusal.of(NO_SUCH_ROOM)
+        room_codes.dead_letter(guessers, now)
+        raise RequestError.of(NO_SUCH_ROOM)
     if not isinstance(room, messages.RoomState):
-        raise Refusal.of(messages.UNAVAILABLE)
+        raise RequestError.of(messages.UNAVAILABLE)
     entrant, _ = await _entrant(session, room.mode, request, None)
     joined = await _ask(session, messages.JoinRoom(entrant, room.code), messages.RoomState)
     return translation.room(joined)
@@ -86,7 +86,7 @@ async def _entrant(
     if (owned := identity.owned_in(mode)) is not None:
         fielded = book.mode.fielded(book.content, loadout)
         if lacking := [name for name in fielded if name not in owned]:
-            raise Refusal("bad_loadout", f"you do not own {', '.join(lacking)}")
+            raise RequestError("bad_loadout", f"you do not own {', '.join(lacking)}")
     store, most = session.gateway.node.store, session.gateway.limits.max_fights_per_player
     standing = await store.read(players.standing(player.id, mode, key))
     if standing.fights_playing == most - 1:
@@ -94,7 +94,7 @@ async def _entrant(
         await _ask(session, messages.AwaitMatch(player.id), messages.Done)
         standing = await store.read(players.standing(player.id, mode, key))
     if standing.fights_playing >= most and not standing.keyed_fight:
-        raise Refusal("full", f"a player can be in {most} fights at once")
+        raise RequestError("full", f"a player can be in {most} fights at once")
     tier = book.mode.tier(book.content, loadout)
     entrant = messages.Entrant(player, session.id, mode, tier, loadout, key, standing.rating)
     return entrant, standing.keyed_fight

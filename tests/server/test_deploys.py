@@ -14,13 +14,12 @@ import pytest
 from fracas.actors import journal
 from fracas.actors.messages import UNAVAILABLE, Matched
 from fracas.actors.runtime import Runtime
-from fracas.cli import stores
-from fracas.cli.server import Settings, running
-from fracas.cli.stores import open_store
 from fracas.engine import FracasError
 from fracas.engine.registry import installed_modes
-from fracas.net.local_bus import LocalBus
-from fracas.store import fights, schema
+from fracas.net.bus.local import LocalBus
+from fracas.server.run import Settings, running
+from fracas.store import databases, fights, schema
+from fracas.store.databases import open_store
 from fracas.store.sqlite import MEMORY, SqliteStore, prepare, run
 from tests.rig.brittle import ACTIONS
 from tests.rig.needs import lacking
@@ -243,7 +242,7 @@ async def test_a_path_is_only_ever_a_files_name(tmp_path, monkeypatch):
 
 
 def test_a_disk_that_never_answers_does_not_hold_up_the_exit(monkeypatch):
-    monkeypatch.setattr(stores, "CLOSE_SECONDS", 0.01)
+    monkeypatch.setattr(databases, "CLOSE_SECONDS", 0.01)
     answers, answered = threading.Event(), []
 
     def hang():

@@ -4,7 +4,7 @@ import weakref
 
 import pytest
 
-from fracas.cli import garbage
+from fracas.server import garbage
 from tests.rig.wire import eventually
 
 

@@ -153,6 +153,6 @@ class Promises:
         runtime = gateway.node.runtime
         alive = sorted(type(actor).__name__ for actor in runtime.actors)
         assert alive == ["Journal", "Matchmaker"], alive
-        assert not gateway.switchboard.players
-        assert not gateway.switchboard.fights
+        assert not gateway.local_registry.players
+        assert not gateway.local_registry.fights
         assert runtime.metrics.registry.get_sample_value("fracas_tickets") == 0

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from fracas.actors.arena import Arena
-from fracas.actors.messages import DONE, Batch, unheard
+from fracas.actors.fight.arena import Arena
+from fracas.actors.messages import DONE, Batch, no_reply
 from fracas.store import journal, ratings
 from tests.rig.manual import ROOT
 from tests.simulation.world import simulate
@@ -31,9 +31,9 @@ def acknowledge_before_the_commit(monkeypatch):
     submit = Arena._submit
 
     def hasty(self, draft, append):
-        if not draft.billing:
+        if not draft.new_fight:
             draft.reply(DONE)
-            draft.reply = unheard
+            draft.reply = no_reply
         submit(self, draft, append)
 
     monkeypatch.setattr(Arena, "_submit", hasty)

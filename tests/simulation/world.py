@@ -17,15 +17,15 @@ import looptime
 from msgspec.structs import replace
 from structlog.testing import capture_logs
 
-from fracas.actors import chores, rulebooks
+from fracas.actors import maintenance, rulebooks
 from fracas.actors.node import Timing
 from fracas.actors.rulebooks import Rulebook
 from fracas.actors.runtime import Runtime
-from fracas.cli import server
-from fracas.cli.server import Settings, running
 from fracas.engine.content import load_content
 from fracas.engine.registry import installed_modes
-from fracas.net.local_bus import LocalBus
+from fracas.net.bus.local import LocalBus
+from fracas.server import run
+from fracas.server.run import Settings, running
 from fracas.store.query import StoreUnavailable
 from fracas.store.sqlite import MEMORY, prepare
 from tests.simulation.disk import Disk
@@ -38,7 +38,7 @@ PATIENCE_SECONDS = 3000
 # A royale costs as much as dozens of the others, so it comes up less often, and is cut short.
 WEIGHTS = {"arena": 12, "duel": 12, "army": 5, "royale": 1}
 SHORTENED = {"royale": {"max_rounds": 2}}
-PAGE_READ_ONCE = cache(server.Page)
+PAGE_READ_ONCE = cache(run.Page)
 
 
 @dataclass
@@ -190,8 +190,8 @@ def simulate(seed):
         closing(prepare(MEMORY)) as database,
         patch.object(secrets, "token_bytes", entropy.randbytes),
         patch.object(rulebooks, "time", lambda: 0),
-        patch.object(server, "Page", PAGE_READ_ONCE),
-        patch.object(chores, "LAG_PROBE_SECONDS", 60),
+        patch.object(run, "Page", PAGE_READ_ONCE),
+        patch.object(maintenance, "LAG_PROBE_SECONDS", 60),
         capture_logs() as logs,
         asyncio.Runner(loop_factory=virtual_loop) as runner,
     ):

@@ -1,6 +1,6 @@
 import pytest
 
-from fracas.cli.stores import open_store
+from fracas.store.databases import open_store
 from tests.store.scribe import take_lease
 
 

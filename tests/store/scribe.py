@@ -2,7 +2,7 @@
 
 from fracas.engine.commands import Act, Seat, Setup, Start
 from fracas.store import leases
-from fracas.store.records import Append, Billing, Entry
+from fracas.store.records import Append, Entry, NewFight
 
 
 async def take_lease(store, seconds=600):
@@ -18,17 +18,19 @@ def sql(text, *parameters):
 class Scribe:
     """Each method gives one fight's next append."""
 
-    def __init__(self, fight, players=("ann", "bob"), mode="toy", version=1, at_ms=1000, **billing):
+    def __init__(
+        self, fight, players=("ann", "bob"), mode="toy", version=1, at_ms=1000, **new_fight
+    ):
         seats = tuple(Seat(player, f"Name of {player}", {}) for player in players)
         self.fight = fight
         self.setup = Setup(mode, version, f"seed of {fight}", seats, rated=True)
-        self.billing = Billing(fight, self.setup, "digest", **billing)
+        self.new_fight = NewFight(fight, self.setup, "digest", **new_fight)
         self.entries = []
         self._at_ms = at_ms
 
     def opening(self):
         started = {"type": "fight_started", "sides": self.setup.sides()}
-        return self._next(Start(), [started], billing=self.billing)
+        return self._next(Start(), [started], new_fight=self.new_fight)
 
     def turn(self, events=1, action="hit", **more):
         act = Act(len(self.entries), "0", action, "player")

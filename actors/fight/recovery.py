@@ -1,0 +1,69 @@
+"""Rebuilding a live fight by running its journal again."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import structlog
+
+from fracas.actors.node import Node
+from fracas.actors.rulebooks import Rulebook
+from fracas.engine.commands import Setup
+from fracas.engine.fight import Fight
+from fracas.store import fights, journal
+from fracas.store.query import Query
+from fracas.store.records import Entry, FightRecord, pack, unpack_command, unpack_events
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True, slots=True)
+class Recovered:
+    book: Rulebook
+    fight: Fight
+    last: Entry
+
+
+@dataclass(frozen=True, slots=True)
+class Unplayable:
+    """The rules no longer make the events that players were shown."""
+
+    setup: Setup
+    last: Entry
+
+
+class Over:
+    """There is nothing left to run."""
+
+
+async def recover(node: Node, fight_id: str, give_up: bool) -> Recovered | Unplayable | Over:
+    record, page, last = await node.read_with_retry(partial(_first_look, fight_id))
+    if record is None or last is None or last.final:
+        return Over()
+    if give_up:
+        return Unplayable(record.setup, last)
+    entry = None
+    try:
+        book = await node.rulebook(record.setup.mode, record.content)
+        fight = Fight(book.mode, book.content, record.setup)
+        # A page at a time, so that a long fight does not hold the loop.
+        while entry is None or entry.number < last.number:
+            if entry:
+                page = await node.read_with_retry(partial(journal.entries_after, fight_id, entry))
+            for entry in page:
+                events = pack(fight.play(unpack_command(entry.command)))
+                if events != entry.events and unpack_events(events) != unpack_events(entry.events):
+                    raise ValueError("the rules now make other events")
+    except Exception as error:
+        number = entry.number if entry else 0
+        log.error("fight does not re-run", fight=fight_id, entry=number, cause=repr(error))
+        return Unplayable(record.setup, last)
+    return Recovered(book, fight, entry)
+
+
+def _first_look(fight_id: str) -> Query[tuple[FightRecord | None, list[Entry], Entry | None]]:
+    """All that most fights need, in one read: each read queues behind the clients signing in."""
+    record = yield from fights.record(fight_id)
+    page = yield from journal.entries_after(fight_id, None)
+    if 0 < len(page) < journal.ENTRIES_PER_PAGE:
+        return record, page, page[-1]
+    return record, page, (yield from journal.last_entry(fight_id))

@@ -1,0 +1,1 @@
+"""The matchmaker, with its queues and rooms."""

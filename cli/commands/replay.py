@@ -1,0 +1,123 @@
+"""`fracas replay`: show, check or export a stored fight."""
+
+import asyncio
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from fracas.cli.options import JsonOption
+from fracas.clients import connect
+from fracas.clients.terminal.narration import narrate
+from fracas.engine import FracasError
+from fracas.engine.registry import installed_modes
+from fracas.store import replay as replays
+from fracas.store.databases import open_store
+from fracas.store.replay import Header, Step
+
+DEFAULT_DB = "fracas.db"
+
+
+def replay(
+    fight: Annotated[str, typer.Argument(metavar="FIGHT", help="A fight's id, or a replay file.")],
+    db: Annotated[
+        str, typer.Option(envvar="FRACAS_DB", help="The database that holds the fight.")
+    ] = DEFAULT_DB,
+    url: Annotated[str | None, typer.Option(help="Ask this server, and not a database.")] = None,
+    verify: Annotated[
+        bool, typer.Option("--verify", help="Run it again from its seed, and compare.")
+    ] = False,
+    export: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save it as a replay file.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show a fight again, check it against the rules, or export it.
+
+    Example: fracas replay k3xq7mzr2wbn5ydh4tve --db fracas.db --verify
+    """
+    is_file = not fight.isalnum() or (url is None and Path(fight).is_file())
+    if not (is_file or url) and db == DEFAULT_DB and not Path(db).exists():
+        raise FracasError(f"there is no database at {db}: give its --db, or a server's --url")
+    data = _read(Path(fight)) if is_file else asyncio.run(_fetch(fight, db, url, export is None))
+    try:
+        header, steps = replays.from_file(data, must_be_whole=is_file)
+    except replays.AlteredReplay as error:
+        if verify and as_json:
+            print(json.dumps({"fight": None, "verdict": "altered", "detail": str(error)}))
+        raise
+    if export:
+        try:
+            export.write_bytes(data)
+        except OSError as error:
+            raise FracasError(f"cannot write {export}: {error.strerror}") from None
+    if verify:
+        _verify(header, steps, as_json)
+    elif not export:
+        _show(steps, as_json)
+
+
+def _read(file: Path) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(replays.MAX_UNPACKED_BYTES + 1)
+    except OSError as error:
+        raise FracasError(f"cannot read {file}: {error.strerror}") from None
+    if len(data) > replays.MAX_UNPACKED_BYTES:
+        raise FracasError(f"{file} is over {replays.MAX_UNPACKED_BYTES // 2**20} MiB")
+    return data
+
+
+async def _fetch(fight: str, db: str, url: str | None, may_be_live: bool) -> bytes:
+    if url is not None:
+        async with connect(url, spectate=True) as client:
+            return await client.export(fight)
+    async with open_store(db, to_read=True) as store:
+        gathered = await replays.gather(store, fight)
+    if gathered is None:
+        raise FracasError(f"the database has no fight {fight}")
+    header, entries = gathered
+    if not (entries[-1].final or may_be_live):
+        raise FracasError("a fight can be exported once it has ended: the file holds its seed")
+    return replays.to_file(header, entries)
+
+
+def _verify(header: Header, steps: list[Step], as_json: bool) -> None:
+    setup = header.setup
+    mode = installed_modes().get(setup.mode)
+    if mode is None or mode.rules_version != setup.rules_version:
+        installed = f"version {mode.rules_version} is" if mode else "that mode is not"
+        verdict = "unsupported"
+        detail = (
+            f"it needs rules version {setup.rules_version} of {setup.mode!r}; {installed} installed"
+        )
+    elif (number := replays.first_mismatch(mode, header, steps)) is not None:
+        verdict = "mismatch"
+        detail = f"command {number} does not give the recorded events: altered, or other rules"
+    else:
+        verdict = "verified"
+        events = sum(len(step.events) for step in steps)
+        detail = f"{len(steps)} commands give the same {events} events"
+    if as_json:
+        print(json.dumps({"fight": header.fight, "verdict": verdict, "detail": detail}))
+    if verdict != "verified":
+        raise FracasError(f"{verdict}: {detail}")
+    if not as_json:
+        print(f"{verdict}: {detail}")
+
+
+def _show(steps: list[Step], as_json: bool) -> None:
+    events = [event for step in steps for event in step.events]
+    if as_json:
+        for event in events:
+            print(json.dumps(event, separators=(",", ":")))
+        return
+    try:
+        lines = list(narrate(events))
+    except (LookupError, TypeError, ValueError) as error:
+        raise FracasError(f"the events do not make a fight ({error!r}): try --json") from None
+    console = Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
+    for line in lines:
+        console.print(line)

@@ -1,0 +1,130 @@
+"""This node's players, on the cluster's roll in PostgreSQL.
+
+Three notices must not be lost: that a player has a fight, that it has signed in elsewhere, and that
+it has been erased. Each is therefore also in the database, where this node looks twice a second.
+"""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from fracas.actors.messages import Erased, Matched, Notice, SignedIn
+from fracas.actors.runtime import Runtime
+from fracas.store import presence
+from fracas.store.postgres import PostgresStore
+from fracas.store.query import StoreUnavailable
+
+LOOK_SECONDS = 0.5
+MATCHES_REMEMBERED = 64
+
+
+@dataclass(slots=True)
+class _Present:
+    connection: str
+    matches: tuple[str, ...] = ()
+
+
+class PlayerDirectory:
+    def __init__(
+        self,
+        runtime: Runtime,
+        store: PostgresStore,
+        deliver: Callable[[str, Notice], None],
+        stir: Callable[[Iterable[str]], None],
+    ) -> None:
+        """`deliver` reaches a player on this node; `stir` has other nodes look at the roll."""
+        self._store = store
+        self._deliver = deliver
+        self._stir = stir
+        self._present: dict[str, _Present] = {}
+        self._arrivals: dict[str, str] = {}
+        self._waiting: list[Callable[[], None]] = []
+        self._departures: list[str] = []
+        self._erasures: list[str] = []
+        self._now = runtime.now
+        self._look_due = 0.0
+        self._work = asyncio.Event()
+        runtime.supervise(self._keep)
+
+    def arrive(self, player: str, connection: str) -> None:
+        self._present[player] = _Present(connection)
+
+    def record(self, player: str, connection: str, then: Callable[[], None]) -> None:
+        """Replace the player's other connections. `then` follows the first try at that."""
+        if self.is_here(player, connection):
+            self._arrivals[connection] = player
+        self._waiting.append(then)
+        self._work.set()
+
+    def depart(self, player: str, connection: str) -> None:
+        if self.is_here(player, connection):
+            del self._present[player]
+        self._arrivals.pop(connection, None)
+        self._departures.append(connection)
+
+    def erase(self, player: str) -> None:
+        self._erasures.append(player)
+        self._work.set()
+
+    def look_now(self) -> None:
+        self._look_due = 0
+        self._work.set()
+
+    def is_news(self, player: str, fight: str) -> bool:
+        """A match comes by the bus and by the database. Only the first of the two counts."""
+        present = self._present.get(player)
+        if present is None or fight in present.matches:
+            return False
+        present.matches = (fight, *present.matches[: MATCHES_REMEMBERED - 1])
+        return True
+
+    def is_here(self, player: str, connection: str) -> bool:
+        present = self._present.get(player)
+        return present is not None and present.connection == connection
+
+    async def _keep(self) -> None:
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LOOK_SECONDS):
+                    await self._work.wait()
+            self._work.clear()
+            waiting, self._waiting = self._waiting, []
+            try:
+                with suppress(StoreUnavailable):
+                    await self._write_arrivals()
+            finally:
+                for then in waiting:
+                    then()
+            with suppress(StoreUnavailable):
+                if self._erasures or self._look_due <= self._now():
+                    self._look_due = self._now() + LOOK_SECONDS / 2
+                    await self._write_leavers()
+                    await self._look()
+
+    async def _write_arrivals(self) -> None:
+        if arrivals := self._arrivals.copy():
+            nodes = await self._store.coordinate(presence.arrive(self._store.node, arrivals))
+            for connection in arrivals:
+                self._arrivals.pop(connection, None)
+            if self._store.node in nodes:
+                self.look_now()
+            self._stir(nodes)
+
+    async def _write_leavers(self) -> None:
+        for pending, query in (self._erasures, presence.erase), (self._departures, presence.depart):
+            if count := len(pending):
+                await self._store.coordinate(query(pending.copy()))
+                del pending[:count]
+
+    async def _look(self) -> None:
+        coordinate, node = self._store.coordinate, self._store.node
+        for one in await coordinate(presence.dismissals(node)):
+            if self.is_here(one.player, one.connection):
+                self._deliver(one.player, Erased() if one.fate == "erased" else SignedIn(""))
+        if summonses := await coordinate(presence.summonses(node)):
+            for summons in summonses:
+                if self.is_here(summons.player, summons.connection):
+                    matched = Matched(summons.fight, summons.mode, summons.side)
+                    self._deliver(summons.player, matched)
+            await coordinate(presence.served([summons.serial for summons in summonses]))

@@ -1,0 +1,1 @@
+"""The plain HTTP routes and the page's files."""

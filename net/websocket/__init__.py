@@ -1,0 +1,1 @@
+"""Sockets: accepting them, and reading and writing their frames."""

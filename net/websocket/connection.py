@@ -1,0 +1,264 @@
+"""One socket, driving `websockets`' sans-I/O protocol.
+
+That library parses and checks every frame. Timeouts, pings, fragments and the limit on what waits
+for a slow reader are ours. Frames that a turn sends are gathered, and leave in one write.
+"""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+from websockets.frames import BINARY, TEXT, Frame, Opcode
+from websockets.http11 import Request
+from websockets.protocol import SEND_EOF
+
+from fracas.net.codec import CODECS
+from fracas.net.session import Session
+from fracas.net.websocket.framing import PING, Parser
+from fracas.net.wire import codes
+from fracas.net.wire.codes import Close
+
+if TYPE_CHECKING:
+    from fracas.net.gateway import Gateway
+
+CLOSE_SECONDS = 10
+SILENT_HEARTBEATS = 2.5
+MAX_FRAGMENTS = 1024
+# Input is parsed this much at a time, so that a flood is cut off before all of it is parsed.
+PARSE_BYTES = 4096
+# Sockets over a limit get a handshake and a close code. Beyond this many more, just a reset.
+COURTESY_SOCKETS = 64
+
+
+class Connection(asyncio.Protocol):
+    __slots__ = (
+        "_closing_since",
+        "_fragments",
+        "_gateway",
+        "_heard_at",
+        "_opened_at",
+        "_outbox",
+        "_paced",
+        "_paced_bytes",
+        "_parser",
+        "_paused",
+        "_pinged",
+        "_runtime",
+        "_session",
+        "_transport",
+        "address",
+    )
+
+    def __init__(self, gateway: "Gateway") -> None:
+        self.address: str | None = None
+        self._gateway = gateway
+        self._runtime = gateway.node.runtime
+        self._parser: Parser | None = gateway.parsers.for_handshake()
+        self._session: Session | None = None
+        self._outbox: list[bytes] = []
+        self._fragments: list[Frame] | None = None
+        self._paused = self._pinged = False
+        self._paced: list[Callable[[], bytes]] | None = None
+        self._paced_bytes = 0
+        self._opened_at = self._heard_at = self._runtime.now()
+        self._closing_since: float | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._gateway.connections.add(self)
+        self._count_against()
+        if self._excess() > COURTESY_SOCKETS:
+            self._runtime.metrics.drops.labels("full").inc()
+            self.abort()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._wind_down()
+        self._gateway.forget(self)
+        self._gateway.addresses.leave(self.address)
+        if self._parser:
+            self._parser.release()
+
+    def data_received(self, data: bytes) -> None:
+        self._heard_at = self._runtime.now()
+        self._pinged = False
+        if self._closing_since is None and not (self._session and self._session.identity):
+            self._transport.pause_reading()
+            self._gateway.acceptor.queue(partial(self._read_in_turn, data))
+        else:
+            self._read(data)
+
+    def pause_writing(self) -> None:
+        self._paused = True
+
+    def resume_writing(self) -> None:
+        self._paused = False
+        self._paced_bytes = 0
+        self._runtime.when_settled(self._send_paced)
+
+    def send(self, frame: bytes) -> None:
+        if self._closing_since is None:
+            if not self._outbox:
+                self._runtime.when_settled(self._flush)
+            self._outbox.append(frame)
+
+    def send_at_once(self, frame: bytes) -> None:
+        """For a frame that no other will join. With a large audience, gathering would cost most."""
+        if self._outbox or self._paused or self._transport.is_closing():
+            self.send(frame)
+        elif self._closing_since is None:
+            self._transport.write(frame)
+
+    def send_paced(self, frames: Callable[[], bytes]) -> None:
+        """Ask for something bulky once the reader has room. It does not count as backlog."""
+        if self._closing_since is None:
+            self._paced = [*(self._paced or ()), frames]
+            self._runtime.when_settled(self._send_paced)
+            if len(self._paced) > 2 * self._gateway.limits.max_subscriptions:
+                self.close(Close.TOO_SLOW, "too many replays are waiting to be read")
+
+    def close(self, code: Close, reason: str) -> None:
+        """Send what is waiting and a close frame, and hear nothing more."""
+        if self._closing_since is not None:
+            return
+        if self._session is None:
+            self.abort()
+            return
+        self._runtime.metrics.drops.labels(code.name.lower()).inc()
+        parser = self._parser = self._parser or self._gateway.parsers.borrow()
+        parser.fail(code, reason)
+        self._send_from(parser)
+
+    def abort(self) -> None:
+        self._wind_down()
+        self._transport.abort()
+
+    def check(self, now: float) -> None:
+        """Enforce the timeouts. One sweep over all connections costs less than a timer each."""
+        limits = self._gateway.limits
+        silence = now - self._heard_at
+        if self._closing_since is not None:
+            if now - self._closing_since > CLOSE_SECONDS:
+                self.abort()
+        elif self._session is None or self._session.identity is None:
+            if now - self._opened_at > limits.hello_seconds:
+                refused = self._session is not None and self._session.sign_in_refused
+                self.close(
+                    Close.UNAUTHORIZED if refused else Close.SILENT, "no valid hello in time"
+                )
+        elif silence > limits.heartbeat_seconds * SILENT_HEARTBEATS:
+            self.close(Close.SILENT, "nothing heard for too long")
+        elif silence > limits.heartbeat_seconds and not self._pinged:
+            self._pinged = True
+            self.send(PING)
+
+    def _read_in_turn(self, data: bytes) -> None:
+        if not self._transport.is_closing():
+            self._transport.resume_reading()
+            self._read(data)
+
+    def _read(self, data: bytes) -> None:
+        parser = self._parser = self._parser or self._gateway.parsers.borrow()
+        for start in range(0, len(data), PARSE_BYTES):
+            if self._closing_since is not None:
+                return
+            parser.at_rest = False
+            parser.receive_data(data[start : start + PARSE_BYTES])
+            for event in parser.events_received():
+                if isinstance(event, Frame):
+                    self._on_frame(event)
+                elif isinstance(event, Request):
+                    self._on_request(parser, event)
+            if parser.writes:
+                self._send_from(parser)
+        if parser.at_rest and self._closing_since is None:
+            self._parser = None
+            self._gateway.parsers.give_back(parser)
+
+    def _count_against(self, forwarded_for: str = "") -> None:
+        addresses, peer = self._gateway.addresses, self._transport.get_extra_info("peername")
+        addresses.leave(self.address)
+        self.address = addresses.of(peer[0], forwarded_for) if peer else None
+        addresses.enter(self.address)
+
+    def _excess(self) -> int:
+        gateway, limits = self._gateway, self._gateway.limits
+        return max(
+            len(gateway.connections) - limits.max_connections,
+            gateway.addresses.count(self.address) - limits.max_connections_per_address,
+        )
+
+    def _on_request(self, parser: Parser, request: Request) -> None:
+        if parser.writes:  # It has sent control frames without waiting for our answer.
+            self.abort()
+            return
+        path = request.path.partition("?")[0]
+        response = parser.accept(request) if path == "/ws" else self._gateway.routes(path, request)
+        parser.send_response(response)
+        self._send_from(parser)
+        if response.status_code != 101:
+            return
+        if forwarded_for := request.headers.get_all("X-Forwarded-For"):
+            self._count_against(",".join(forwarded_for))
+        self._session = Session(self._gateway, self, CODECS[parser.subprotocol or codes.MSGPACK])
+        if self._excess() > 0:
+            self.close(Close.FULL, "too many connections")
+
+    def _on_frame(self, frame: Frame) -> None:
+        session, opcode = self._session, frame.opcode
+        if session is None:
+            return
+        if frame.fin and (opcode is BINARY or opcode is TEXT):
+            session.receive(opcode, bytes(frame.data))
+        elif opcode in (Opcode.PING, Opcode.PONG):
+            session.spend()
+        elif opcode is not Opcode.CLOSE:
+            fragments = self._fragments = self._fragments or []
+            fragments.append(frame)
+            if frame.fin:
+                self._fragments = None
+                session.receive(fragments[0].opcode, b"".join(part.data for part in fragments))
+            elif len(fragments) > MAX_FRAGMENTS:
+                self.close(Close.TOO_BIG, f"a message may have {MAX_FRAGMENTS} fragments")
+
+    def _send_from(self, parser: Parser) -> None:
+        for data in parser.data_to_send():
+            if data != SEND_EOF:
+                self.send(data)
+            elif self._closing_since is None:
+                if parser.parser_exc is not None:
+                    self._runtime.metrics.drops.labels("bad_frame").inc()
+                self._write()
+                self._wind_down()
+                if not self._transport.is_closing():
+                    # Half-closed, so that unread input cannot make a reset overtake our last words.
+                    self._transport.write_eof()
+
+    def _flush(self) -> None:
+        if self._paused:
+            backlog = self._transport.get_write_buffer_size() - self._paced_bytes
+            if backlog > self._gateway.limits.max_backlog_bytes:
+                self.close(Close.TOO_SLOW, "too much is waiting to be read")
+        self._write()
+
+    def _write(self) -> None:
+        outbox = self._outbox
+        if outbox and not self._transport.is_closing():
+            self._transport.write(b"".join(outbox))
+        outbox.clear()
+
+    def _send_paced(self) -> None:
+        while self._paced and not self._paused:
+            frames = self._paced.pop(0)()
+            self._outbox.append(frames)
+            self._write()
+            self._paced_bytes = len(frames) if self._paused else 0
+
+    def _wind_down(self) -> None:
+        if self._closing_since is None:
+            self._closing_since = self._runtime.now()
+            self._outbox.clear()
+            self._paced = None
+            session, self._session = self._session, None
+            if session:
+                session.end()

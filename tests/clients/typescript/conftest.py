@@ -1,0 +1,50 @@
+import json
+import shutil
+import subprocess
+import tarfile
+
+import pytest
+from filelock import FileLock
+
+from tests.rig.manual import ROOT, examples
+from tests.rig.needs import lacking, program
+
+MODULES = ROOT / "node_modules"
+
+
+@pytest.fixture(scope="session")
+def npm():
+    """Runs an npm command on the SDK, and returns its output."""
+    command = [program("npm"), "--silent", "--workspace", "clients/typescript"]
+    if not (MODULES / ".ready").exists():
+        lacking("the Node packages: run `make setup-ts`")
+
+    def run(*arguments):
+        return subprocess.check_output([*command, *arguments], cwd=ROOT, text=True, timeout=170)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def app(npm, tmp_path_factory):
+    """A project with the packed SDK installed, and these tests and the manual compiled on it."""
+    folder = tmp_path_factory.mktemp("app")
+    with FileLock(MODULES / ".pack-lock"):
+        packed = npm("pack", "--pack-destination", folder).strip()
+    with tarfile.open(folder / packed) as archive:
+        archive.extractall(folder, filter="data")
+    (folder / "node_modules/@fracas").mkdir(parents=True)
+    (folder / "package").rename(folder / "node_modules/@fracas/client")
+    for name in ("@msgpack", "@types", "ws"):
+        (folder / "node_modules" / name).symlink_to(MODULES / name)
+
+    for source in (ROOT / "tests/clients/typescript").glob("*.ts"):
+        shutil.copy(source, folder)
+    for number, example in enumerate(examples("docs/typescript-sdk.md", "ts")):
+        (folder / f"example-{number}.ts").write_text(example, encoding="utf-8")
+    options = {"customConditions": [], "types": ["node"], "skipLibCheck": False}
+    config = {"extends": str(ROOT / "tsconfig.base.json"), "compilerOptions": options}
+    (folder / "tsconfig.json").write_text(json.dumps(config))
+    (folder / "package.json").write_text('{"type": "module"}')
+    subprocess.run([MODULES / ".bin/tsc"], cwd=folder, check=True, timeout=170)
+    return folder

@@ -1,0 +1,131 @@
+"""A server freezes what has lived a moment, so reference counts alone must free what is over."""
+
+import asyncio
+import gc
+from contextlib import asynccontextmanager, suppress
+from itertools import product
+from types import SimpleNamespace
+
+import msgpack
+import pytest
+from structlog.testing import capture_logs
+
+from fracas.actors.matchmaking import matchmaker
+from fracas.actors.node import Node, Timing
+from fracas.actors.runtime import Runtime
+from fracas.engine.registry import installed_modes
+from fracas.net.bus.local import LocalBus
+from fracas.net.limits import Limits
+from fracas.server.run import Settings, running
+from fracas.store.databases import open_store
+from tests.rig.wire import Wire, eventually
+from tests.simulation.world import rulebook
+
+MODES = list(installed_modes())
+SHORT_LIVED = {"Connection", "Session", "Subscription", "Ticket", "Room", "Arena", "Hero", "Feed"}
+
+
+@pytest.fixture(autouse=True)
+def no_collector(monkeypatch):
+    # It keeps a matched ticket for a while, to answer a repeated request.
+    monkeypatch.setattr(matchmaker, "MATCH_MEMORY_SECONDS", 0.1)
+    gc.collect()
+    gc.disable()
+    yield
+    gc.enable()
+
+
+def residents():
+    modules = ("fracas.net.", "fracas.actors.")
+    named = (thing for thing in gc.get_objects() if type(thing).__name__ in SHORT_LIVED)
+    return {thing for thing in named if type(thing).__module__.startswith(modules)}
+
+
+@asynccontextmanager
+async def server_left_without_ghosts(**options):
+    from_other_tests = residents()
+    settings, runtime = Settings([rulebook(mode) for mode in MODES], **options), Runtime()
+    async with (
+        open_store(":memory:") as store,
+        running(settings, runtime, store, LocalBus()) as gate,
+    ):
+        port = await gate.listen("127.0.0.1", 0)
+        yield SimpleNamespace(port=port, url=f"ws://127.0.0.1:{port}/ws")
+        await eventually(lambda: not gate.connections and len(runtime.actors) == 2)
+        with suppress(TimeoutError):
+            await eventually(lambda: residents() == from_other_tests)
+        assert residents() == from_other_tests
+        assert gate.local_registry.players == gate.local_registry.fights == {}
+
+
+async def test_dropping_at_any_step_leaves_no_ghost():
+    steps = [
+        [],
+        [{"type": "hello"}],
+        [{"type": "hello", "spectate": True}, {"type": "fights"}],
+        *([{"type": "hello"}, {"type": "create", "mode": mode}] for mode in MODES),
+        *([{"type": "hello"}, {"type": "queue", "mode": mode}] for mode in MODES),
+        *([{"type": "hello"}, {"type": "queue", "mode": m, "versus": "bots"}] for m in MODES),
+    ]
+    timing = Timing(turn=0.02, pace=0, room_grace=0.1)
+    async with server_left_without_ghosts(timing=timing) as server:
+        for half_a_handshake in (b"", b"GET /ws HTTP/1.1\r\nHost: x\r\n"):
+            _, writer = await asyncio.open_connection("127.0.0.1", server.port)
+            writer.write(half_a_handshake)
+            writer.transport.abort()
+        for requests, patient in product(steps, (False, True)):
+            client = await Wire.open(server)
+            for request in requests:
+                if patient:
+                    await client.ask(request["type"], **request)
+                else:
+                    await client.socket.send(msgpack.packb(request))
+            client.cut()
+
+
+async def test_a_connection_that_times_out_leaves_no_ghost():
+    async with server_left_without_ghosts(limits=Limits(hello_seconds=0.1)) as server:
+        reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+        assert await reader.read() == b""
+        writer.close()
+
+
+async def fight_that_is_over(server):
+    player = await (await Wire.open(server)).hello()
+    await player.ask("queue", mode="arena", versus="bots")
+    fight = (await player.take("matched"))["fight"]
+    await player.ask("forfeit", fight=fight)
+    await player.ending(fight)
+    player.cut()
+    return fight
+
+
+async def test_a_viewer_that_drops_before_its_snapshot_leaves_no_ghost(monkeypatch):
+    reading = asyncio.Event()
+
+    async def slow_disk(node, query):
+        reading.set()
+        await asyncio.Event().wait()
+
+    async with server_left_without_ghosts() as server:
+        fight = await fight_that_is_over(server)
+        viewer = await (await Wire.open(server)).hello(spectate=True)
+        monkeypatch.setattr(Node, "read_patiently", slow_disk)
+        await viewer.send({"type": "watch", "fight": fight})
+        await reading.wait()
+        viewer.cut()
+
+
+async def test_a_feed_that_fails_leaves_no_ghost(monkeypatch):
+    async def broken_disk(node, query):
+        raise OSError("unreadable")
+
+    async with server_left_without_ghosts() as server:
+        fight = await fight_that_is_over(server)
+        viewer = await (await Wire.open(server)).hello(spectate=True)
+        monkeypatch.setattr(Node, "read_patiently", broken_disk)
+        with capture_logs() as logs:
+            assert await viewer.refusal("watch", fight=fight) == "unavailable"
+        assert "feed failed" in [line["event"] for line in logs]
+        logs.clear()  # The error's traceback holds the feed.
+        viewer.cut()

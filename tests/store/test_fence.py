@@ -1,0 +1,186 @@
+"""Several nodes on one PostgreSQL: races that SQLite's single writer cannot have."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+import asyncpg
+import pytest
+
+from fracas.store import fence, fights, journal, leases, presence, ratings
+from fracas.store.databases import open_store
+from tests.rig.services import rows
+from tests.store.scribe import Scribe, sql, take_lease
+
+RULES = ["toy:1"]
+
+
+@pytest.fixture
+async def db(postgres):
+    return await postgres.new_database()
+
+
+@pytest.fixture
+async def nodes(db):
+    """Three stores, which all find the database empty at once."""
+    async with AsyncExitStack() as stack:
+        stores = await asyncio.gather(*(stack.enter_async_context(open_store(db)) for _ in "abc"))
+        for store in stores:
+            await take_lease(store)
+        yield stores
+
+
+@pytest.fixture
+async def session(db):
+    connection = await asyncpg.connect(db)
+    yield connection
+    connection.terminate()
+
+
+async def lapse(store):
+    await store.coordinate(leases.renew(store.node, 0, -1, True, 0))
+
+
+async def take_over(heir, old):
+    await lapse(old)
+    assert await heir.coordinate(leases.expel(old.node))
+    return await heir.coordinate(leases.adopt(heir.node, RULES, 100))
+
+
+async def blocked(db):
+    while not await rows(db, "SELECT 1 FROM pg_locks WHERE NOT granted"):
+        await asyncio.sleep(0.01)
+
+
+async def test_only_the_lease_holder_writes_and_only_the_next_entry(nodes):
+    old, heir, _ = nodes
+    scribe = Scribe("f")
+    await old.append([scribe.opening()])
+    turn, ending = scribe.turn(), scribe.ending()
+    assert await heir.append([turn]) == {"f"}
+    assert await old.append([ending]) == {"f"}
+    assert not await heir.coordinate(leases.expel(old.node))
+    assert await take_over(heir, old) == ["f"]
+    assert await old.append([turn, Scribe("g").opening()]) == {"f", "g"}
+    assert await old.read(fights.record("g")) is None
+    assert not await old.coordinate(leases.renew(old.node, 0, 600, True, 600))
+    assert not await heir.append([turn])
+    assert await old.append([ending]) == {"f"}
+    assert (await old.read(fights.record("f"))).result is None
+
+
+async def test_a_stale_entry_is_not_taken_for_the_repeat_of_the_heirs(nodes):
+    old, heir, _ = nodes
+    stale, fresh = Scribe("f"), Scribe("f")
+    await old.append([stale.opening()])
+    fresh.opening()
+    await take_over(heir, old)
+    assert not await heir.append([fresh.turn(action="parry")])
+    assert await old.append([stale.turn(action="hit")]) == {"f"}
+    assert await old.read(journal.entries_after("f", None)) == fresh.entries
+
+
+async def test_an_append_that_meets_an_adoption_waits_for_it_and_is_refused(db, nodes, session):
+    old, heir, _ = nodes
+    scribe = Scribe("f")
+    await old.append([scribe.opening()])
+    async with session.transaction():
+        await session.execute("UPDATE leases SET node = $1", heir.node)
+        appending = asyncio.create_task(old.append([scribe.turn()]))
+        await asyncio.wait_for(blocked(db), 30)
+    assert await appending == {"f"}
+    assert await heir.read(journal.entries_after("f", None)) == scribe.entries[:1]
+
+
+async def test_a_node_frozen_in_a_transaction_loses_its_locks(nodes):
+    old, heir, _ = nodes
+    scribe = Scribe("f")
+    await old.append([scribe.opening()])
+    frozen = old._journal._idle[0]
+    await frozen.execute("BEGIN; UPDATE counters SET value = 99; UPDATE leases SET number = 99")
+    await Scribe("g").whole(heir)
+    assert (await heir.read(fights.record("g"))).finish_no == 1
+    assert await take_over(heir, old) == ["f"]
+    assert not await heir.append([scribe.turn()])
+
+
+async def test_each_orphan_goes_to_one_node_that_has_its_rules(nodes):
+    old, *heirs = nodes
+    scribes = [Scribe(f"f{number}") for number in range(200)] + [Scribe("later", version=2)]
+    await old.append([scribe.opening() for scribe in scribes])
+    await old.coordinate(leases.leave(old.node))
+    claims = [heir.coordinate(leases.adopt(heir.node, RULES, 30)) for heir in heirs * 4]
+    adopted = [fight for claim in await asyncio.gather(*claims) for fight in claim]
+    assert sorted(adopted) == sorted(scribe.fight for scribe in scribes[:-1])
+    assert await old.coordinate(leases.orphaned_rules()) == ["toy:2"]
+
+
+async def test_a_fight_carried_on_under_new_rules_no_longer_waits_for_the_old(nodes):
+    old, heir, other = nodes
+    await old.append([Scribe("f", version=0).opening()])
+    await old.coordinate(leases.leave(old.node))
+    assert await heir.coordinate(leases.adopt(heir.node, ["toy:0"], 1)) == ["f"]
+    assert await take_over(other, heir) == ["f"]
+
+
+async def test_the_roster_says_when_each_lease_lapses(nodes):
+    await lapse(nodes[0])
+    members = {one.name: one for one in (await nodes[1].coordinate(leases.roster())).members}
+    assert [members[store.node].lapsed for store in nodes] == [True, False, False]
+    assert 500 < members[nodes[1].node].seconds_left < 600
+
+
+async def test_every_table_has_the_key_that_logical_replication_needs(nodes):
+    keyless = sql(
+        "SELECT relname FROM pg_class WHERE relnamespace = current_schema::regnamespace"
+        " AND relkind = 'r' AND oid NOT IN (SELECT indrelid FROM pg_index WHERE indisprimary)"
+    )
+    assert await nodes[0].read(keyless) == []
+
+
+async def test_results_from_many_nodes_are_all_rated_and_no_cursor_misses_one(nodes):
+    async def finish_many(store):
+        for number in range(25):
+            await Scribe(f"{store.node}-{number}").whole(store)
+
+    finishing = asyncio.gather(*map(finish_many, nodes))
+    followed, over = [], False
+    while not over:
+        over = finishing.done()
+        followed += await nodes[0].read(
+            fights.results(followed[-1].finish_no if followed else 0, 99)
+        )
+    await finishing
+    assert [record.finish_no for record in followed] == list(range(1, 76))
+    ranked = await nodes[0].read(ratings.leaderboard("toy", None, 9))
+    assert [one.fights for one in ranked] == [75, 75]
+
+
+async def test_of_sign_ins_that_race_exactly_one_stays(nodes):
+    for number in range(20):
+        arrivals = [(store, {f"{store.node}.{number}": f"p{number}"}) for store in nodes]
+        await asyncio.gather(*(s.coordinate(presence.arrive(s.node, who)) for s, who in arrivals))
+    staying = await nodes[0].read(sql("SELECT player FROM connections WHERE fate IS NULL"))
+    assert sorted(staying) == sorted((f"p{number}",) for number in range(20))
+
+
+async def test_of_fights_that_race_for_one_queue_key_exactly_one_opens(nodes):
+    for key in map(str, range(20)):
+        racers = {store: Scribe(f"{store.node}-{key}", keys=(key, None)) for store in nodes}
+        refused = await asyncio.gather(*(s.append([one.opening()]) for s, one in racers.items()))
+        assert sorted(map(len, refused)) == [0, 1, 1]
+    assert len(await nodes[0].read(fights.unfinished())) == 20
+
+
+async def test_an_expulsion_from_a_restored_copy_spares_the_original(postgres, nodes):
+    original = nodes[0]
+    await rows(postgres.url, f"CREATE DATABASE copy_{original.node}")
+    before = await original.read(sql("SELECT pg_backend_pid()"))
+    async with open_store(postgres.url.removesuffix("postgres") + f"copy_{original.node}") as copy:
+        await copy.coordinate(leases.join(original.node, False, RULES, -1), atomic=True)
+        assert await copy.coordinate(leases.expel(original.node))
+    assert await original.read(sql("SELECT pg_backend_pid()")) == before
+
+
+async def test_heads_skips_fights_that_are_gone(nodes):
+    await Scribe("f").whole(nodes[0])
+    assert await nodes[1].read(fence.heads(["f", "gone"])) == {"f": 3}
