@@ -17,7 +17,7 @@ from typing import Protocol, TypeAlias
 import structlog
 from msgspec import Struct
 
-from fracas.actors.messages import Batch, Head, News, Prompt, PromptClosed
+from fracas.actors.messages import Batch, Head, News, PromptClosed, PromptOpened
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor, Alarm
 from fracas.engine.scene import Scene
@@ -42,7 +42,7 @@ class Subscriber(Protocol):
     def replay(self, batches: Sequence[Batch], then: Callable[[], None]) -> None:
         """Deliver past events when the reader has room for them, and say so."""
 
-    def prompt(self, prompt: Prompt | PromptClosed) -> None: ...
+    def prompt(self, prompt: PromptOpened | PromptClosed) -> None: ...
 
     def end(self, complete: bool) -> None:
         """Nothing more will come. If it is not `complete`, the client must resume."""
@@ -132,7 +132,7 @@ class Feed(Actor[Mail]):
         match message:
             case Batch():
                 self._take(message)
-            case Prompt() | PromptClosed():
+            case PromptOpened() | PromptClosed():
                 if self._for_players:
                     self._pass_on(message)
             case _Release():
@@ -267,14 +267,14 @@ class Feed(Actor[Mail]):
         elif self._held:
             self._plan_release(self._held[0])
 
-    def _pass_on(self, message: Prompt | PromptClosed) -> None:
-        if isinstance(message, Prompt) and message.seq > self._head:
+    def _pass_on(self, message: PromptOpened | PromptClosed) -> None:
+        if isinstance(message, PromptOpened) and message.seq > self._head:
             self._hear_of(message.seq)
             return
         for subscriber, sent in self._live.items():
             if subscriber.player != message.player:
                 continue
-            if isinstance(message, Prompt):
+            if isinstance(message, PromptOpened):
                 version = (message.prompt, message.seq)
                 if message.reminder and sent.get(message.fighter) == version:
                     continue

@@ -1,6 +1,7 @@
 """What crosses the bus: between a connection and an actor, or between actors on different nodes.
 
-All of it is frozen and can be packed. Messages that stay within a fight are in `hero.py`.
+Nodes of two releases meet during an upgrade, so a message's tag (by default its class's name) and
+its fields' names never change. Messages that stay within one fight are in `fight/hero.py`.
 """
 
 from collections.abc import Callable, Sequence
@@ -46,6 +47,10 @@ class Concede(Message, frozen=True):
 PlayerRequest: TypeAlias = Answer | PlaceOrder | SwitchAutopilot | Concede
 
 
+class Remind(Message, frozen=True):
+    """Asks a fight to publish its head and its open prompts again."""
+
+
 # What a fight tells its feeds.
 
 
@@ -83,7 +88,7 @@ class Head(Message, frozen=True):
     head: int
 
 
-class Prompt(Message, frozen=True):
+class PromptOpened(Message, frozen=True, tag="Prompt"):
     player: str
     prompt: int
     seq: int
@@ -104,7 +109,7 @@ class PromptClosed(Message, frozen=True):
     reason: Closure
 
 
-News: TypeAlias = Batch | Head | Prompt | PromptClosed
+News: TypeAlias = Batch | Head | PromptOpened | PromptClosed
 
 
 # What a connection asks of the matchmaker.

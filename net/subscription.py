@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from fracas.actors.feed import Unwatch
-from fracas.actors.messages import UNAVAILABLE, Batch, Prompt, PromptClosed
+from fracas.actors.messages import UNAVAILABLE, Batch, PromptClosed, PromptOpened
 from fracas.engine.scene import Scene
 from fracas.net.errors import RequestError
 from fracas.net.wire import replies
@@ -81,9 +81,9 @@ class Subscription:
 
         self._session.connection.send_paced(when_there_is_room)
 
-    def prompt(self, prompt: Prompt | PromptClosed) -> None:
+    def prompt(self, prompt: PromptOpened | PromptClosed) -> None:
         message: replies.Prompt | replies.PromptClosed
-        if isinstance(prompt, Prompt):
+        if isinstance(prompt, PromptOpened):
             if self._session.answered == (self._fight, prompt.prompt):
                 return  # Between nodes, an `ack` can overtake the repeat of its prompt.
             message = replies.Prompt(

@@ -19,7 +19,7 @@ import structlog
 from msgspec import Struct
 
 from fracas.actors.fight import late_requests, validation
-from fracas.actors.fight.hero import Answered, Chosen, HeroContext, HeroFailed, Remind
+from fracas.actors.fight.hero import Answered, Chosen, HeroContext, HeroFailed
 from fracas.actors.fight.heroes import Heroes
 from fracas.actors.fight.recovery import Over, Recovered, Unplayable, recover
 from fracas.actors.journal import Committed, Fenced, Journal, Stalled, Write
@@ -35,6 +35,7 @@ from fracas.actors.messages import (
     Matched,
     PlayerRequest,
     Refused,
+    Remind,
     Reply,
     no_reply,
 )

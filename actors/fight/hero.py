@@ -21,8 +21,9 @@ from fracas.actors.messages import (
     UNAVAILABLE,
     Answer,
     Closure,
-    Prompt,
     PromptClosed,
+    PromptOpened,
+    Remind,
     Reply,
 )
 from fracas.actors.node import Node
@@ -83,10 +84,6 @@ class Ordered(Struct, frozen=True):
 
 class ControlChanged(Struct, frozen=True):
     control: Control
-
-
-class Remind:
-    """Publish the open prompt again."""
 
 
 class _Ring:
@@ -227,7 +224,7 @@ class Hero(Actor[Mail]):
         if self._player is None:
             return
         self._shown = True
-        prompt = Prompt(
+        prompt = PromptOpened(
             self._player,
             turn.prompt,
             turn.seq,

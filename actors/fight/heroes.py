@@ -9,12 +9,12 @@ from fracas.actors.fight.hero import (
     HeroContext,
     HeroFailed,
     Ordered,
-    Remind,
     SheetChanged,
     Stop,
     TurnTaken,
     YourTurn,
 )
+from fracas.actors.messages import Remind
 from fracas.engine.commands import Act, Command, Forfeit, Order
 from fracas.engine.fight import Fight
 from fracas.engine.mode import Data

@@ -15,9 +15,8 @@ from fracas.actors.fight.arena import (
     Recover,
     RestartClocks,
 )
-from fracas.actors.fight.hero import Remind
 from fracas.actors.journal import Journal
-from fracas.actors.messages import UNAVAILABLE, PlayerRequest, Refused, Reply
+from fracas.actors.messages import UNAVAILABLE, PlayerRequest, Refused, Remind, Reply
 from fracas.actors.node import Node
 from fracas.store import fights
 from fracas.store.records import NewFight

@@ -15,14 +15,18 @@ from typing import TypeAlias
 from msgspec import field
 from msgspec.msgpack import Decoder
 
-from fracas.actors.messages import LobbyRequest, Message, News, Notice, PlayerRequest, Verdict
+from fracas.actors.messages import (
+    LobbyRequest,
+    Message,
+    News,
+    Notice,
+    PlayerRequest,
+    Remind,
+    Verdict,
+)
 from fracas.store.records import NewFight
 
 VERSION = 1
-
-
-class Remind(Message, frozen=True):
-    pass
 
 
 class Open(Message, frozen=True):

@@ -14,7 +14,7 @@ from functools import partial
 from nats.aio.msg import Msg
 
 from fracas.actors.fight.registry import ArenaRegistry
-from fracas.actors.messages import Batch, Head, News, Prompt
+from fracas.actors.messages import Batch, Head, News, PromptOpened
 from fracas.actors.node import Node
 from fracas.net.bus.envelopes import Subjects, unpack_news
 from fracas.net.bus.link import Link
@@ -67,7 +67,7 @@ class EventRelay:
         if not self._outgoing:
             self._node.runtime.when_settled(self._flush)
         self._outgoing.setdefault(fight, []).append(news)
-        if isinstance(news, Batch) or (isinstance(news, Prompt) and not news.reminder):
+        if isinstance(news, Batch) or (isinstance(news, PromptOpened) and not news.reminder):
             self.repeat_soon(fight)
 
     def repeat_soon(self, fight: str) -> None:

@@ -24,8 +24,9 @@ from fracas.actors.messages import (
     News,
     Notice,
     PlayerRequest,
-    Prompt,
+    PromptOpened,
     Refused,
+    Remind,
     Reply,
     SignedIn,
     Verdict,
@@ -33,7 +34,7 @@ from fracas.actors.messages import (
 )
 from fracas.actors.node import Node
 from fracas.net.bus import envelopes
-from fracas.net.bus.envelopes import CountSpectators, ForFight, ForMatchmaker, Open, Remind, Wake
+from fracas.net.bus.envelopes import CountSpectators, ForFight, ForMatchmaker, Open, Wake
 from fracas.net.bus.event_relay import EventRelay
 from fracas.net.bus.link import Link
 from fracas.net.bus.local_registry import Listener, LocalRegistry
@@ -196,10 +197,10 @@ class NatsBus(LocalRegistry):
     # News
 
     def publish(self, fight: str, news: News) -> None:
-        if isinstance(news, Prompt) and not self._registry.can_serve():
+        if isinstance(news, PromptOpened) and not self._registry.can_serve():
             return  # It may be stale. If not, it comes again with a full clock.
         super().publish(fight, news)
-        if not isinstance(news, Prompt) or news.reminder or news.player not in self.players:
+        if not isinstance(news, PromptOpened) or news.reminder or news.player not in self.players:
             self._relay.send(fight, news)
 
     def subscribe(self, fight: str, listener: Callable[[News], None]) -> None:

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 from nats import connect as connect_to_nats
 
-from fracas.actors.messages import Batch, Prompt
+from fracas.actors.messages import Batch, PromptOpened
 from fracas.net.bus.envelopes import unpack_news
 from fracas.net.bus.rpc import SILENCE_SECONDS
 from fracas.store.records import pack
@@ -170,7 +170,7 @@ async def test_a_prompt_that_comes_after_its_ack_is_not_shown(cluster, nats, dia
 
 
 def as_new(payload):
-    prompts = (news for news in unpack_news(payload) if isinstance(news, Prompt))
+    prompts = (news for news in unpack_news(payload) if isinstance(news, PromptOpened))
     return [replace(prompt, reminder=False) for prompt in prompts]
 
 
