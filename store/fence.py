@@ -50,7 +50,7 @@ def append(node: str, appends: Sequence[Append]) -> Query[set[str]]:
         yield from journal.probe()
     accepted = [item for item in appends if item.fight in written]
     if opened := [item.fight for item in accepted if item.new_fight]:
-        yield from presence.summon(opened)
+        yield from presence.add_match_notices(opened)
     if ended := [item.fight for item in accepted if item.result]:
         yield "DELETE FROM leases WHERE fight = ANY($1)", (ended,)
     # Last, since a result takes a lock that all nodes share.

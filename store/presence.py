@@ -11,13 +11,17 @@ from msgspec import Struct
 from fracas.store.query import Query
 
 
-class Dismissal(Struct, frozen=True):
+class RevokedConnection(Struct, frozen=True):
+    """A connection that its node must close."""
+
     player: str
     connection: str
     fate: Literal["replaced", "erased"]
 
 
 class MatchNotice(Struct, frozen=True):
+    """A row of the table `summonses`: a connection has yet to be told of its new fight."""
+
     serial: int
     player: str
     connection: str
@@ -55,16 +59,16 @@ def erase(players: Sequence[str]) -> Query[None]:
     yield "UPDATE connections SET fate = 'erased' WHERE player = ANY($1)", (players,)
 
 
-def dismissals(node: str) -> Query[list[Dismissal]]:
+def revoked_connections(node: str) -> Query[list[RevokedConnection]]:
     rows = yield (
         "SELECT player, id, fate FROM connections WHERE node = $1 AND fate IS NOT NULL",
         (node,),
     )
-    return [Dismissal(*row) for row in rows]
+    return [RevokedConnection(*row) for row in rows]
 
 
-def summon(fights: Sequence[str]) -> Query[None]:
-    """Part of the transaction that opens these fights."""
+def add_match_notices(fights: Sequence[str]) -> Query[None]:
+    """Record a notice for each connected player, in the transaction that opens these fights."""
     yield (
         "INSERT INTO summonses (node, player, connection, fight, mode, side)"
         " SELECT node, player, connections.id, fight, mode, side FROM seats"
@@ -74,7 +78,7 @@ def summon(fights: Sequence[str]) -> Query[None]:
     )
 
 
-def summonses(node: str) -> Query[list[MatchNotice]]:
+def match_notices(node: str) -> Query[list[MatchNotice]]:
     rows = yield (
         "SELECT serial, player, connection, fight, mode, side FROM summonses WHERE node = $1",
         (node,),
@@ -82,5 +86,5 @@ def summonses(node: str) -> Query[list[MatchNotice]]:
     return [MatchNotice(*row) for row in rows]
 
 
-def served(serials: Sequence[int]) -> Query[None]:
+def delete_match_notices(serials: Sequence[int]) -> Query[None]:
     yield "DELETE FROM summonses WHERE serial = ANY($1)", (serials,)

@@ -119,12 +119,12 @@ class PlayerDirectory:
 
     async def _look(self) -> None:
         coordinate, node = self._store.coordinate, self._store.node
-        for one in await coordinate(presence.dismissals(node)):
+        for one in await coordinate(presence.revoked_connections(node)):
             if self.is_here(one.player, one.connection):
                 self._deliver(one.player, Erased() if one.fate == "erased" else SignedIn(""))
-        if summonses := await coordinate(presence.summonses(node)):
-            for summons in summonses:
-                if self.is_here(summons.player, summons.connection):
-                    matched = Matched(summons.fight, summons.mode, summons.side)
-                    self._deliver(summons.player, matched)
-            await coordinate(presence.served([summons.serial for summons in summonses]))
+        if notices := await coordinate(presence.match_notices(node)):
+            for notice in notices:
+                if self.is_here(notice.player, notice.connection):
+                    matched = Matched(notice.fight, notice.mode, notice.side)
+                    self._deliver(notice.player, matched)
+            await coordinate(presence.delete_match_notices([notice.serial for notice in notices]))
