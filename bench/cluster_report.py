@@ -26,11 +26,11 @@ from bench.report import chosen, machine, print_table, run_command
 from fracas.store.databases import open_postgres
 from fracas.store.query import Store
 from tests.rig.cluster import Cluster
+from tests.rig.recording_swarm import RecordingSwarm
 from tests.rig.server import Server
 from tests.rig.services import Nats, Postgres, rows
 from tests.rig.wire import Wire, eventually
-from tests.rig.witnesses import Witnesses
-from tests.store.scribe import Scribe, take_lease
+from tests.store.fake_fight import FakeFight, take_lease
 
 NODES = 3
 THINK_SECONDS = 0.5
@@ -54,7 +54,7 @@ class Site:
             yield cluster
 
     def crowd(self, nodes: list[Any]) -> Any:
-        return Witnesses(nodes, self.bots, self.bots // 10, THINK_SECONDS)
+        return RecordingSwarm(nodes, self.bots, self.bots // 10, THINK_SECONDS)
 
 
 def cpu_seconds(*nodes: Any) -> float:
@@ -143,11 +143,14 @@ async def _results_a_second(site: Site) -> float:
         for _ in range(NODES):
             await take_lease(store := await stack.enter_async_context(open_postgres(db)))
             batches = [
-                [Scribe(next(names), (next(names), next(names))) for _ in range(RESULTS_PER_COMMIT)]
+                [
+                    FakeFight(next(names), (next(names), next(names)))
+                    for _ in range(RESULTS_PER_COMMIT)
+                ]
                 for _ in range(100)
             ]
-            await commit(store, [[scribe.opening() for scribe in batch] for batch in batches])
-            endings[store] = [[scribe.ending() for scribe in batch] for batch in batches]
+            await commit(store, [[fake.opening() for fake in batch] for batch in batches])
+            endings[store] = [[fake.ending() for fake in batch] for batch in batches]
         began = time.monotonic()
         await asyncio.gather(*itertools.starmap(commit, endings.items()))
         seconds = time.monotonic() - began

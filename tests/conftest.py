@@ -25,7 +25,7 @@ def serve(tmp_path):
 
     def start(tracebacks=False, **options):
         name = f"server-{next(numbers)}"
-        server = Server(tmp_path / name, **{"luck": name} | options)
+        server = Server(tmp_path / name, **{"seed": name} | options)
         started.append((server, tracebacks))
         return server.start()
 

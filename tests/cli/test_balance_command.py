@@ -124,11 +124,11 @@ def test_each_mode_is_reported_by_its_own_traits(mode, fights, traits, has_first
 
 
 @pytest.fixture
-def studio(tmp_path):
+def plugin(tmp_path):
     """An environment with the tutorial's mode plugged in, and a broken version of it."""
-    (tmp_path / "studio-1.dist-info").mkdir()
-    (tmp_path / "studio-1.dist-info/METADATA").write_text("Name: studio\nVersion: 1\n")
-    (tmp_path / "studio-1.dist-info/entry_points.txt").write_text(
+    (tmp_path / "plugin-1.dist-info").mkdir()
+    (tmp_path / "plugin-1.dist-info/METADATA").write_text("Name: plugin\nVersion: 1\n")
+    (tmp_path / "plugin-1.dist-info/entry_points.txt").write_text(
         "[fracas.modes]\nscuffle = scuffle:Scuffle\nbroken = broken:Broken\n"
     )
     (tmp_path / "broken.py").write_text(
@@ -140,19 +140,19 @@ def studio(tmp_path):
     return os.environ | {"PYTHONPATH": f"{tmp_path}{os.pathsep}{ROOT / 'examples/scuffle'}"}
 
 
-def test_a_plugged_in_mode_gets_a_report(studio, tmp_path):
+def test_a_plugged_in_mode_gets_a_report(plugin, tmp_path):
     # Every jab now fells the next in line, so the first to move strikes the third and last blow.
     (frail := tmp_path / "frail").mkdir()
     (frail / "scuffle.toml").write_text("life = 1")
     options = ("--fights", 100, "--content", frail, "--html", tmp_path / "page.html")
-    table = output("balance", "scuffle", *options, env=studio)
+    table = output("balance", "scuffle", *options, env=plugin)
     assert "100 fights of 4 sides" in table
     assert "median 3, 80% in 3–3" in table
     assert "first mover (turn order) is too strong: 4.00" in table
 
 
-def test_a_fight_that_raises_is_named(studio):
-    done = fracas("balance", "broken", "--workers", 1, "--seed", "x", env=studio)
+def test_a_fight_that_raises_is_named(plugin):
+    done = fracas("balance", "broken", "--workers", 1, "--seed", "x", env=plugin)
     assert (done.returncode, done.stdout) == (1, "")
     [line] = done.stderr.splitlines()
     assert "seed 'x-1'" in line

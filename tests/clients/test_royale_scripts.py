@@ -13,7 +13,7 @@ from fracas.clients.royale import Battle
 from fracas.clients.script import ready_scripts
 from fracas.engine import FracasError
 from fracas.engine.offline import play_out
-from tests.engine.royale.royale_rig import Stage, chip, effect, move, shipped_fight, truce, use
+from tests.engine.royale.royale_rig import Scenario, chip, effect, move, shipped_fight, truce, use
 from tests.rig.manual import examples
 from tests.rig.server import fracas
 
@@ -46,10 +46,12 @@ def ids(entities):
 
 def test_a_battle_sorts_entities_and_reads_power_life_and_effects():
     chest = {"kind": "iron_chest", "cell": (5, 5)}
-    stage = Stage({"power": 3}, {"cell": (9, 0), "power": 31}, {}, {"life": 1}, chests=[chest])
+    scenario = Scenario(
+        {"power": 3}, {"cell": (9, 0), "power": 31}, {}, {"life": 1}, chests=[chest]
+    )
     for action in (use("plant", (0, 1)), use("hit", "l4"), use("venom", "l3")):
-        stage.act(action)
-    battle = stage.battle
+        scenario.act(action)
+    battle = scenario.battle
     assert ids(battle.enemies) == ["l3", "l2"]
     assert (ids(battle.allies), ids(battle.chests)) == (["b1"], ["c1"])
     far = battle.entity_at([9, 0])
@@ -57,14 +59,14 @@ def test_a_battle_sorts_entities_and_reads_power_life_and_effects():
     assert (battle.reward(far), battle.entity("l4").life, battle.entity_at((3, 0))) == (25, 0, None)
 
     left = []
-    while len((battle := stage.battle).entity("l3").effects) > 1:
+    while len((battle := scenario.battle).entity("l3").effects) > 1:
         left.append([battle.turns_left(each) for each in battle.entity("l3").effects])
-        stage.end()
+        scenario.end()
     assert left == [[None, 2]] * 4 + [[None, 1]] * 4
 
 
 def test_distance_paths_sight_and_the_cells_to_use_an_item_from():
-    battle = Stage({}, {"cell": (3, 0)}, obstacles=[(1, 0), (1, 1), (4, 0), (16, 0)]).battle
+    battle = Scenario({}, {"cell": (3, 0)}, obstacles=[(1, 0), (1, 1), (4, 0), (16, 0)]).battle
     (foe,) = battle.enemies
     assert (battle.distance(foe), battle.distance(foe, (0, 4))) == (3, 7)
     assert (battle.line_of_sight(foe), battle.line_of_sight(foe, (3, -3))) == (False, True)
@@ -78,49 +80,49 @@ def test_distance_paths_sight_and_the_cells_to_use_an_item_from():
 
 def test_use_walks_then_equips_then_strikes():
     club = chip(effect("damage", 1), kind="weapon", range=[1, 1], uses=1)
-    stage = Stage({"weapons": ("pistol", "club")}, {"cell": (3, 0)}, items={"club": club})
-    assert stage.battle.cost("club") == 2
+    scenario = Scenario({"weapons": ("pistol", "club")}, {"cell": (3, 0)}, items={"club": club})
+    assert scenario.battle.cost("club") == 2
     steps = []
-    while action := stage.battle.use("club", stage["l2"]):
-        steps.append(stage.act(action)[0]["type"])
+    while action := scenario.battle.use("club", scenario["l2"]):
+        steps.append(scenario.act(action)[0]["type"])
     assert steps == ["moved", "equipped", "used"]
 
 
 @pytest.mark.parametrize(("victims_power", "dies"), [(46, False), (48, True)])
 def test_a_forecast_foresees_punishment_killing_its_own_caster(victims_power, dies):
-    stage = Stage({}, {"life": 250, "power": victims_power}, {})
-    forecast = stage.battle.forecast("punishment", stage["l2"])
+    scenario = Scenario({}, {"life": 250, "power": victims_power}, {})
+    forecast = scenario.battle.forecast("punishment", scenario["l2"])
     assert (forecast.damage, ids(forecast.kills), forecast.caster_dies) == (250, ["l2"], dies)
-    stage.use("punishment", "l2")
-    assert stage["l1"].life == forecast.caster.life
+    scenario.use("punishment", "l2")
+    assert scenario["l1"].life == forecast.caster.life
 
 
 @pytest.mark.parametrize("item", ["pistol", "bomb", "beam", "venom", "liberation", "wall"])
 @pytest.mark.parametrize("roll", [0, 0.5, 1])
 def test_a_forecast_is_what_then_happens(item, roll):
     caster = {"agility": 1000, "strength": 37, "wisdom": 200, "life": 300, "max_life": 900}
-    stage = Stage(
+    scenario = Scenario(
         caster, {"cell": (2, 0), "damage_return": 9}, {"cell": (3, 0), "life": 20}, {"cell": (5, 0)}
     )
-    stage.use("veil", "l2")
-    stage.dice.luck = roll
-    forecast = stage.battle.forecast(item, (2, 0), roll=roll, critical=True)
-    stage.use(item, "l2")
+    scenario.use("veil", "l2")
+    scenario.dice.roll = roll
+    forecast = scenario.battle.forecast(item, (2, 0), roll=roll, critical=True)
+    scenario.use(item, "l2")
     for fighter, foreseen in forecast.after.items():
         for field in ("life", "max_life", "power", "effects"):
-            assert getattr(stage[fighter], field) == getattr(foreseen, field)
+            assert getattr(scenario[fighter], field) == getattr(foreseen, field)
     assert forecast.poison == (130 if item == "venom" else 0)
 
 
 @pytest.mark.parametrize(("victims_power", "dares"), [(0, True), (48, False)])
 def test_the_autopilot_uses_punishment_to_kill_but_never_to_die(victims_power, dares):
     victim = {"life": 250, "max_life": 3000, "power": victims_power}
-    stage = Stage({"chips": ("punishment",)}, victim, {"cell": (17, 0)})
-    assert (stage.battle.autopilot() == use("punishment", "l2")) == dares
+    scenario = Scenario({"chips": ("punishment",)}, victim, {"cell": (17, 0)})
+    assert (scenario.battle.autopilot() == use("punishment", "l2")) == dares
 
 
 def test_a_forecast_says_what_is_wrong_with_its_question():
-    battle = Stage({}, {}).battle
+    battle = Scenario({}, {}).battle
     with pytest.raises(ValueError, match="did you mean 'pistol'"):
         battle.forecast("pistl", (1, 0))
     with pytest.raises(ValueError, match="from 0 to 1"):
@@ -167,10 +169,10 @@ def test_the_tutorials_second_script_takes_the_best_paid_sure_kill(capsys):
     script = {}
     exec(FINISHER, script)
     chest = {"kind": "diamond_chest", "cell": (0, 3), "life": 15}
-    stage = Stage({"chips": ()}, {"life": 15}, {}, chests=[chest])
-    stage.act(script["choose"](stage.turn))
+    scenario = Scenario({"chips": ()}, {"life": 15}, {}, chests=[chest])
+    scenario.act(script["choose"](scenario.turn))
     assert capsys.readouterr().out == "pistol on c1: power 0 to 110\n"
-    assert stage["l1"].power == 110
+    assert scenario["l1"].power == 110
 
 
 def assert_three_turns_were_lost(complaints, script):

@@ -12,7 +12,7 @@ from fracas.clients.swarm.plan import Plan
 from fracas.clients.swarm.report import Report
 from fracas.clients.swarm.tally import Durations, Tally
 from fracas.clients.swarm.worker import Progress
-from tests.clients.puppet import ENDING, puppet_server
+from tests.clients.mock_server import ENDING, mock_server
 from tests.rig.server import fracas
 from tests.rig.wire import eventually
 
@@ -50,40 +50,40 @@ def test_a_run_in_which_nothing_is_played_fails(server):
 
 
 async def test_a_gap_an_error_and_a_stall_are_all_reported():
-    async with puppet_server() as puppet:
+    async with mock_server() as mock:
         options = "--bots=1", "--seconds=3", "--ramp-seconds=0"
-        running = asyncio.create_task(asyncio.to_thread(swarm, puppet.url, *options))
+        running = asyncio.create_task(asyncio.to_thread(swarm, mock.url, *options))
         row = {"title": "", "summary": "", "min_players": 2, "max_players": 2, "rules_version": 1}
-        await puppet.answer("modes", "modes", modes=[row | {"mode": "arena"}])
-        await puppet.answer("queue", "queued", mode="arena", tier="open")
-        await puppet.match()
-        await puppet.prompt(1, [{"do": "wait"}])
-        await puppet.answer("act", "error", code="illegal", message="no")
-        await puppet.prompt(2, [{"do": "wait"}])
-        await puppet.events(3, ENDING)
+        await mock.answer("modes", "modes", modes=[row | {"mode": "arena"}])
+        await mock.answer("queue", "queued", mode="arena", tier="open")
+        await mock.match()
+        await mock.prompt(1, [{"do": "wait"}])
+        await mock.answer("act", "error", code="illegal", message="no")
+        await mock.prompt(2, [{"do": "wait"}])
+        await mock.events(3, ENDING)
         await asyncio.sleep(4)  # The stall, which outlasts the run.
-        await puppet.answer("act", "ack", fight="f", prompt=2)
+        await mock.answer("act", "ack", fight="f", prompt=2)
         status, figures = await running
     assert (status, figures["gaps"], figures["errors_by_cause"]) == (1, 1, {"illegal": 1})
     assert figures["p99_ms"] > 2000
 
 
 async def test_a_match_that_crosses_its_watch_is_watched_once_and_its_forfeit_awaited():
-    async with puppet_server() as puppet:
-        puppet.welcome["fights"] = [{"fight": "f", "mode": "arena", "side": 1, "ended": False}]
+    async with mock_server() as mock:
+        mock.welcome["fights"] = [{"fight": "f", "mode": "arena", "side": 1, "ended": False}]
         options = "--bots=1", "--seconds=3", "--ramp-seconds=0"
-        running = asyncio.create_task(asyncio.to_thread(swarm, puppet.url, *options))
+        running = asyncio.create_task(asyncio.to_thread(swarm, mock.url, *options))
         row = {"title": "", "summary": "", "min_players": 2, "max_players": 2, "rules_version": 1}
-        await puppet.answer("modes", "modes", modes=[row | {"mode": "arena"}])
-        watch = await puppet.heard.get()
-        await puppet.match()
-        await puppet.say("ok", re=watch["id"], head=1)
-        await puppet.prompt(1, [{"do": "wait"}])
-        await puppet.answer("act", "ack", fight="f", prompt=1)
-        forfeit = await puppet.heard.get()
+        await mock.answer("modes", "modes", modes=[row | {"mode": "arena"}])
+        watch = await mock.heard.get()
+        await mock.match()
+        await mock.say("ok", re=watch["id"], head=1)
+        await mock.prompt(1, [{"do": "wait"}])
+        await mock.answer("act", "ack", fight="f", prompt=1)
+        forfeit = await mock.heard.get()
         await asyncio.sleep(1)
-        assert (forfeit["type"], puppet.socket.close_code) == ("forfeit", None)
-        await puppet.say("ok", re=forfeit["id"])
+        assert (forfeit["type"], mock.socket.close_code) == ("forfeit", None)
+        await mock.say("ok", re=forfeit["id"])
         await running
 
 

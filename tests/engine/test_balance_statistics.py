@@ -20,10 +20,10 @@ def bout(teams, places, tier="open", first_mover=None, actions=1):
     return Bout(tier, traits, list(places), first_mover, actions, rounds=1)
 
 
-def lottery(teams, strength, luck, **rest):
+def lottery(teams, strength, rng, **rest):
     """A bout that each team wins in proportion to its strength, by default 1."""
     sides = range(len(teams))
-    [winner] = luck.choices(sides, [strength.get(team, 1) for team in teams])
+    [winner] = rng.choices(sides, [strength.get(team, 1) for team in teams])
     return bout(teams, [1 + (side != winner) for side in sides], **rest)
 
 
@@ -94,10 +94,10 @@ def test_ten_sides_of_one_fight_are_no_more_evidence_than_one():
 
 @pytest.mark.parametrize(("sides", "strength"), [(2, 1), (10, 1), (20, 2.5)])
 def test_intervals_cover_the_truth_95_times_in_100(sides, strength):
-    luck = random.Random(1)
+    rng = random.Random(1)
 
     def draw():
-        members = max(1, sum(luck.random() < 0.2 for _ in range(sides - 1)))
+        members = max(1, sum(rng.random() < 0.2 for _ in range(sides - 1)))
         return strength * members / (strength * members + sides - members), members / sides
 
     odds = [draw() for _ in range(2000)]
@@ -105,17 +105,17 @@ def test_intervals_cover_the_truth_95_times_in_100(sides, strength):
     covered = 0
     for _ in range(1000):
         record = Record()
-        for chance, due in luck.choices(odds, k=100):
-            record.add(WHOLE * (luck.random() < chance), round(WHOLE * due))
+        for chance, due in rng.choices(odds, k=100):
+            record.add(WHOLE * (rng.random() < chance), round(WHOLE * due))
         covered += record.share().low <= truth <= record.share().high
     assert 925 <= covered <= 975
 
 
 def test_many_heroes_at_the_edge_of_the_band_are_seldom_flagged():
-    luck = random.Random(2)
+    rng = random.Random(2)
     pairs = [(chr(0x100 + n), chr(0x200 + n)) for n in range(20)]
     strength = {strong: 1.5 for strong, _ in pairs}  # Shares of exactly 1.2 and 0.8.
-    reports = [report_of([lottery(pair, strength, luck) for pair in pairs * 20]) for _ in range(20)]
+    reports = [report_of([lottery(pair, strength, rng) for pair in pairs * 20]) for _ in range(20)]
     naive = [any(r.share.low > 1.2 or r.share.high < 0.8 for r in x.win_rates) for x in reports]
     assert sum(naive) >= 3
     assert sum(bool(report.outliers) for report in reports) <= 1
@@ -192,9 +192,9 @@ def test_a_few_changed_seeds_prove_nothing():
 
 
 def test_differences_cover_the_truth_when_the_versions_field_other_sides():
-    luck, covered = random.Random(4), 0
+    rng, covered = random.Random(4), 0
     for _ in range(100):
-        versions = ([lottery(luck.sample("abc", 2), {}, luck) for _ in range(60)] for _ in range(2))
+        versions = ([lottery(rng.sample("abc", 2), {}, rng) for _ in range(60)] for _ in range(2))
         difference = row(report_of(*versions).changes, "a").difference
         covered += difference.low <= 0 <= difference.high
     assert 90 <= covered <= 99
@@ -233,7 +233,7 @@ def test_the_report_does_not_depend_on_who_played_which_fight(fights):
 
 
 def test_ten_times_the_fights_take_no_more_room():
-    luck = random.Random(5)
-    fights = [lottery(luck.sample("abcd", 2), {}, luck, actions=n % 9) for n in range(3000)]
+    rng = random.Random(5)
+    fights = [lottery(rng.sample("abcd", 2), {}, rng, actions=n % 9) for n in range(3000)]
     few, many = (len(pickle.dumps(study_of(some, some))) for some in (fights[:300], fights))
     assert many < few * 1.1

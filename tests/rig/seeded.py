@@ -1,4 +1,4 @@
-"""`fracas`, with its fights' seeds drawn from the first argument: a test meets the same luck."""
+"""`fracas`, with its fights' seeds drawn from the first argument: the same on every run."""
 
 import random
 import sys
@@ -7,6 +7,6 @@ from fracas.actors import rulebooks
 from fracas.cli.main import main
 
 if __name__ == "__main__":
-    luck = random.Random(sys.argv.pop(1))
-    rulebooks.new_seed = lambda: luck.randbytes(16).hex()
+    seeds = random.Random(sys.argv.pop(1))
+    rulebooks.new_seed = lambda: seeds.randbytes(16).hex()
     main()

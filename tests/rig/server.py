@@ -24,14 +24,14 @@ def fracas(*arguments, **options):
 class Server:
     """Options are `serve`'s flags, as in `Server(folder, turn_seconds=1, demo=True)`.
 
-    With some `luck`, a string, its fights get the same seeds on every run.
+    With a `seed`, a string, its fights get the same seeds on every run.
     """
 
-    def __init__(self, folder, env=None, luck=None, **options):
+    def __init__(self, folder, env=None, seed=None, **options):
         folder.mkdir(parents=True, exist_ok=True)
         self.options = {"db": folder / "fracas.db", "port": 0, "pace_ms": 0} | options
         self.env = env or {}
-        self.luck = luck
+        self.seed = seed
         self.log_file = folder / "server.log"
         self.process = None
         self._paused = False
@@ -64,7 +64,7 @@ class Server:
                 flags.append(f"--{flag}={value}")
         with self.log_file.open("a") as log:
             seen = len(self.logged("listening"))
-            program = [*SEEDED, f"{self.luck}/{seen}"] if self.luck else [FRACAS]
+            program = [*SEEDED, f"{self.seed}/{seen}"] if self.seed else [FRACAS]
             self.process = subprocess.Popen(
                 [*program, "serve", *flags], stdout=log, stderr=log, env=os.environ | self.env
             )

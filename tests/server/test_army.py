@@ -3,7 +3,7 @@
 import asyncio
 import re
 
-from tests.engine.army.skirmish import ARMY, army
+from tests.engine.army.army_rig import ARMY, army
 from tests.rig.server import fracas
 from tests.rig.wire import JSON, first_prompted, pair_up
 

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from fracas.engine.registry import installed_modes
+from tests.rig.backend import BACKEND_KEY, KEYS, signed, start, stored, tables_holding, walkover
 from tests.rig.server import fracas
-from tests.rig.studio import BACKEND_KEY, KEYS, signed, start, stored, tables_holding, walkover
 from tests.rig.wire import eventually
 
 ADA_AND_BO = [{"player": "ada", "name": "Ada"}, {"player": "bo", "name": "Bo"}]

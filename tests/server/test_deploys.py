@@ -21,7 +21,7 @@ from fracas.server.run import Settings, running
 from fracas.store import databases, fights, schema
 from fracas.store.databases import open_store
 from fracas.store.sqlite import MEMORY, SqliteStore, prepare, run
-from tests.rig.brittle import ACTIONS
+from tests.rig.faulty_mode import ACTIONS
 from tests.rig.needs import lacking
 from tests.rig.server import fracas
 from tests.rig.wire import eventually, first_prompted, pair_up
@@ -30,9 +30,9 @@ from tests.simulation.world import rulebook
 LENGTHS = dict.fromkeys(installed_modes(), "max_rounds") | {"arena": "max_turns"}
 
 
-async def test_sigterm_tells_clients_to_reconnect_though_one_is_not_reading(serve_brittle, dial):
-    server = serve_brittle(max_backlog_bytes=2**30)
-    fight, players = await pair_up(dial, server, "brittle")
+async def test_sigterm_tells_clients_to_reconnect_though_one_is_not_reading(serve_faulty, dial):
+    server = serve_faulty(max_backlog_bytes=2**30)
+    fight, players = await pair_up(dial, server, "faulty")
     deaf = await dial(server, spectate=True)
     await deaf.ask("watch", fight=fight)
     deaf.socket.transport.pause_reading()

@@ -225,7 +225,7 @@ async def test_requests_before_hello_and_unknown_ones_are_refused(server, dial):
 
 async def test_each_fight_has_a_seed_of_its_own(serve, dial):
     seeds = set()
-    for server in serve(luck=None), serve(luck=None):
+    for server in serve(seed=None), serve(seed=None):
         player = await dial(server)
         await player.ask("queue", mode="arena", versus="bots")
         seeds.add((await player.play_out((await player.take("matched"))["fight"]))["seed"])

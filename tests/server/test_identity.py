@@ -15,7 +15,7 @@ from fracas.clients import Disconnected, ServerError, connect
 from fracas.engine import FracasError
 from fracas.net.auth import Authenticator, checked_name
 from fracas.net.errors import RequestError
-from tests.rig.studio import BACKEND_KEY, KEYS, SECRET, signed, stored, tables_holding, walkover
+from tests.rig.backend import BACKEND_KEY, KEYS, SECRET, signed, stored, tables_holding, walkover
 from tests.rig.wire import JSON
 
 NAMES = [

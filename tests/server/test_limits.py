@@ -7,7 +7,7 @@ from ipaddress import ip_network
 import pytest
 
 from fracas.net.limits import Addresses, Limits
-from tests.rig.brittle import ACTIONS
+from tests.rig.faulty_mode import ACTIONS
 from tests.rig.manual import ROOT
 from tests.rig.server import fracas
 from tests.rig.wire import JSON, eventually, first_prompted, pair_up
@@ -144,9 +144,9 @@ async def test_fights_subscriptions_and_names_are_bounded(serve, dial):
     assert await (await dial(server, silent=True)).refusal("hello", name="Adam") == "bad_message"
 
 
-async def test_a_stalled_reader_is_dropped_and_resumes_a_long_replay(serve_brittle, dial):
-    server = serve_brittle(max_backlog_bytes=100_000)
-    fight, players = await pair_up(dial, server, "brittle")
+async def test_a_stalled_reader_is_dropped_and_resumes_a_long_replay(serve_faulty, dial):
+    server = serve_faulty(max_backlog_bytes=100_000)
+    fight, players = await pair_up(dial, server, "faulty")
     stalled = await dial(server, spectate=True)
     await stalled.ask("watch", fight=fight, after=0)
     stalled.socket.transport.pause_reading()

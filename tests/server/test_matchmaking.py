@@ -9,8 +9,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from fracas.engine.registry import installed_modes
+from tests.rig.backend import KEYS, all_rows, signed, stored
 from tests.rig.services import rows
-from tests.rig.studio import KEYS, all_rows, signed, stored
 from tests.rig.wire import pair_up
 
 

@@ -9,9 +9,9 @@ from contextlib import closing
 import pytest
 
 from fracas.clients import ServerError, connect
+from tests.rig.backend import BACKEND_KEY, KEYS, SECRET
 from tests.rig.manual import examples
 from tests.rig.server import fracas
-from tests.rig.studio import BACKEND_KEY, KEYS, SECRET
 
 PAGE = "docs/players.md"
 

@@ -9,7 +9,7 @@ from openskill.models import PlackettLuce
 
 from bench.players_report import lists, plans
 from fracas.store import ratings, sqlite
-from tests.rig.studio import BACKEND_KEY, KEYS, all_rows, signed, stored, walkover
+from tests.rig.backend import BACKEND_KEY, KEYS, all_rows, signed, stored, walkover
 from tests.rig.wire import pair_up
 
 

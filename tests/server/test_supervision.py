@@ -6,7 +6,7 @@ import pytest
 from structlog.testing import capture_logs
 
 from fracas.actors.runtime import Runtime
-from tests.rig.brittle import ACTIONS
+from tests.rig.faulty_mode import ACTIONS
 from tests.rig.server import fracas
 from tests.rig.wire import eventually, pair_up
 
@@ -14,9 +14,9 @@ WAIT, SHOUT, WIN = (ACTIONS.index(action) for action in ("wait", "shout", "win")
 
 
 @pytest.fixture
-async def server(serve_brittle, dial):
+async def server(serve_faulty, dial):
     """A bystanders' fight is live throughout each test, and must end well after it."""
-    server = serve_brittle(tracebacks=True)
+    server = serve_faulty(tracebacks=True)
     fight, bystanders = await pair_up(dial, server)
     yield server
     results = await asyncio.gather(*(player.play_out(fight) for player in bystanders))
@@ -25,7 +25,7 @@ async def server(serve_brittle, dial):
 
 async def test_a_failing_hero_plays_the_default_action(server, dial):
     player = await dial(server)
-    await player.ask("queue", mode="brittle", versus="bots")
+    await player.ask("queue", mode="faulty", versus="bots")
     fight = (await player.take("matched"))["fight"]
     for choice in (WAIT, WAIT, WIN):
         await player.answer(await player.take("prompt"), choice)
@@ -35,7 +35,7 @@ async def test_a_failing_hero_plays_the_default_action(server, dial):
 
 
 async def test_an_arena_that_raises_comes_back_from_its_entries(server, dial):
-    fight, (first, second) = await pair_up(dial, server, "brittle")
+    fight, (first, second) = await pair_up(dial, server, "faulty")
     await first.answer(await first.take("prompt"))
     prompt = await second.take("prompt")
     assert (await second.answer(prompt, ACTIONS.index("raise_once")))["code"] == "unavailable"
@@ -47,13 +47,13 @@ async def test_an_arena_that_raises_comes_back_from_its_entries(server, dial):
 
 @pytest.mark.parametrize("action", ["raise", "unpackable", "break_legal", "misplace"])
 async def test_a_second_failure_aborts_that_fight_alone(server, dial, action):
-    fight, (player, other) = await pair_up(dial, server, "brittle")
+    fight, (player, other) = await pair_up(dial, server, "faulty")
     prompt = await player.take("prompt")
     for _ in range(2):
         await player.answer(prompt, ACTIONS.index(action))
     result = await other.ending(fight)
     assert (result["reason"], result["rated"]) == ("aborted", False)
-    assert (await other.ask("leaderboard", mode="brittle"))["rows"] == []
+    assert (await other.ask("leaderboard", mode="faulty"))["rows"] == []
     failures = server.logged("arena failed")
     assert [line["fight"] for line in failures] == [fight] * 2
     assert result["seed"] not in server.log_file.read_text()
@@ -61,21 +61,21 @@ async def test_a_second_failure_aborts_that_fight_alone(server, dial, action):
 
 async def test_a_mode_that_fails_before_its_fight_is_an_error_for_its_player(server, dial):
     player = await dial(server)
-    assert await player.refusal("queue", mode="brittle", loadout="raise") == "internal"
-    await player.ask("queue", mode="brittle", loadout="cannot start", versus="bots")
+    assert await player.refusal("queue", mode="faulty", loadout="raise") == "internal"
+    await player.ask("queue", mode="faulty", loadout="cannot start", versus="bots")
     assert (await player.take("error"))["code"] == "internal"
     assert server.metric("fracas_fights") == 1
 
 
-async def test_changed_rules_abort_a_live_fight_and_spare_a_finished_one(serve_brittle, dial):
-    server = serve_brittle()
-    over, (winner, loser) = await pair_up(dial, server, "brittle")
+async def test_changed_rules_abort_a_live_fight_and_spare_a_finished_one(serve_faulty, dial):
+    server = serve_faulty()
+    over, (winner, loser) = await pair_up(dial, server, "faulty")
     await winner.answer(await winner.take("prompt"), SHOUT)
     await loser.answer(await loser.take("prompt"), WIN)
-    live, (player, _) = await pair_up(dial, server, "brittle")
+    live, (player, _) = await pair_up(dial, server, "faulty")
     await player.answer(await player.take("prompt"), SHOUT)
     server.kill()
-    server.env["BRITTLE_SHOUT"] = "b"
+    server.env["FAULTY_SHOUT"] = "b"
     server.start()
 
     viewer = await dial(server, spectate=True)
@@ -89,9 +89,9 @@ async def test_changed_rules_abort_a_live_fight_and_spare_a_finished_one(serve_b
     assert "unsupported" in fracas("replay", over, "--db", server.db, "--verify").stderr
 
 
-async def test_a_fight_waits_for_a_mode_that_is_not_installed(serve_brittle, dial):
-    server = serve_brittle()
-    fight, (player, _) = await pair_up(dial, server, "brittle")
+async def test_a_fight_waits_for_a_mode_that_is_not_installed(serve_faulty, dial):
+    server = serve_faulty()
+    fight, (player, _) = await pair_up(dial, server, "faulty")
     with_mode, server.env = server.env, {}
     server.kill()
     server.start().kill()

@@ -1,7 +1,7 @@
 import pytest
 
 from fracas.store.databases import open_store
-from tests.store.scribe import take_lease
+from tests.store.fake_fight import take_lease
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 
 from fracas.store.databases import open_store
 from fracas.store.query import StoreUnavailable
-from tests.store.scribe import sql
+from tests.store.fake_fight import sql
 
 
 @pytest.fixture

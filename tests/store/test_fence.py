@@ -9,7 +9,7 @@ import pytest
 from fracas.store import fence, fights, journal, leases, presence, ratings
 from fracas.store.databases import open_store
 from tests.rig.services import rows
-from tests.store.scribe import Scribe, sql, take_lease
+from tests.store.fake_fight import FakeFight, sql, take_lease
 
 RULES = ["toy:1"]
 
@@ -53,14 +53,14 @@ async def blocked(db):
 
 async def test_only_the_lease_holder_writes_and_only_the_next_entry(nodes):
     old, heir, _ = nodes
-    scribe = Scribe("f")
-    await old.append([scribe.opening()])
-    turn, ending = scribe.turn(), scribe.ending()
+    fake = FakeFight("f")
+    await old.append([fake.opening()])
+    turn, ending = fake.turn(), fake.ending()
     assert await heir.append([turn]) == {"f"}
     assert await old.append([ending]) == {"f"}
     assert not await heir.coordinate(leases.expel(old.node))
     assert await take_over(heir, old) == ["f"]
-    assert await old.append([turn, Scribe("g").opening()]) == {"f", "g"}
+    assert await old.append([turn, FakeFight("g").opening()]) == {"f", "g"}
     assert await old.read(fights.record("g")) is None
     assert not await old.coordinate(leases.renew(old.node, 0, 600, True, 600))
     assert not await heir.append([turn])
@@ -70,7 +70,7 @@ async def test_only_the_lease_holder_writes_and_only_the_next_entry(nodes):
 
 async def test_a_stale_entry_is_not_taken_for_the_repeat_of_the_heirs(nodes):
     old, heir, _ = nodes
-    stale, fresh = Scribe("f"), Scribe("f")
+    stale, fresh = FakeFight("f"), FakeFight("f")
     await old.append([stale.opening()])
     fresh.opening()
     await take_over(heir, old)
@@ -81,42 +81,42 @@ async def test_a_stale_entry_is_not_taken_for_the_repeat_of_the_heirs(nodes):
 
 async def test_an_append_that_meets_an_adoption_waits_for_it_and_is_refused(db, nodes, session):
     old, heir, _ = nodes
-    scribe = Scribe("f")
-    await old.append([scribe.opening()])
+    fake = FakeFight("f")
+    await old.append([fake.opening()])
     async with session.transaction():
         await session.execute("UPDATE leases SET node = $1", heir.node)
-        appending = asyncio.create_task(old.append([scribe.turn()]))
+        appending = asyncio.create_task(old.append([fake.turn()]))
         await asyncio.wait_for(blocked(db), 30)
     assert await appending == {"f"}
-    assert await heir.read(journal.entries_after("f", None)) == scribe.entries[:1]
+    assert await heir.read(journal.entries_after("f", None)) == fake.entries[:1]
 
 
 async def test_a_node_frozen_in_a_transaction_loses_its_locks(nodes):
     old, heir, _ = nodes
-    scribe = Scribe("f")
-    await old.append([scribe.opening()])
+    fake = FakeFight("f")
+    await old.append([fake.opening()])
     frozen = old._journal._idle[0]
     await frozen.execute("BEGIN; UPDATE counters SET value = 99; UPDATE leases SET number = 99")
-    await Scribe("g").whole(heir)
+    await FakeFight("g").whole(heir)
     assert (await heir.read(fights.record("g"))).finish_no == 1
     assert await take_over(heir, old) == ["f"]
-    assert not await heir.append([scribe.turn()])
+    assert not await heir.append([fake.turn()])
 
 
 async def test_each_orphan_goes_to_one_node_that_has_its_rules(nodes):
     old, *heirs = nodes
-    scribes = [Scribe(f"f{number}") for number in range(200)] + [Scribe("later", version=2)]
-    await old.append([scribe.opening() for scribe in scribes])
+    fakes = [FakeFight(f"f{number}") for number in range(200)] + [FakeFight("later", version=2)]
+    await old.append([fake.opening() for fake in fakes])
     await old.coordinate(leases.leave(old.node))
     claims = [heir.coordinate(leases.adopt(heir.node, RULES, 30)) for heir in heirs * 4]
     adopted = [fight for claim in await asyncio.gather(*claims) for fight in claim]
-    assert sorted(adopted) == sorted(scribe.fight for scribe in scribes[:-1])
+    assert sorted(adopted) == sorted(fake.fight for fake in fakes[:-1])
     assert await old.coordinate(leases.orphaned_rules()) == ["toy:2"]
 
 
 async def test_a_fight_carried_on_under_new_rules_no_longer_waits_for_the_old(nodes):
     old, heir, other = nodes
-    await old.append([Scribe("f", version=0).opening()])
+    await old.append([FakeFight("f", version=0).opening()])
     await old.coordinate(leases.leave(old.node))
     assert await heir.coordinate(leases.adopt(heir.node, ["toy:0"], 1)) == ["f"]
     assert await take_over(other, heir) == ["f"]
@@ -140,7 +140,7 @@ async def test_every_table_has_the_key_that_logical_replication_needs(nodes):
 async def test_results_from_many_nodes_are_all_rated_and_no_cursor_misses_one(nodes):
     async def finish_many(store):
         for number in range(25):
-            await Scribe(f"{store.node}-{number}").whole(store)
+            await FakeFight(f"{store.node}-{number}").whole(store)
 
     finishing = asyncio.gather(*map(finish_many, nodes))
     followed, over = [], False
@@ -165,7 +165,7 @@ async def test_of_sign_ins_that_race_exactly_one_stays(nodes):
 
 async def test_of_fights_that_race_for_one_queue_key_exactly_one_opens(nodes):
     for key in map(str, range(20)):
-        racers = {store: Scribe(f"{store.node}-{key}", keys=(key, None)) for store in nodes}
+        racers = {store: FakeFight(f"{store.node}-{key}", keys=(key, None)) for store in nodes}
         refused = await asyncio.gather(*(s.append([one.opening()]) for s, one in racers.items()))
         assert sorted(map(len, refused)) == [0, 1, 1]
     assert len(await nodes[0].read(fights.unfinished())) == 20
@@ -182,5 +182,5 @@ async def test_an_expulsion_from_a_restored_copy_spares_the_original(postgres, n
 
 
 async def test_heads_skips_fights_that_are_gone(nodes):
-    await Scribe("f").whole(nodes[0])
+    await FakeFight("f").whole(nodes[0])
     assert await nodes[1].read(fence.heads(["f", "gone"])) == {"f": 3}

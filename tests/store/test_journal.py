@@ -5,18 +5,18 @@ import pytest
 from fracas.store import fights, journal, players, ratings
 from fracas.store.query import StoreUnavailable
 from fracas.store.records import PackedContent
-from tests.store.scribe import Scribe, sql
+from tests.store.fake_fight import FakeFight, sql
 
 
-async def written(store, scribe, *sizes):
-    for append in scribe.opening(), *map(scribe.turn, sizes):
+async def written(store, fake, *sizes):
+    for append in fake.opening(), *map(fake.turn, sizes):
         assert not await store.append([append])
-    return scribe.entries
+    return fake.entries
 
 
 async def test_entries_come_back_as_written_a_page_at_a_time(store):
-    entries = await written(store, Scribe("f"), *[0, 3, 0, 0, 1] * 25)
-    await written(store, Scribe("g"), 1)
+    entries = await written(store, FakeFight("f"), *[0, 3, 0, 0, 1] * 25)
+    await written(store, FakeFight("g"), 1)
     first = await store.read(journal.entries_after("f", None))
     rest = await store.read(journal.entries_after("f", first[-1]))
     assert len(first) == journal.ENTRIES_PER_PAGE
@@ -25,7 +25,7 @@ async def test_entries_come_back_as_written_a_page_at_a_time(store):
 
 
 async def test_entries_are_found_by_event_time_and_prompt(store):
-    opening, three, silent, two = await written(store, Scribe("f"), 3, 0, 2)
+    opening, three, silent, two = await written(store, FakeFight("f"), 3, 0, 2)
     assert await store.read(journal.events_after("f", 0)) == [opening, three, two]
     assert await store.read(journal.events_after("f", 3)) == [three, two]
     assert await store.read(journal.events_after("f", 4)) == [two]
@@ -39,44 +39,48 @@ async def test_entries_are_found_by_event_time_and_prompt(store):
 
 
 async def test_one_commit_takes_hundreds_of_fights_at_any_stage(store):
-    scribes = [Scribe(f"f{number}", (f"a{number}", f"b{number}")) for number in range(250)]
-    assert not await store.append([scribe.opening() for scribe in scribes[:150]])
-    mixed = [scribe.turn() for scribe in scribes[:140]]
-    mixed += [scribe.ending() for scribe in scribes[140:150]]
-    assert not await store.append(mixed + [scribe.opening() for scribe in scribes[150:]])
-    for scribe in scribes:
-        assert await store.read(journal.entries_after(scribe.fight, None)) == scribe.entries
+    fakes = [FakeFight(f"f{number}", (f"a{number}", f"b{number}")) for number in range(250)]
+    assert not await store.append([fake.opening() for fake in fakes[:150]])
+    mixed = [fake.turn() for fake in fakes[:140]]
+    mixed += [fake.ending() for fake in fakes[140:150]]
+    assert not await store.append(mixed + [fake.opening() for fake in fakes[150:]])
+    for fake in fakes:
+        assert await store.read(journal.entries_after(fake.fight, None)) == fake.entries
     assert len(await store.read(fights.unfinished())) == 240
 
 
 async def test_a_commit_whose_answer_was_lost_can_be_repeated(store):
-    scribe = Scribe("f")
-    for append in scribe.opening(), scribe.turn(), scribe.turn(0), scribe.ending():
+    fake = FakeFight("f")
+    for append in fake.opening(), fake.turn(), fake.turn(0), fake.ending():
         for _ in range(2):
             assert not await store.append([append])
-    assert await store.read(journal.entries_after("f", None)) == scribe.entries
+    assert await store.read(journal.entries_after("f", None)) == fake.entries
     assert [record.fight for record in await store.read(fights.results(0, 10))] == ["f"]
     assert [one.fights for one in await store.read(ratings.leaderboard("toy", None, 10))] == [1, 1]
 
 
 async def test_an_id_that_stands_for_another_fight_is_refused_alone(store):
-    first = Scribe("f")
+    first = FakeFight("f")
     await store.append([first.opening()])
-    assert await store.append([Scribe("f", ("cy", "di")).opening(), Scribe("g").opening()]) == {"f"}
+    assert await store.append(
+        [FakeFight("f", ("cy", "di")).opening(), FakeFight("g").opening()]
+    ) == {"f"}
     assert await store.read(journal.entries_after("f", None)) == first.entries
     assert await store.read(players.seated("cy", 0)) == []
     assert await store.read(fights.record("g"))
 
 
 async def test_a_queue_key_leads_to_one_fight(store):
-    first, second = Scribe("f", keys=("k", "k")), Scribe("g", ("cy", "bob"), keys=("k", "k"))
+    first, second = FakeFight("f", keys=("k", "k")), FakeFight("g", ("cy", "bob"), keys=("k", "k"))
     opening = first.opening()
-    assert await store.append([opening, second.opening(), Scribe("h").opening()]) == {"g"}
+    assert await store.append([opening, second.opening(), FakeFight("h").opening()]) == {"g"}
     assert await store.read(players.keyed_elsewhere(second.new_fight)) == {"bob"}
     assert await store.read(players.keyed_elsewhere(first.new_fight)) == set()
     assert [record.fight for record in await store.read(fights.unfinished())] == ["f", "h"]
     assert await store.read(journal.last_entry("g")) is None
-    assert not await store.append([opening, Scribe("i", ("cy", "bob"), keys=("k", "l")).opening()])
+    assert not await store.append(
+        [opening, FakeFight("i", ("cy", "bob"), keys=("k", "l")).opening()]
+    )
 
 
 async def test_a_write_that_fails_leaves_nothing(store):

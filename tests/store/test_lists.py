@@ -2,7 +2,7 @@
 
 from fracas.store import fights, journal, players, ratings
 from fracas.store.fights import LATEST
-from tests.store.scribe import Scribe, sql
+from tests.store.fake_fight import FakeFight, sql
 
 # A database's locale would sort these otherwise than their bytes.
 AWKWARD = ["a", "B", "_c", "é", "Z", "a b", "ab", "'; --", "%"]
@@ -13,22 +13,22 @@ def ids(records):
 
 
 async def test_a_record_follows_its_fight(store):
-    scribe = Scribe("f", private=True, at_ms=2**42)
-    await store.append([scribe.opening()])
+    fake = FakeFight("f", private=True, at_ms=2**42)
+    await store.append([fake.opening()])
     live = await store.read(fights.record("f"))
-    assert (live.setup, live.content, live.started_ms) == (scribe.setup, "digest", 2**42)
+    assert (live.setup, live.content, live.started_ms) == (fake.setup, "digest", 2**42)
     assert (live.private, live.ended_ms, live.finish_no, live.result) == (True, None, None, None)
-    await store.append([ending := scribe.ending()])
+    await store.append([ending := fake.ending()])
     over = await store.read(fights.record("f"))
     assert (over.ended_ms, over.finish_no, over.result) == (2**42 + 1, 1, ending.result)
     assert await store.read(fights.record("g")) is None
 
 
 async def test_live_fights_page_newest_first_through_ties(store):
-    scribes = [Scribe(name) for name in AWKWARD]
-    scribes += Scribe("new", at_ms=2000, mode="other"), Scribe("hidden", private=True)
-    await store.append([scribe.opening() for scribe in scribes])
-    await Scribe("over").whole(store)
+    fakes = [FakeFight(name) for name in AWKWARD]
+    fakes += FakeFight("new", at_ms=2000, mode="other"), FakeFight("hidden", private=True)
+    await store.append([fake.opening() for fake in fakes])
+    await FakeFight("over").whole(store)
     listed, before = [], None
     while page := await store.read(fights.live(None, before, 2)):
         listed += ids(page)
@@ -39,7 +39,7 @@ async def test_live_fights_page_newest_first_through_ties(store):
 
 async def test_finished_fights_page_in_the_order_of_their_ends(store):
     for number, mode in enumerate(["toy", "other", "toy", "toy", "other"]):
-        await Scribe(f"f{number}", mode=mode, at_ms=9 - number, private=number == 2).whole(store)
+        await FakeFight(f"f{number}", mode=mode, at_ms=9 - number, private=number == 2).whole(store)
     page = await store.read(fights.finished(["toy", "other"], LATEST, 3))
     assert ids(page) == ["f4", "f3", "f1"]
     assert ids(await store.read(fights.finished(["toy", "other"], page[-1].finish_no, 3))) == ["f0"]
@@ -51,9 +51,9 @@ async def test_finished_fights_page_in_the_order_of_their_ends(store):
 
 
 async def test_history_shows_private_fights_only_when_asked(store):
-    await Scribe("won").whole(store)
-    await Scribe("hidden", ("bob", "ann"), private=True).whole(store, rated=False)
-    await store.append([Scribe("live").opening()])
+    await FakeFight("won").whole(store)
+    await FakeFight("hidden", ("bob", "ann"), private=True).whole(store, rated=False)
+    await store.append([FakeFight("live").opening()])
     hidden, won = await store.read(fights.history("ann", True, LATEST, 9))
     assert (hidden.record.fight, hidden.side, hidden.rating_change) == ("hidden", 1, None)
     assert (won.record.fight, won.side) == ("won", 0)
@@ -64,7 +64,7 @@ async def test_history_shows_private_fights_only_when_asked(store):
 
 async def test_the_leaderboard_pages_through_ties(store):
     for name in AWKWARD:
-        await Scribe(name, (name, f"{name} lost")).whole(store)
+        await FakeFight(name, (name, f"{name} lost")).whole(store)
     listed, below = [], None
     while page := await store.read(ratings.leaderboard("toy", below, 4)):
         listed += page
@@ -78,15 +78,15 @@ async def test_a_start_key_stands_for_its_first_fight(store):
     assert await store.write(fights.claim_start_key("key", "f")) == "f"
     assert await store.write(fights.claim_start_key("key", "g")) == "f"
     assert await store.read(fights.started_by("key")) is None
-    await store.append([Scribe("f").opening()])
+    await store.append([FakeFight("f").opening()])
     assert await store.read(fights.started_by("key")) == "f"
 
 
 async def test_retention_takes_old_finished_fights_whole_and_leaves_ratings(store):
-    await store.append([Scribe("live", at_ms=0).opening()])
+    await store.append([FakeFight("live", at_ms=0).opening()])
     for number in range(4):
         await store.write(fights.claim_start_key(f"key{number}", f"f{number}"))
-        await Scribe(f"f{number}", at_ms=number * 100).whole(store)
+        await FakeFight(f"f{number}", at_ms=number * 100).whole(store)
     standing = await store.read(players.standing("ann", "toy", None))
     assert [await store.write(fights.forget_oldest(300, 2)) for _ in range(3)] == [2, 1, 0]
     for table in "entries", "seats":

@@ -8,7 +8,7 @@ from fracas.engine import FracasError
 from fracas.store import players, schema
 from fracas.store.databases import open_store
 from fracas.store.players import Player
-from tests.store.scribe import sql
+from tests.store.fake_fight import sql
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from fracas.engine import FracasError
 from fracas.engine.army.catalog import Spell
 from fracas.engine.offline import play_out
 from fracas.engine.scene import Scene
-from tests.engine.army.skirmish import ARMY, SHIPPED, Skirmish, army, new_fight
+from tests.engine.army.army_rig import ARMY, SHIPPED, Scenario, army, new_fight
 
 DRAWING = drawing_for("army")
 CATALOG = msgspec.json.decode(msgspec.json.encode(SHIPPED))
@@ -19,7 +19,7 @@ CATALOG = msgspec.json.decode(msgspec.json.encode(SHIPPED))
 
 def test_the_report_shows_each_spells_numbers_and_outcome():
     ours = army(("Goblin sorcerer", 41), ("polymath", 10), ("Necromancer", 90), magic=1)
-    battle = Skirmish(ours, army(("wall1", 10)))
+    battle = Scenario(ours, army(("wall1", 10)))
     battle.finish()
     report = [line.plain for line in narrate(battle.events)]
     assert report[2:4] == [

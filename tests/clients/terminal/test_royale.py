@@ -9,23 +9,23 @@ from fracas.clients.terminal.drawings import drawing_for
 from fracas.engine import FracasError
 from fracas.engine.offline import play_out
 from fracas.engine.scene import Scene
-from tests.engine.royale.royale_rig import CONTENT, ROYALE, Stage, move, shipped_fight, use
+from tests.engine.royale.royale_rig import CONTENT, ROYALE, Scenario, move, shipped_fight, use
 
 DRAWING = drawing_for("royale")
 
 
-def scene_of(stage):
-    return Scene("royale", stage.fight.setup.sides(), stage.fight.view, stage.fight.head)
+def scene_of(scenario):
+    return Scene("royale", scenario.fight.setup.sides(), scenario.fight.view, scenario.fight.head)
 
 
 @pytest.fixture
-def stage():
+def scenario():
     rival = {"cell": (3, 0), "life": 640, "power": 57}
     chest = {"kind": "wood_chest", "name": "wood chest", "cell": (-2, 0)}
-    stage = Stage({}, rival, {"life": 1, "cell": (5, 0)}, chests=[chest], obstacles=[(-1, 0)])
-    stage.use("plant", (1, 0))
-    stage.use("hit", "l3")
-    return stage
+    scenario = Scenario({}, rival, {"life": 1, "cell": (5, 0)}, chests=[chest], obstacles=[(-1, 0)])
+    scenario.use("plant", (1, 0))
+    scenario.use("hit", "l3")
+    return scenario
 
 
 @pytest.mark.parametrize(
@@ -36,8 +36,10 @@ def stage():
         (True, 80, 11, "$ █ A a · B"),
     ],
 )
-def test_the_picture_is_the_board_and_a_table_of_life_and_power(stage, playing, width, height, row):
-    lines = DRAWING.picture(scene_of(stage), stage.turn if playing else None, width, height)
+def test_the_picture_is_the_board_and_a_table_of_life_and_power(
+    scenario, playing, width, height, row
+):
+    lines = DRAWING.picture(scene_of(scenario), scenario.turn if playing else None, width, height)
     picture = "\n".join(line.plain for line in lines)
     assert row in picture
     assert re.search(r"▶ A Player 1 +█+ +1000 +10 +0 +0", picture)
@@ -69,8 +71,8 @@ def test_every_moment_of_a_fight_fits_the_screen():
         ("equip pi", {"type": "equip", "weapon": "pistol"}),
     ],
 )
-def test_a_typed_command(stage, typed, action):
-    assert DRAWING.command(scene_of(stage), stage.turn, typed) == action
+def test_a_typed_command(scenario, typed, action):
+    assert DRAWING.command(scene_of(scenario), scenario.turn, typed) == action
 
 
 @pytest.mark.parametrize(
@@ -84,9 +86,9 @@ def test_a_typed_command(stage, typed, action):
         ("end now", "not how end is written"),
     ],
 )
-def test_a_mistyped_command_is_explained(stage, typed, why):
+def test_a_mistyped_command_is_explained(scenario, typed, why):
     with pytest.raises(FracasError, match=why):
-        DRAWING.command(scene_of(stage), stage.turn, typed)
+        DRAWING.command(scene_of(scenario), scenario.turn, typed)
 
 
 def test_a_build_is_picked_by_number_or_name():

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { OPENING, puppetShow, settle } from "./puppet.ts";
+import { connectToMock, OPENING, settle } from "./mock.ts";
 
 const BLOW = { type: "blow" };
 const PASS = { type: "pass" };
 const ROOM = { code: "ABCD", mode: "any", players: [], seats: 2 };
 
 test("a resume asks for what is missing, and resends the unacknowledged action", async (t) => {
-  const { server, drop, matched } = await puppetShow(t);
+  const { server, drop, matched } = await connectToMock(t);
   const fight = await matched();
   server().events(2, BLOW, BLOW);
   server().prompt(7, 3);
@@ -23,7 +23,7 @@ test("a resume asks for what is missing, and resends the unacknowledged action",
 
 for (const seq of [1, 3]) {
   test(`event ${seq} after event 1 is an error, not a wrong picture`, async (t) => {
-    const { server, matched } = await puppetShow(t);
+    const { server, matched } = await connectToMock(t);
     const fight = await matched();
     server().events(seq, BLOW);
     await assert.rejects(fight.finished(), { name: "StreamError" });
@@ -32,7 +32,7 @@ for (const seq of [1, 3]) {
 }
 
 test("a repeated match repeats no event", async (t) => {
-  const { server, matched } = await puppetShow(t);
+  const { server, matched } = await connectToMock(t);
   const fight = await matched();
   server().say("matched", { fight: "f" });
   server().events(1, OPENING, BLOW);
@@ -44,7 +44,7 @@ test("a repeated match repeats no event", async (t) => {
 });
 
 test("a prompt opens after its event, stays open if illegal, and counts down", async (t) => {
-  const { server, pass, matched } = await puppetShow(t);
+  const { server, pass, matched } = await connectToMock(t);
   const fight = await matched();
   const shown: number[] = [];
   fight.on("prompts", (open) => shown.push(open.length));
@@ -67,7 +67,7 @@ test("a prompt opens after its event, stays open if illegal, and counts down", a
 });
 
 test("a prompt that closed while the link was down is gone after it", async (t) => {
-  const { server, drop, matched } = await puppetShow(t);
+  const { server, drop, matched } = await connectToMock(t);
   const fight = await matched();
   server().prompt(1);
   (await drop()).welcome();
@@ -76,7 +76,7 @@ test("a prompt that closed while the link was down is gone after it", async (t) 
 });
 
 test("a side is out when its last fighter falls, summons included", async (t) => {
-  const { server, matched } = await puppetShow(t);
+  const { server, matched } = await connectToMock(t);
   const fight = await matched();
   server().events(2, { type: "summoned", fighter: "c", by: "b" });
   server().events(3, { type: "defeated", fighter: "b" });
@@ -87,7 +87,7 @@ test("a side is out when its last fighter falls, summons included", async (t) =>
 });
 
 test("a reader that falls behind what is kept is told", async (t) => {
-  const { server, matched } = await puppetShow(t);
+  const { server, matched } = await connectToMock(t);
   const fight = await matched();
   server().events(2, ...Array(100_000).fill(BLOW));
   assert(fight.moments.length <= 100_000);
@@ -95,7 +95,7 @@ test("a reader that falls behind what is kept is told", async (t) => {
 });
 
 test("a listener that throws is reported, and the stream goes on", async (t) => {
-  const { server, pass, matched } = await puppetShow(t);
+  const { server, pass, matched } = await connectToMock(t);
   const fight = await matched();
   const stop = fight.on("event", () => assert.fail("the page's bug"));
   server().events(2, BLOW);
@@ -106,7 +106,7 @@ test("a listener that throws is reported, and the stream goes on", async (t) => 
 });
 
 test("a ticket is presented with one key, until it has led to a fight", async (t) => {
-  const { client, server, pass, drop } = await puppetShow(t);
+  const { client, server, pass, drop } = await connectToMock(t);
   const playing = client.play("any", { level: 3 });
   const first = server().answer("queue", "queued");
   await pass(3000);
@@ -122,7 +122,7 @@ test("a ticket is presented with one key, until it has led to a fight", async (t
 });
 
 test("a ticket given up while offline is never sent", async (t) => {
-  const { client, server, drop } = await puppetShow(t);
+  const { client, server, drop } = await connectToMock(t);
   await drop();
   const failed = assert.rejects(client.play("any"), /has left/);
   const left = client.leave();
@@ -134,7 +134,7 @@ test("a ticket given up while offline is never sent", async (t) => {
 });
 
 test("leaving too late gives the fight", async (t) => {
-  const { client, server } = await puppetShow(t);
+  const { client, server } = await connectToMock(t);
   const playing = client.play("any");
   const left = client.leave();
   server().answer("leave", "ok", { fight: "f" });
@@ -144,7 +144,7 @@ test("leaving too late gives the fight", async (t) => {
 });
 
 test("a ticket from before a reload still shows its lobby", async (t) => {
-  const { client, server, matched } = await puppetShow(t, {}, { ticket: { mode: "any" } });
+  const { client, server, matched } = await connectToMock(t, {}, { ticket: { mode: "any" } });
   server().say("lobby", { waiting: 3 });
   assert.equal(client.lobby?.waiting, 3);
   await matched();
@@ -152,7 +152,7 @@ test("a ticket from before a reload still shows its lobby", async (t) => {
 });
 
 test("a room that is gone after a reconnection lets the player down", async (t) => {
-  const { client, server, drop } = await puppetShow(t);
+  const { client, server, drop } = await connectToMock(t);
   const news: unknown[] = [];
   client.on("room", (room) => news.push(room?.code));
   client.on("letdown", (error) => news.push(error.message));
@@ -165,7 +165,7 @@ test("a room that is gone after a reconnection lets the player down", async (t) 
 });
 
 test("a match that overtakes the reply to a join leaves no room behind", async (t) => {
-  const { client, server, matched } = await puppetShow(t);
+  const { client, server, matched } = await connectToMock(t);
   const joined = client.joinRoom("ABCD");
   await matched();
   server().answer("join", "room", ROOM);

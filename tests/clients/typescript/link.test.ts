@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect } from "@fracas/client";
-import { HEARTBEAT_MS, puppetShow, settle } from "./puppet.ts";
+import { connectToMock, HEARTBEAT_MS, settle } from "./mock.ts";
 
 test("a link that answers its pings is kept, and a silent one is replaced", async (t) => {
-  const { client, server, pass } = await puppetShow(t);
+  const { client, server, pass } = await connectToMock(t);
   for (let beat = 0; beat < 4; beat++) {
     await pass(HEARTBEAT_MS);
     server().answer("ping", "pong");
@@ -17,13 +17,13 @@ test("a link that answers its pings is kept, and a silent one is replaced", asyn
 });
 
 test("timers that ran late are not taken for silence", async (t) => {
-  const { client, pass } = await puppetShow(t);
+  const { client, pass } = await connectToMock(t);
   await pass(10 * HEARTBEAT_MS);
   assert.equal(client.link, "online");
 });
 
 test("pauses double up to five seconds, until patience runs out", async (t) => {
-  const { client, drop } = await puppetShow(t, { patienceMs: 60_000 });
+  const { client, drop } = await connectToMock(t, { patienceMs: 60_000 });
   const pauses = [];
   while (client.link !== "closed") {
     const before = Date.now();
@@ -40,7 +40,7 @@ test("pauses double up to five seconds, until patience runs out", async (t) => {
 
 for (const code of [1006, 1012, 1013, 4001, 4002]) {
   test(`after close code ${code} the guest comes back as itself`, async (t) => {
-    const { client, drop } = await puppetShow(t);
+    const { client, drop } = await connectToMock(t);
     const states: string[] = [];
     client.on("link", (state) => states.push(state));
     assert.equal((await drop(code)).welcome().token, "t");
@@ -50,7 +50,7 @@ for (const code of [1006, 1012, 1013, 4001, 4002]) {
 
 for (const closeCode of [1008, 1009, 4003, 4004]) {
   test(`close code ${closeCode} is final, for all who wait`, async (t) => {
-    const { client, sockets, drop, matched } = await puppetShow(t);
+    const { client, sockets, drop, matched } = await connectToMock(t);
     const waits = [(await matched()).finished(), client.play("any"), client.startRoom()];
     const failed = waits.map((wait) => assert.rejects(wait, { closeCode }));
     await drop(closeCode);
@@ -61,7 +61,7 @@ for (const closeCode of [1008, 1009, 4003, 4004]) {
 }
 
 test("waking dials at once, and tests a link that looks alive", async (t) => {
-  const { client, sockets, server, pass } = await puppetShow(t);
+  const { client, sockets, server, pass } = await connectToMock(t);
   server().emit("close");
   client.wake();
   await settle();
@@ -83,7 +83,7 @@ test("a page wakes the client when it is shown, or the network is back", async (
   const browser = { document, addEventListener: window.addEventListener.bind(window) };
   Object.assign(globalThis, browser);
   t.after(() => Object.assign(globalThis, { document: undefined, addEventListener: undefined }));
-  const { server } = await puppetShow(t);
+  const { server } = await connectToMock(t);
   document.dispatchEvent(new Event("visibilitychange"));
   assert.equal(server().heard.length, 0);
   document.hidden = false;
@@ -98,7 +98,7 @@ test("a token that cannot be fetched is waited for, and a refused one renewed on
     if (asked.push(refused) === 2) throw new Error("offline");
     return `jwt-${asked.length}`;
   };
-  const { client, server, drop } = await puppetShow(t, { token });
+  const { client, server, drop } = await connectToMock(t, { token });
   assert.equal((await drop()).refuse("unauthorized").token, "jwt-3");
   await settle();
   assert.equal(server().refuse("unauthorized").token, "jwt-4");
@@ -107,7 +107,7 @@ test("a token that cannot be fetched is waited for, and a refused one renewed on
 });
 
 test("a passing refusal is repeated after retry_ms, and another is not", async (t) => {
-  const { client, server, pass } = await puppetShow(t);
+  const { client, server, pass } = await connectToMock(t);
   const asked = client.request({ type: "modes" });
   server().answer("modes", "error", { code: "rate_limited", retry_ms: 1000 });
   await pass(1000);
@@ -120,14 +120,14 @@ test("a passing refusal is repeated after retry_ms, and another is not", async (
 });
 
 test("a request that is never answered fails with patience", async (t) => {
-  const { client, pass } = await puppetShow(t, { patienceMs: 2000 });
+  const { client, pass } = await connectToMock(t, { patienceMs: 2000 });
   const failed = assert.rejects(client.request({ type: "modes" }), /no answer came in 2 seconds/);
   await pass(2000);
   await failed;
 });
 
 test("64 requests are in flight, and 1024 unanswered, at most", async (t) => {
-  const { client, server } = await puppetShow(t);
+  const { client, server } = await connectToMock(t);
   for (let n = 0; n < 1024; n++) client.request({ type: "modes" }).catch(() => {});
   await assert.rejects(client.request({ type: "modes" }), /1024 requests/);
   assert.equal(server().heard.length, 64);
@@ -136,7 +136,7 @@ test("64 requests are in flight, and 1024 unanswered, at most", async (t) => {
 });
 
 test("an unknown type is ignored, and an unreadable frame is final", async (t) => {
-  const { client, server } = await puppetShow(t);
+  const { client, server } = await connectToMock(t);
   server().say("from_the_future");
   assert.equal(client.link, "online");
   server().emit("message", { data: Uint8Array.of(0xc1).buffer });
@@ -144,8 +144,8 @@ test("an unknown type is ignored, and an unreadable frame is final", async (t) =
 });
 
 test("a caller's mistakes are named", async (t) => {
-  const { client } = await puppetShow(t);
+  const { client } = await connectToMock(t);
   await assert.rejects(client.queue("any", { loadout: () => 1 }), /only what JSON can hold/);
   await assert.rejects(connect("localhost:8765"), /is not a URL like/);
-  await assert.rejects(connect("ws://puppet/ws", { patienceMs: 0 }), /patienceMs/);
+  await assert.rejects(connect("ws://mock/ws", { patienceMs: 0 }), /patienceMs/);
 });

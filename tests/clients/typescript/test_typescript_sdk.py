@@ -43,7 +43,7 @@ async def perform(app, server, scenario, *secrets):
 
 
 @pytest.mark.parametrize("part", ["link", "fight"])
-def test_against_a_puppet_server(app, part):
+def test_against_a_mock_server(app, part):
     assert "# fail 0" in node(app, "--test-reporter=tap", f"{part}.test.js")
 
 

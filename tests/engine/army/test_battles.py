@@ -14,7 +14,7 @@ from fracas.clients.terminal.narration import narrate
 from fracas.engine import IllegalAction
 from fracas.engine.army.catalog import MAX_COUNT, MAX_PLATOONS, Unit
 from fracas.engine.offline import play_out
-from tests.engine.army.skirmish import ARMY, SHIPPED, Skirmish, army, new_fight
+from tests.engine.army.army_rig import ARMY, SHIPPED, Scenario, army, new_fight
 
 RICH = msgspec.structs.replace(SHIPPED, budget=10**15, max_rounds=12)
 READY = [ready.name for ready in SHIPPED.armies]
@@ -76,7 +76,7 @@ def test_the_hardest_blow_fits_the_wire():
     units = (*fires, Unit("ant", 1, 100_000, 10_000_000, 1000, 1))
     limits = {"carnage_step_percent": 100, "carnage_max_percent": 1000, "max_rounds": 1}
     for ours in ([("fire0", MAX_COUNT)], [("fire0", MAX_COUNT), ("fire1", MAX_COUNT)]):
-        battle = Skirmish(
+        battle = Scenario(
             army(("ant", MAX_COUNT), *ours, magic=20), army(("ant", 1)), units=units, **limits
         )
         [blow] = [event for event in battle.turn("a1") if event["type"] == "attacked"]
@@ -85,7 +85,7 @@ def test_the_hardest_blow_fits_the_wire():
 
 @pytest.mark.parametrize("target", ["a1", "a2", "b1", "b9", 7])
 def test_only_a_living_enemy_can_be_named(target):
-    battle = Skirmish(army(("scout", 500), ("wall1", 1)), army(("pike", 1), ("wall1", 99)))
+    battle = Scenario(army(("scout", 500), ("wall1", 1)), army(("pike", 1), ("wall1", 99)))
     battle.turn("a1")
     view = battle.fight.view
     with pytest.raises(IllegalAction):

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from fracas.cli.main import app
 from fracas.engine.army.catalog import Spell
-from tests.engine.army.skirmish import ARMY, SHIPPED
+from tests.engine.army.army_rig import ARMY, SHIPPED
 
 
 def platoon(count, level, **more):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from fracas.engine import BadLoadout, FracasError
 from fracas.engine.army.catalog import Spell
 from fracas.engine.content import load_content
-from tests.engine.army.skirmish import ARMY, SHIPPED, army
+from tests.engine.army.army_rig import ARMY, SHIPPED, army
 
 
 def checked(wish):

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from fracas.cli.main import app
 from fracas.engine.army.platoon import category_of
-from tests.engine.army.skirmish import ARMY, SHIPPED
+from tests.engine.army.army_rig import ARMY, SHIPPED
 from tests.rig.manual import ROOT, examples
 
 PAGE = "docs/army.md"

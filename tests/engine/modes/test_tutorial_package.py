@@ -26,9 +26,9 @@ EXAMPLE = ROOT / "examples/scuffle"
 
 
 @pytest.fixture(scope="module")
-def studio(tmp_path_factory):
+def plugin(tmp_path_factory):
     """A folder with the tutorial's files, and the environment in which they are installed."""
-    folder = tmp_path_factory.mktemp("studio")
+    folder = tmp_path_factory.mktemp("plugin")
     shutil.copytree(EXAMPLE, folder / "scuffle")
     offline = ["--no-deps", "--no-index", "--no-build-isolation", "--target", "site"]
     subprocess.run([sys.executable, "-m", *INSTALL, *offline], cwd=folder, check=True)
@@ -36,14 +36,14 @@ def studio(tmp_path_factory):
 
 
 @pytest.fixture
-def serve_scuffle(serve, studio):
-    return lambda **options: serve(env=studio[1], **options)
+def serve_scuffle(serve, plugin):
+    return lambda **options: serve(env=plugin[1], **options)
 
 
 @pytest.fixture
-def output(studio):
+def output(plugin):
     def of(*command, typed=""):
-        done = run(*command[1:], env=os.environ | studio[1], input=typed)
+        done = run(*command[1:], env=os.environ | plugin[1], input=typed)
         assert done.returncode == 0, done.stderr
         return done.stdout
 
@@ -76,8 +76,8 @@ def test_the_failure_shown_is_real():
     assert str(failure.value).split() == examples(PAGE, "text")[0].split()
 
 
-def test_its_own_test_passes(studio):
-    folder, env = studio
+def test_its_own_test_passes(plugin):
+    folder, env = plugin
     subprocess.run([sys.executable, "-m", *TEST], cwd=folder, env=os.environ | env, check=True)
 
 

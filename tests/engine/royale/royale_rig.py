@@ -1,4 +1,4 @@
-"""Small royales, staged so that every number can be worked out by hand."""
+"""Small royales, set up so that every number can be worked out by hand."""
 
 import re
 from unittest.mock import patch
@@ -53,12 +53,12 @@ PIP = Bulb({"life": (50, 350), "tp": (4, 4), "mp": (2, 2)}, ("hit", "venom"))
 
 
 class LoadedDice(Dice):
-    """Leeks play in the order of their sides, and each draw is at `luck`, from 0 to 1."""
+    """Leeks play in the order of their sides, and each draw is at `roll`, from 0 to 1."""
 
-    luck = 0.5
+    roll = 0.5
 
     def below(self, bound):
-        return min(int(self.luck * bound), bound - 1)
+        return min(int(self.roll * bound), bound - 1)
 
     def shuffled(self, items):
         return list(items)
@@ -69,7 +69,7 @@ def entity(fighter, kind, life=1000, power=0, **more):
     return Entity(id=fighter, kind=kind, life=life, power=power, **fields)
 
 
-class Stage:
+class Scenario:
     """A started fight. Each leek is its changes to one with 1000 life and every item.
 
     Unless they are placed, l1 stands on (0, 0), l2 on (1, 0), and so on.
@@ -91,7 +91,7 @@ class Stage:
             game = RoyaleGame(content, leeks, self.dice)
         seats = tuple(Seat(None, f"Player {side + 1}", {}) for side in range(len(leeks)))
         with patch.object(ROYALE, "start", return_value=game):
-            self.fight = Fight(ROYALE, content, Setup("royale", 1, "staged", seats))
+            self.fight = Fight(ROYALE, content, Setup("royale", 1, "seed", seats))
         self.events = self.fight.play(Start())
 
     def __getitem__(self, fighter):

@@ -16,7 +16,7 @@ from tests.engine.royale.royale_rig import (
     CONTENT,
     ROYALE,
     SHIPPED,
-    Stage,
+    Scenario,
     chip,
     effect,
     shipped_fight,
@@ -92,11 +92,11 @@ def test_the_numbers_that_the_rules_give():
 
 def test_the_manuals_new_weapon_needs_no_code(tmp_path):
     lance = with_item(tmp_path, LANCE).items["frost_lance"]
-    stage = Stage(
+    scenario = Scenario(
         {"weapon": "lance", "weapons": ("lance",), "chips": ()}, {}, {}, items={"lance": lance}
     )
-    stage.act(stage.battle.autopilot())
-    assert [(stage[leek].life, stage[leek].mp) for leek in ("l2", "l3")] == [(967, 2)] * 2
+    scenario.act(scenario.battle.autopilot())
+    assert [(scenario[leek].life, scenario[leek].mp) for leek in ("l2", "l3")] == [(967, 2)] * 2
 
 
 @pytest.mark.parametrize(
@@ -131,6 +131,6 @@ def test_the_manuals_case_and_simulation():
 def test_the_manuals_blow():
     victim = {"life": 357, "max_life": 400, "relative_shield": 20, "absolute_shield": 5}
     caster = {"agility": 1000, "strength": 150, "power": 12}
-    stage = Stage({}, caster, *[{}] * 4, victim, items={"jab": chip(effect("damage", 18))})
-    stage.end()
-    assert stage.use("jab", "l7")[1] == json.loads(BLOW)
+    scenario = Scenario({}, caster, *[{}] * 4, victim, items={"jab": chip(effect("damage", 18))})
+    scenario.end()
+    assert scenario.use("jab", "l7")[1] == json.loads(BLOW)

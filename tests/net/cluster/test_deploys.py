@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
+from tests.rig.backend import BACKEND_KEY, KEYS, start
 from tests.rig.server import fracas
 from tests.rig.services import free_port, rows
-from tests.rig.studio import BACKEND_KEY, KEYS, start
 from tests.rig.wire import eventually, first_prompted, pair_up
 
 WITHOUT_THE_EXTRA = """

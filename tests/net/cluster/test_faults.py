@@ -8,13 +8,13 @@ import asyncpg
 from tests.net.cluster.lossy_bus import LossyBus
 from tests.rig.cluster import Cluster, name_of
 from tests.rig.proxy import Proxy
+from tests.rig.recording_swarm import RecordingSwarm
 from tests.rig.services import Postgres, rows
 from tests.rig.wire import eventually
-from tests.rig.witnesses import Witnesses
 
 
 def load(nodes):
-    return Witnesses(nodes, bots=30, spectators=10, think_seconds=0.1)
+    return RecordingSwarm(nodes, bots=30, spectators=10, think_seconds=0.1)
 
 
 async def go_on(crowd, fights):

@@ -11,9 +11,9 @@ from fracas.net.bus.envelopes import unpack_news
 from fracas.net.bus.rpc import SILENCE_SECONDS
 from fracas.store.records import pack
 from tests.net.cluster.lossy_bus import LossyBus
+from tests.rig.backend import BACKEND_KEY, KEYS, all_rows, start
 from tests.rig.cluster import Cluster
 from tests.rig.services import Nats
-from tests.rig.studio import BACKEND_KEY, KEYS, all_rows, start
 from tests.rig.wire import eventually, first_prompted
 
 

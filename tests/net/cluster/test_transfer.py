@@ -6,10 +6,10 @@ import shlex
 import sqlite3
 from contextlib import closing
 
+from tests.rig.backend import BACKEND_KEY, KEYS, start, stored, walkover
 from tests.rig.manual import examples
 from tests.rig.server import fracas
 from tests.rig.services import rows
-from tests.rig.studio import BACKEND_KEY, KEYS, start, stored, walkover
 
 
 def refusal_of(*arguments):

@@ -23,7 +23,7 @@ OPENING = {
 ENDING = {"type": "fight_ended", "reason": "won", "winner": 0, "places": [1, 2]}
 
 
-class Puppet:
+class MockServer:
     """It welcomes and answers pings by itself. `heard` gets every other request."""
 
     def __init__(self):
@@ -69,8 +69,8 @@ class Puppet:
 
 
 @asynccontextmanager
-async def puppet_server():
-    puppet = Puppet()
-    async with serve(puppet.talk, "127.0.0.1", 0, subprotocols=[MSGPACK]) as listener:
-        puppet.url = f"ws://127.0.0.1:{listener.sockets[0].getsockname()[1]}/ws"
-        yield puppet
+async def mock_server():
+    mock = MockServer()
+    async with serve(mock.talk, "127.0.0.1", 0, subprotocols=[MSGPACK]) as listener:
+        mock.url = f"ws://127.0.0.1:{listener.sockets[0].getsockname()[1]}/ws"
+        yield mock

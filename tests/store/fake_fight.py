@@ -15,7 +15,7 @@ def sql(text, *parameters):
     return [tuple(row) for row in rows]
 
 
-class Scribe:
+class FakeFight:
     """Each method gives one fight's next append."""
 
     def __init__(

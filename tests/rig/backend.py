@@ -1,4 +1,4 @@
-"""What a studio holds: its keys, its players' tokens, and ways to read what the server stored."""
+"""A game's backend: its keys, its players' tokens, and ways to read what the server stored."""
 
 import sqlite3
 import time

@@ -17,16 +17,16 @@ from tests.rig.wire import eventually
 
 
 class Recording:
-    def __init__(self, crowd, witnesses):
+    def __init__(self, crowd, swarm):
         super().__init__(crowd, flaky=False)
         self.player = None
         self.batches = []
         self.sent = {}
         self.acknowledged = set()
-        self._witnesses = witnesses
+        self._swarm = swarm
 
     async def _connect(self, line):
-        nodes = self._witnesses.nodes
+        nodes = self._swarm.nodes
         healthy = [node for node in nodes if node.answers]
         self._crowd.uri = parse_uri(random.choice(healthy or nodes).url)
         await super()._connect(line)
@@ -44,9 +44,9 @@ class Recording:
                 self.acknowledged.add((fight, prompt))
             case {"type": "events", "fight": fight, "seq": seq, "at_ms": at_ms, "events": events}:
                 self.batches.append((fight, seq, events))
-                self._witnesses.arrivals[fight].append((at_ms / 1000, time.time()))
+                self._swarm.arrivals[fight].append((at_ms / 1000, time.time()))
                 if events[-1]["type"] == "fight_ended":
-                    self._witnesses.endings.add(fight)
+                    self._swarm.endings.add(fight)
         super()._hear(data)
 
 
@@ -58,7 +58,7 @@ class RecordingSpectator(Recording, Spectator):
     pass
 
 
-class Witnesses:
+class RecordingSwarm:
     """Use it in an `async with` statement. Like a balancer, it dials any node that answers."""
 
     def __init__(self, nodes, bots, spectators, think_seconds):

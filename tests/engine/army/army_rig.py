@@ -43,7 +43,7 @@ def new_fight(ours, theirs, seed="1", content=CONTENT):
     return Fight(ARMY, content, Setup("army", ARMY.rules_version, seed, tuple(seats)))
 
 
-class Skirmish:
+class Scenario:
     def __init__(self, ours, theirs, seed="1", **settings):
         self.fight = new_fight(ours, theirs, seed, msgspec.structs.replace(CONTENT, **settings))
         self.events = self.fight.play(Start())

@@ -18,7 +18,7 @@ export const OPENING = {
 /** Let every promise that can settle do so. */
 export const settle = () => new Promise((resume) => setImmediate(resume));
 
-export class PuppetSocket {
+export class MockSocket {
   binaryType = "blob";
   closed = false;
   readonly heard: Fields[] = [];
@@ -75,21 +75,21 @@ export class PuppetSocket {
   }
 }
 
-/** A client that is signed in to a puppet. */
-export async function puppetShow(
+/** A client that is signed in to a mock. */
+export async function connectToMock(
   test: TestContext,
   options: ConnectOptions = {},
   welcome: Fields = {},
 ) {
   test.mock.timers.enable({ apis: ["setTimeout", "Date"] });
-  const sockets: PuppetSocket[] = [];
-  class WebSocket extends PuppetSocket {
+  const sockets: MockSocket[] = [];
+  class WebSocket extends MockSocket {
     constructor() {
       super();
       sockets.push(this);
     }
   }
-  const server = () => sockets.at(-1) as PuppetSocket;
+  const server = () => sockets.at(-1) as MockSocket;
 
   async function pass(ms: number) {
     test.mock.timers.tick(ms);
@@ -110,7 +110,7 @@ export async function puppetShow(
     return client.matched();
   }
 
-  const connecting = connect("ws://puppet/ws", { ...options, WebSocket });
+  const connecting = connect("ws://mock/ws", { ...options, WebSocket });
   await settle();
   server().welcome(welcome);
   const client = await connecting;

@@ -13,10 +13,10 @@ _raised_already = []
 
 def installed_in(folder):
     """The environment in which a server finds this mode."""
-    info = folder / "brittle-1.dist-info"
+    info = folder / "faulty-1.dist-info"
     info.mkdir(exist_ok=True)
-    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: brittle\nVersion: 1\n")
-    (info / "entry_points.txt").write_text(f"[fracas.modes]\nbrittle = {__name__}:Brittle\n")
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: faulty\nVersion: 1\n")
+    (info / "entry_points.txt").write_text(f"[fracas.modes]\nfaulty = {__name__}:Faulty\n")
     return {"PYTHONPATH": f"{folder}:{ROOT}"}
 
 
@@ -24,7 +24,7 @@ class Content(Struct):
     pass
 
 
-class BrittleGame(Game):
+class FaultyGame(Game):
     def __init__(self, shout):
         self.shout = shout
         self.turns = 0
@@ -63,9 +63,9 @@ class BrittleGame(Game):
         return [event]
 
 
-class Brittle(Mode):
-    name = "brittle"
-    title = "Brittle"
+class Faulty(Mode):
+    name = "faulty"
+    title = "Faulty"
     content_type = Content
 
     def loadout(self, content, wish, level):
@@ -77,7 +77,7 @@ class Brittle(Mode):
         if loadouts[0]["wish"] == "cannot start":
             raise RuntimeError("start is broken")
         # Stands for a change in the rules' code between two runs of the server.
-        return BrittleGame(os.environ.get("BRITTLE_SHOUT", "a"))
+        return FaultyGame(os.environ.get("FAULTY_SHOUT", "a"))
 
     def apply(self, view, event):
         return view
