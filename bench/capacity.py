@@ -12,7 +12,7 @@ from typing import Any
 from bench.load import Load, Player, fracas_load
 from bench.process import Server, fracas, scratch
 from bench.trials import Figure, Sizes, await_ends, start_autopilots, swarm
-from fracas.clients.swarm.heard import Heard
+from fracas.clients.swarm.messages import Heard
 from fracas.clients.swarm.report import Report
 from fracas.engine import FracasError
 from fracas.engine.arena.mode import ArenaMode

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 import uvloop
 from websockets.uri import parse_uri
 
-from bench.dialects import Dialect, FracasDialect
-from bench.earpiece import Earpiece
-from fracas.clients.swarm.heard import Heard, ends_fight
+from bench.adapters import Dialect, FracasDialect
+from bench.spectator_socket import Earpiece
+from fracas.clients.swarm.messages import Heard, ends_fight
 from fracas.clients.swarm.tally import Durations
 from fracas.engine import FracasError
 from fracas.engine.arena.catalog import TEAM_SIZE

@@ -16,7 +16,7 @@ from typing import TypeAlias
 from msgspec import structs
 
 from bench import peer
-from bench.dialects import ColyseusDialect, Dialect, FracasDialect
+from bench.adapters import ColyseusDialect, Dialect, FracasDialect
 from bench.load import Client, Load, Player, Show
 from bench.process import Server, fracas, scratch
 from fracas.engine import FracasError

@@ -9,7 +9,7 @@ from bench.probe import probing
 from bench.process import fracas, scratch
 from bench.scenarios import write_long_fight
 from bench.trials import Figure, Sizes, await_ends, start_autopilots, swarm
-from fracas.clients.swarm.heard import Heard, ends_fight
+from fracas.clients.swarm.messages import Heard, ends_fight
 from fracas.clients.swarm.report import Report
 from fracas.engine.registry import find_mode
 

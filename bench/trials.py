@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bench.load import Client, Load
 from bench.process import Server
-from fracas.clients.swarm.heard import Heard, ends_fight
+from fracas.clients.swarm.messages import Heard, ends_fight
 from fracas.clients.swarm.plan import Plan
 from fracas.clients.swarm.report import Report
 from fracas.clients.swarm.run import run_swarm

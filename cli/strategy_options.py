@@ -35,7 +35,7 @@ ScriptSeconds = Annotated[
 
 def script_for(mode: str, script: Path | None, strategy: str | None) -> Path | None:
     """The file to run, if these options stand for one."""
-    from fracas.clients.script import ready_scripts
+    from fracas.clients.bots.script import ready_scripts
 
     if script and strategy:
         raise FracasError("give --script or --strategy, not both")

@@ -1,9 +1,9 @@
 """The Python SDK, bots, the load tool and the terminal client."""
 
-from fracas.clients.client import Client, Entrant, connect
-from fracas.clients.errors import Disconnected, ServerError, StreamError
-from fracas.clients.fight import LiveFight, Moment, Prompt
-from fracas.clients.link import LinkState
+from fracas.clients.sdk.client import Client, Entrant, connect
+from fracas.clients.sdk.errors import Disconnected, ServerError, StreamError
+from fracas.clients.sdk.fight import LiveFight, Moment, Prompt
+from fracas.clients.sdk.link import LinkState
 from fracas.engine import FracasError
 from fracas.engine.scene import Scene
 

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from fracas.cli.balance import wording
-from fracas.clients.errors import printable
+from fracas.clients.sdk.errors import printable
 from fracas.engine.balance.report import Change, Matchup, Report, WinRate
 
 STYLES = {"strong": "bold red", "weak": "bold blue", "fair": "green", "unsure": "dim"}

@@ -43,8 +43,8 @@ def bot(
     import itertools
 
     from fracas.clients import connect
-    from fracas.clients.bot import at_random, autopilot_for, play, scripted
-    from fracas.clients.script import Script
+    from fracas.clients.bots.play import at_random, autopilot_for, play, scripted
+    from fracas.clients.bots.script import Script
     from fracas.clients.terminal.drawings import spelt_out
     from fracas.engine.registry import find_mode
 

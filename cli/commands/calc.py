@@ -10,7 +10,7 @@ import msgspec
 import typer
 
 from fracas.cli.options import ContentOption, JsonOption
-from fracas.clients.terminal.ink import harmless
+from fracas.clients.terminal.text import harmless
 from fracas.engine import Data, FracasError
 from fracas.engine.content.loading import load_contents
 from fracas.engine.registry import find_mode, installed_modes

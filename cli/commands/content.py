@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from fracas.cli.options import ContentOption, JsonOption
-from fracas.clients.terminal.ink import harmless
+from fracas.clients.terminal.text import harmless
 from fracas.engine import Data, FracasError
 from fracas.engine.content.folder import settings_name
 from fracas.engine.content.loading import Reading, read_folder

@@ -21,8 +21,8 @@ from fracas.cli.strategy_options import (
     script_for,
 )
 from fracas.clients.terminal.drawings import spelt_out
-from fracas.clients.terminal.ink import ordinal
 from fracas.clients.terminal.narration import narrate
+from fracas.clients.terminal.text import ordinal
 from fracas.engine import FracasError
 from fracas.engine.commands import Seat
 from fracas.engine.content import load_content
@@ -49,8 +49,8 @@ def simulate(
 
     Example: fracas simulate arena --seed 42
     """
-    from fracas.clients.bot import offline
-    from fracas.clients.script import Script
+    from fracas.clients.bots.play import offline
+    from fracas.clients.bots.script import Script
 
     if seed is None:
         seed = uuid4().hex[:8]

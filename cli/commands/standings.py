@@ -14,9 +14,9 @@ from fracas.cli.commands.play import Config, config_folder
 from fracas.cli.options import JsonOption, ModeArgument
 from fracas.clients import Client, connect
 from fracas.clients.terminal.identity import usual_guest
-from fracas.clients.terminal.ink import harmless
 from fracas.clients.terminal.screen import plain_console
 from fracas.clients.terminal.tables import fights_table, history_table, leaderboard_table
+from fracas.clients.terminal.text import harmless
 from fracas.engine import FracasError
 from fracas.engine.errors import unknown
 from fracas.net.wire.replies import Fights, History, Leaderboard, Results

@@ -5,7 +5,7 @@ from typing import Any
 from rich.table import Table
 from rich.text import Text
 
-from fracas.clients.errors import printable
+from fracas.clients.sdk.errors import printable
 from fracas.clients.swarm.plan import Plan
 from fracas.clients.swarm.tally import Tally
 from fracas.clients.swarm.worker import Progress

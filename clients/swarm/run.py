@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection, wait
 
 from msgspec.structs import replace
 
-from fracas.clients.client import connect
+from fracas.clients.sdk.client import connect
 from fracas.clients.swarm.plan import Plan
 from fracas.clients.swarm.report import Report
 from fracas.clients.swarm.worker import SETTLE_SECONDS, Stage, work

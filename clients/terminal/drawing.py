@@ -10,7 +10,7 @@ from typing import ClassVar
 
 from rich.text import Text
 
-from fracas.clients.terminal.ink import fitted, side_colour, side_name
+from fracas.clients.terminal.text import fitted, side_colour, side_name
 from fracas.engine import Action, Data, Event, FracasError, Turn, fighter_in
 from fracas.engine.scene import Scene
 

@@ -13,8 +13,8 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
-from fracas.clients.client import Client, connect
-from fracas.clients.errors import ServerError
+from fracas.clients.sdk.client import Client, connect
+from fracas.clients.sdk.errors import ServerError
 from fracas.engine import FracasError
 
 MAX_AT_ONCE = 100

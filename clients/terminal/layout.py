@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from fracas.clients.link import LinkState
-from fracas.clients.terminal.ink import fitted
+from fracas.clients.sdk.link import LinkState
+from fracas.clients.terminal.text import fitted
 
 LINK_LIGHTS = {
     LinkState.CONNECTING: Text("○ connecting", "yellow"),

@@ -10,10 +10,10 @@ from msgspec import Struct
 from rich.text import Text
 
 from fracas.clients import Client, LiveFight, ServerError
-from fracas.clients.terminal.desk import Desk, Quit
+from fracas.clients.terminal.command_line import Desk, Quit
 from fracas.clients.terminal.drawings import drawing_for, spelt_out
 from fracas.clients.terminal.layout import banner, in_columns, indented, padded, page_of
-from fracas.clients.terminal.race import race
+from fracas.clients.terminal.tasks import race
 from fracas.engine import FracasError
 from fracas.net.wire import replies
 

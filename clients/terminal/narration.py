@@ -6,7 +6,7 @@ from rich.text import Text
 
 from fracas.clients.terminal.drawing import Drawing
 from fracas.clients.terminal.drawings import drawing_for
-from fracas.clients.terminal.ink import harmless_line, side_name
+from fracas.clients.terminal.text import harmless_line, side_name
 from fracas.engine import Event
 from fracas.engine.registry import installed_modes
 from fracas.engine.scene import Scene

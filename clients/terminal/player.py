@@ -8,14 +8,14 @@ from typing import NoReturn
 from rich.text import Text
 
 from fracas.clients import Client, LiveFight, Prompt, ServerError
-from fracas.clients.changes import Changes
-from fracas.clients.terminal.coverage import Coverage, transcribe_link
-from fracas.clients.terminal.desk import Desk, Quit
-from fracas.clients.terminal.ink import life_bar, ordinal
+from fracas.clients.sdk.changes import Changes
+from fracas.clients.terminal.command_line import Desk, Quit
+from fracas.clients.terminal.fight_view import Coverage, transcribe_link
 from fracas.clients.terminal.layout import in_columns, indented, padded, page_of, rule
 from fracas.clients.terminal.lobby import Lobby, Wish
-from fracas.clients.terminal.race import race
 from fracas.clients.terminal.screen import Screen
+from fracas.clients.terminal.tasks import race
+from fracas.clients.terminal.text import life_bar, ordinal
 from fracas.engine import Event, FracasError
 from fracas.engine.errors import unknown
 

@@ -17,10 +17,10 @@ from rich.console import Console, Group
 from rich.live import Live
 from rich.text import Text
 
-from fracas.clients.terminal.ink import fitted, harmless_line
 from fracas.clients.terminal.keyboard import Keyboard, at_the_keys
 from fracas.clients.terminal.layout import padded
-from fracas.clients.terminal.race import race
+from fracas.clients.terminal.tasks import race
+from fracas.clients.terminal.text import fitted, harmless_line
 
 Layout: TypeAlias = Callable[[int, int], list[Text]]
 """The lines that fill a width and a height."""

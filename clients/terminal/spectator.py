@@ -7,10 +7,10 @@ from urllib.parse import urljoin, urlsplit
 from rich.text import Text
 
 from fracas.clients import Client, LiveFight, ServerError
-from fracas.clients.terminal.coverage import Coverage, transcribe_link
+from fracas.clients.terminal.fight_view import Coverage, transcribe_link
 from fracas.clients.terminal.layout import banner, key_hints, padded
-from fracas.clients.terminal.race import race
 from fracas.clients.terminal.screen import Screen
+from fracas.clients.terminal.tasks import race
 
 POLL_SECONDS = 0.5
 RESULT_SECONDS = 3.0

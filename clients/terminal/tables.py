@@ -5,7 +5,7 @@ from datetime import datetime
 
 from rich.text import Text
 
-from fracas.clients.terminal.ink import fitted, harmless, ordinal
+from fracas.clients.terminal.text import fitted, harmless, ordinal
 from fracas.net.wire.replies import FightRow, HistoryRow, LeaderboardRow, Side
 
 WIDEST_NAME = 16

@@ -17,7 +17,7 @@ if not hasattr(os, "sched_setaffinity"):
     pytest.skip("needs Linux, to pin processes to cores", allow_module_level=True)
 
 from bench import capacity, ratios
-from bench.earpiece import Earpiece
+from bench.spectator_socket import Earpiece
 
 
 def test_every_scenario_counts_work_at_the_receivers(tmp_path):

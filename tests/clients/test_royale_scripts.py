@@ -9,8 +9,8 @@ import pytest
 from typer.testing import CliRunner
 
 from fracas.cli.main import app
+from fracas.clients.bots.script import ready_scripts
 from fracas.clients.royale import Battle
-from fracas.clients.script import ready_scripts
 from fracas.engine import FracasError
 from fracas.engine.offline import play_out
 from tests.engine.royale.royale_rig import Scenario, chip, effect, move, shipped_fight, truce, use

@@ -1,6 +1,6 @@
 import pytest
 
-from fracas.clients.script import Script, ScriptFailed
+from fracas.clients.bots.script import Script, ScriptFailed
 from fracas.engine import FracasError, Turn
 
 MOODY = """\

@@ -128,7 +128,7 @@ async def test_a_match_made_while_the_link_was_dead_is_found(server):
 
 
 async def test_heartbeats_keep_a_link_through_a_proxy_that_closes_idle_ones(serve, monkeypatch):
-    monkeypatch.setattr("fracas.clients.client.REQUEUE_SECONDS", 600)  # That is traffic too.
+    monkeypatch.setattr("fracas.clients.sdk.client.REQUEUE_SECONDS", 600)  # That is traffic too.
     server = serve(heartbeat_seconds=2)
     async with Proxy(server.port, idle_seconds=5) as proxy, connect(proxy.url) as client:
         await client.queue("arena")

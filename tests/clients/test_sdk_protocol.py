@@ -9,7 +9,7 @@ import time
 import pytest
 
 from fracas.clients import Disconnected, LinkState, ServerError, StreamError, connect
-from fracas.clients.link import LONGEST_BACKOFF_SECONDS, backoff
+from fracas.clients.sdk.link import LONGEST_BACKOFF_SECONDS, backoff
 from fracas.engine import FracasError
 from tests.clients.mock_server import ENDING, OPENING, mock_server
 
@@ -67,7 +67,7 @@ async def test_a_gap_or_a_repeat_is_an_error(mock, fight, seq):
 
 
 async def test_a_reader_that_falls_too_far_behind_is_told(mock, client, monkeypatch):
-    monkeypatch.setattr("fracas.clients.fight.MAX_UNREAD_EVENTS", 3)
+    monkeypatch.setattr("fracas.clients.sdk.fight.MAX_UNREAD_EVENTS", 3)
     await mock.match()
     fight = await client.matched()
     await mock.events(2, NOISE, NOISE, ENDING)
@@ -157,7 +157,7 @@ async def test_other_close_codes_lead_to_a_resume(mock, client, fight, code):
 async def test_a_ticket_is_renewed_with_its_key_until_it_leads_to_a_fight(
     mock, client, monkeypatch
 ):
-    monkeypatch.setattr("fracas.clients.client.REQUEUE_SECONDS", 0.01)
+    monkeypatch.setattr("fracas.clients.sdk.client.REQUEUE_SECONDS", 0.01)
     playing = asyncio.create_task(client.play("arena"))
     first = await mock.answer("queue", "queued", mode="arena", tier="open")
     second = await mock.answer("queue", "queued", mode="arena", tier="open", fight="f")

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 import msgpack
 from websockets.uri import parse_uri
 
-from fracas.clients.swarm.members import Bot, Crowd, Spectator
+from fracas.clients.swarm.clients import Bot, Crowd, Spectator
 from fracas.clients.swarm.plan import Plan
 from fracas.net.wire.requests import Act
 from fracas.store.records import unpack_command, unpack_events

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from fracas.clients.terminal.drawing import Drawing, menu_index
-from fracas.clients.terminal.ink import (
+from fracas.clients.terminal.text import (
     counted,
     fighter_name,
     fitted,

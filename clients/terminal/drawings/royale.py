@@ -6,10 +6,10 @@ from rich.text import Text
 
 from fracas.clients.royale import Battle
 from fracas.clients.terminal.drawing import Drawing, menu_index
-from fracas.clients.terminal.ink import counted, fitted, life_bar, side_colour
 from fracas.clients.terminal.layout import in_columns
-from fracas.clients.terminal.leek_board import ACROSS, MARGIN, BoardSketch, letter, token
-from fracas.clients.terminal.leek_commands import COMMANDS, action_for, label
+from fracas.clients.terminal.royale_board import ACROSS, MARGIN, BoardSketch, letter, token
+from fracas.clients.terminal.royale_commands import COMMANDS, action_for, label
+from fracas.clients.terminal.text import counted, fitted, life_bar, side_colour
 from fracas.engine import Action, Data, Event, FracasError, Turn, fighter_in
 from fracas.engine.errors import unknown
 from fracas.engine.royale.board import distance

@@ -6,9 +6,9 @@ from rich.text import Text
 
 from fracas.clients.terminal.drawing import Drawing
 from fracas.clients.terminal.drawings import drawing_for
-from fracas.clients.terminal.ink import life_bar, ordinal
 from fracas.clients.terminal.layout import in_columns, page_of
 from fracas.clients.terminal.narration import Narrator, narrate
+from fracas.clients.terminal.text import life_bar, ordinal
 from fracas.engine import FracasError, Turn
 from fracas.engine.commands import Seat
 from fracas.engine.content import load_content

@@ -13,7 +13,7 @@ from websockets.frames import BINARY, DATA_OPCODES, Frame
 from websockets.protocol import OPEN
 from websockets.uri import WebSocketURI
 
-from fracas.clients.link import MAX_MESSAGE_BYTES
+from fracas.clients.sdk.link import MAX_MESSAGE_BYTES
 
 
 class Line(asyncio.Protocol):

@@ -3,7 +3,7 @@
 import re
 
 from fracas.clients.royale import Battle, Cell, Entity
-from fracas.clients.terminal.leek_board import letter
+from fracas.clients.terminal.royale_board import letter
 from fracas.engine import Action, FracasError
 from fracas.engine.errors import unknown
 from fracas.engine.royale.actions import equip, move, use_at

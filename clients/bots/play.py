@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 import msgspec
 
-from fracas.clients.errors import ServerError
-from fracas.clients.fight import LiveFight, Prompt
-from fracas.clients.script import Script, ScriptFailed
+from fracas.clients.bots.script import Script, ScriptFailed
+from fracas.clients.sdk.errors import ServerError
+from fracas.clients.sdk.fight import LiveFight, Prompt
 from fracas.engine import Action, Dice, FracasError, Game, IllegalAction, Turn
 from fracas.engine.offline import Strategy
 from fracas.engine.registry import find_mode

@@ -8,9 +8,9 @@ from collections.abc import AsyncIterator
 import msgspec
 from msgspec import Struct
 
-from fracas.clients.changes import Changes
-from fracas.clients.errors import Disconnected, ServerError, StreamError
-from fracas.clients.link import Link
+from fracas.clients.sdk.changes import Changes
+from fracas.clients.sdk.errors import Disconnected, ServerError, StreamError
+from fracas.clients.sdk.link import Link
 from fracas.engine import Action, Data, Event, FracasError, Turn
 from fracas.engine.registry import installed_modes
 from fracas.engine.scene import Scene

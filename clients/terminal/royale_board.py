@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 
 from rich.text import Text
 
-from fracas.clients.terminal.ink import side_colour
+from fracas.clients.terminal.text import side_colour
 from fracas.engine import Data, View
 from fracas.engine.royale.board import RADIUS, Cell, on_board
 

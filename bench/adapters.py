@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from msgspec import msgpack
 from websockets import Subprotocol
 
-from fracas.clients.swarm.heard import Heard, decode
+from fracas.clients.swarm.messages import Heard, decode
 from fracas.engine import FracasError
 from fracas.net.wire.codes import MSGPACK
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from websockets.frames import BINARY, Frame
 from websockets.protocol import CLIENT, Protocol
 
-from fracas.clients.swarm.line import Line
+from fracas.clients.swarm.websocket import Line
 
 
 class Earpiece(Line):

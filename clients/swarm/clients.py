@@ -11,12 +11,12 @@ from msgspec import DecodeError, Raw, msgpack
 from websockets import Subprotocol
 from websockets.uri import parse_uri
 
-from fracas.clients.client import REQUEUE_SECONDS
-from fracas.clients.link import SILENT_HEARTBEATS, backoff
-from fracas.clients.swarm.heard import Heard, decode, ends_fight
-from fracas.clients.swarm.line import Line
+from fracas.clients.sdk.client import REQUEUE_SECONDS
+from fracas.clients.sdk.link import SILENT_HEARTBEATS, backoff
+from fracas.clients.swarm.messages import Heard, decode, ends_fight
 from fracas.clients.swarm.plan import Plan
 from fracas.clients.swarm.tally import Tally
+from fracas.clients.swarm.websocket import Line
 from fracas.net.wire import requests
 from fracas.net.wire.codes import MSGPACK, Close
 

@@ -20,8 +20,8 @@ from websockets import ConnectionClosed, InvalidStatus, InvalidURI, Subprotocol,
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.uri import parse_uri
 
-from fracas.clients.changes import Changes
-from fracas.clients.errors import Disconnected, ServerError, StreamError
+from fracas.clients.sdk.changes import Changes
+from fracas.clients.sdk.errors import Disconnected, ServerError, StreamError
 from fracas.engine import FracasError
 from fracas.net.wire.codes import FINAL, MSGPACK, Close
 from fracas.net.wire.replies import Error, Reply, ServerMessage, Welcome

@@ -35,7 +35,7 @@ class ScriptFailed(FracasError):
 
 def ready_scripts(mode: str) -> dict[str, Path]:
     """The scripts that come with Fracas for a mode, by name."""
-    files = sorted(Path(__file__).parent.glob("*/strategies/[a-z]*.py"))
+    files = sorted(Path(__file__).parents[1].glob("*/strategies/[a-z]*.py"))
     return {file.stem: file for file in files if file.parents[1].name == mode}
 
 

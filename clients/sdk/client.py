@@ -8,10 +8,10 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Literal
 
-from fracas.clients.changes import Changes
-from fracas.clients.errors import Disconnected, ServerError
-from fracas.clients.fight import LiveFight
-from fracas.clients.link import Link, LinkState, TokenSource
+from fracas.clients.sdk.changes import Changes
+from fracas.clients.sdk.errors import Disconnected, ServerError
+from fracas.clients.sdk.fight import LiveFight
+from fracas.clients.sdk.link import Link, LinkState, TokenSource
 from fracas.engine import Data, FracasError
 from fracas.net.wire import replies, requests
 from fracas.net.wire.requests import Entrant as Entrant

@@ -1,0 +1,1 @@
+"""Playing fights with a strategy, and running users' scripts."""
