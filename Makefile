@@ -3,7 +3,7 @@ PORT ?= 8765
 BIN := .venv/bin
 FOLDERS := actors cli clients engine net server store
 
-.PHONY: setup demo cluster test lint format
+.PHONY: setup demo cluster test test-slow test-all lint format
 
 setup: .venv/ready
 
@@ -40,8 +40,16 @@ cluster: setup
 	@exec $(BIN)/python deploy/local_cluster.py --port $(PORT) $(ARGS)
 
 # Many tests wait for a server or a clock, so workers may outnumber cores.
+PYTEST := $(BIN)/pytest --numprocesses 4 --dist worksteal
+
 test: setup
-	$(BIN)/pytest --numprocesses 4 --dist worksteal
+	$(PYTEST) -m 'not slow' $(ARGS)
+
+test-slow: setup
+	$(PYTEST) -m slow $(ARGS)
+
+test-all: setup
+	$(PYTEST) $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check

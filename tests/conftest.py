@@ -1,4 +1,5 @@
 import itertools
+import os
 import signal
 
 import pytest
@@ -8,6 +9,8 @@ from tests.rig.server import Server
 from tests.rig.services import Postgres
 from tests.rig.wire import MSGPACK, Wire
 
+pytest_plugins = ["tests.rig.no_skips_in_ci"]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
 )
@@ -15,6 +18,9 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and so would every program that a test sends one.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# Tests start Fracas hundreds of times, and compiling it anew would be a third of each start.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture

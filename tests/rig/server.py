@@ -8,7 +8,10 @@ import sys
 import time
 import urllib.error
 import urllib.request
+from functools import cache
 from pathlib import Path
+
+from tests.rig.manual import ROOT
 
 FRACAS = str(Path(sys.executable).with_name("fracas"))
 # With -P, the modules beside the script cannot shadow others.
@@ -19,6 +22,12 @@ def fracas(*arguments, **options):
     """Run the command to its end."""
     command = [FRACAS, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=170, **options)
+
+
+@cache
+def _source_of_the_server():
+    folders = "actors", "cli", "net", "server", "store"
+    return "".join(f.read_text("utf-8") for each in folders for f in (ROOT / each).rglob("*.py"))
 
 
 class Server:
@@ -93,7 +102,9 @@ class Server:
         self.process.send_signal(signal.SIGCONT)
 
     def logged(self, event):
-        """The log's lines about `event`."""
+        """The log's lines about `event`, which must be one that the server can log."""
+        if f'"{event}"' not in _source_of_the_server():
+            raise LookupError(f"the server never logs {event!r}")
         whole_lines = self.log_file.read_text().split("\n")[:-1]
         lines = (json.loads(line) for line in whole_lines if line.startswith("{"))
         return [line for line in lines if line["event"] == event]
@@ -106,8 +117,11 @@ class Server:
         except urllib.error.HTTPError as error:
             return error.code, error.read().decode()
 
+    def metrics(self):
+        """Every sample by name. One with labels is there only once it has been counted."""
+        lines = (line for line in self.get("/metrics")[1].splitlines() if not line.startswith("#"))
+        return {name: float(value) for name, value in (line.rsplit(" ", 1) for line in lines)}
+
     def metric(self, name):
-        for line in self.get("/metrics")[1].splitlines():
-            if line.startswith(f"{name} "):
-                return float(line.split()[-1])
-        return 0.0
+        """A sample's value. A name that is not reported is a KeyError."""
+        return self.metrics()[name]

@@ -151,7 +151,7 @@ async def test_a_stalled_reader_is_dropped_and_resumes_a_long_replay(serve_fault
     await stalled.ask("watch", fight=fight, after=0)
     stalled.socket.transport.pause_reading()
     dropped = 'fracas_drops_total{reason="too_slow"}'
-    while not server.metric(dropped):
+    while dropped not in server.metrics():
         for player in players * 10:
             await player.answer(await player.take("prompt"), SHOUT)
     stalled.socket.transport.resume_reading()

@@ -73,7 +73,7 @@ async def test_the_server_gives_up_on_a_silent_link_and_keeps_a_quiet_one(serve,
     dead, quiet = await dial(server), await dial(server)
     await dead.ask("queue", mode="arena")
     dead.socket.transport.pause_reading()
-    await eventually(lambda: server.metric('fracas_drops_total{reason="silent"}'))
+    await eventually(lambda: 'fracas_drops_total{reason="silent"}' in server.metrics())
     assert server.metric("fracas_tickets") == 0
     dead.socket.transport.resume_reading()
     assert await dead.closed() == 4002
