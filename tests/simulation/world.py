@@ -175,7 +175,7 @@ def simulate(seed):
         broken.append(context.get("exception") or AssertionError(context["message"]))
         main.cancel()
 
-    async def run():
+    async def run_world():
         nonlocal main
         main = asyncio.current_task()
         asyncio.get_running_loop().set_exception_handler(on_exception)
@@ -196,7 +196,7 @@ def simulate(seed):
         asyncio.Runner(loop_factory=virtual_loop) as runner,
     ):
         try:
-            outcome = runner.run(run())
+            outcome = runner.run(run_world())
         except (AssertionError, asyncio.CancelledError) as error:
             broken.append(error)
     # Supervision catches what a check raises inside an actor, and logs it.
