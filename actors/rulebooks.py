@@ -70,7 +70,7 @@ class Rulebooks:
     def keep(self) -> Query[None]:
         """Store today's content, before any fight begins with it."""
         for book in self.current.values():
-            yield from journal.keep_content(book.packed)
+            yield from journal.save_content(book.packed)
 
     def cached(self, mode: str, digest: str) -> Rulebook | None:
         return self._versions.get((mode, digest))

@@ -1,4 +1,4 @@
-"""Appending to the journal when several nodes could.
+"""Fencing: only the node that holds a fight's lease can append to its journal.
 
 An entry is written only by the statement that also moves its fight's lease on from the entry
 before, for the node that holds the lease. The row lock orders that against an adoption, so the next
@@ -31,7 +31,7 @@ INSERT INTO entries SELECT * FROM passed RETURNING fight
 
 
 def needs_transaction(appends: Sequence[Append]) -> bool:
-    """Most commits are plain turns, and one statement."""
+    """Most commits hold only plain turns, which take one statement and no transaction."""
     return any(item.new_fight or item.result or item.sides_out for item in appends)
 
 
@@ -43,7 +43,7 @@ def append(node: str, appends: Sequence[Append]) -> Query[set[str]]:
     written = {row[0] for row in (yield _APPEND, (node, *columns))}
     refused = set()
     for item in appends:
-        if item.fight not in written and not (yield from _landed_before(item)):
+        if item.fight not in written and not (yield from _already_committed(item)):
             refused.add(item.fight)
     if len(written) + len(refused) < len(appends):
         # The earlier commit may not have reached the standby. A new one waits until it has.
@@ -53,10 +53,10 @@ def append(node: str, appends: Sequence[Append]) -> Query[set[str]]:
         yield from presence.add_match_notices(opened)
     if ended := [item.fight for item in accepted if item.result]:
         yield "DELETE FROM leases WHERE fight = ANY($1)", (ended,)
-    # Last, since a result takes a lock that all nodes share.
+    # Results come last, because each takes a lock that all nodes share.
     for item in accepted:
         if item.result or item.sides_out:
-            yield from journal.settle(item)
+            yield from journal.record_outcome(item)
     return refused
 
 
@@ -77,7 +77,7 @@ def _open(node: str, openings: Sequence[Append]) -> Query[None]:
     )
 
 
-def _landed_before(item: Append) -> Query[bool]:
+def _already_committed(item: Append) -> Query[bool]:
     """Tell the retry of a commit whose answer was lost from the write of a stale owner."""
     entry = item.entry
     rows = yield (

@@ -44,7 +44,7 @@ def live(mode: str | None, before: tuple[int, str] | None, limit: int) -> Query[
 def finished(modes: Sequence[str], before: int, limit: int) -> Query[list[FightRecord]]:
     """Public finished fights, newest first.
 
-    A mode at a time, since that index holds no private fights, however many there are to skip.
+    Each mode is queried apart, because the index by mode leaves out private fights.
     """
     rows: list[Row] = []
     for mode in modes:
@@ -81,13 +81,13 @@ def history(player: str, with_private: bool, before: int, limit: int) -> Query[l
 
 
 def started_by(key: str) -> Query[str | None]:
-    """The fight that a backend's key has started, if it got that far."""
+    """The fight that a backend's idempotency key has started, if it got that far."""
     rows = yield "SELECT id FROM start_keys JOIN fights ON id = fight WHERE start_key = $1", (key,)
     return str(rows[0][0]) if rows else None
 
 
 def claim_start_key(key: str, fight: str) -> Query[str]:
-    """The fight that a backend's key stands for: `fight`, if the key is new."""
+    """The fight that a backend's idempotency key stands for: `fight`, if the key is new."""
     yield from insert("start_keys", [(key, fight)])
     rows = yield "SELECT fight FROM start_keys WHERE start_key = $1", (key,)
     return str(rows[0][0])

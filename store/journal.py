@@ -1,4 +1,4 @@
-"""Writing and reading fights' entries. Every write here can be repeated with no further effect."""
+"""Writing and reading fights' entries. Every write here is idempotent."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,7 @@ def append(appends: Sequence[Append]) -> Query[set[str]]:
     yield from insert("entries", [(item.fight, *astuple(item.entry)) for item in accepted])
     for item in accepted:
         if item.result or item.sides_out:
-            yield from settle(item)
+            yield from record_outcome(item)
     return refused
 
 
@@ -56,7 +56,7 @@ def open_fight(new_fight: NewFight, at_ms: int) -> Query[bool]:
     return True
 
 
-def settle(item: Append) -> Query[None]:
+def record_outcome(item: Append) -> Query[None]:
     """Record what an entry decided: the whole fight, or that some sides are out of it."""
     if item.result:
         yield from _finish(item.fight, item.result, item.entry.at_ms)
@@ -83,7 +83,7 @@ def _finish(fight: str, result: Event, at_ms: int) -> Query[None]:
         yield from ratings.rate(fight, finished[0][0], result["places"])
 
 
-def keep_content(content: PackedContent) -> Query[None]:
+def save_content(content: PackedContent) -> Query[None]:
     yield from insert("contents", [(content.digest, content.body)])
 
 

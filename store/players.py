@@ -1,4 +1,4 @@
-"""Players: who they are, where they stand, and how they are forgotten."""
+"""Queries on players: accounts, guests, their seats and erasure."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ class Player(Struct, frozen=True):
 
 
 class Guest(Struct, frozen=True):
-    """`seen_ms` is None once it is known to have played, and so is kept for good."""
+    """`seen_ms` is None once it is known to have played, after which it never expires."""
 
     player: Player
     seen_ms: int | None
@@ -33,7 +33,7 @@ class Seated(Struct, frozen=True):
 
 
 class Standing(Struct, frozen=True):
-    """`rating` is None for a newcomer. `keyed_fight` is where the queue key has already led."""
+    """`rating` is None for a newcomer. `keyed_fight` is the fight that has used the queue key."""
 
     rating: int | None
     fights_playing: int
@@ -97,8 +97,8 @@ def standing(player: str, mode: str, key: str | None) -> Query[Standing]:
     return Standing(*rows[0])
 
 
-def keyed_elsewhere(new_fight: NewFight) -> Query[set[str]]:
-    """The players of a fight whose queue keys have led to other fights."""
+def with_used_keys(new_fight: NewFight) -> Query[set[str]]:
+    """The players of a new fight whose idempotency keys another fight has already used."""
     found = set()
     for seat, key in zip(new_fight.setup.seats, new_fight.keys, strict=False):
         if seat.player is not None:
@@ -112,7 +112,7 @@ def forget_idle_guests(seen_before_ms: int, limit: int) -> Query[int]:
     """Go through up to `limit` absent guests, and count them. Those who have played stay."""
     absent = yield "SELECT id FROM players WHERE seen_ms < $1 LIMIT $2", (seen_before_ms, limit)
     for (player,) in absent:
-        # The time again, since on PostgreSQL the guest may have signed in meanwhile.
+        # Check the time again, because on PostgreSQL the guest may have signed in meanwhile.
         yield (
             "DELETE FROM players WHERE id = $1 AND seen_ms < $2"
             " AND NOT EXISTS (SELECT 1 FROM seats WHERE player = $1)"
@@ -143,12 +143,12 @@ def erase_from_fights(player: str) -> Query[bool]:
         (player,),
     )
     for fight, side, setup in rows:
-        yield from _vacate(fight, side, setup)
+        yield from _erase_seat(fight, side, setup)
     yield "DELETE FROM ratings WHERE player = $1", (player,)
     return len(rows) < FIGHTS_PER_ERASURE
 
 
-def _vacate(fight: str, side: int, packed_setup: bytes) -> Query[None]:
+def _erase_seat(fight: str, side: int, packed_setup: bytes) -> Query[None]:
     setup = unpack_setup(packed_setup)
     seats = list(setup.seats)
     seats[side] = replace(seats[side], player=None, name=ERASED_NAME)

@@ -30,7 +30,7 @@ _SESSION = f"""
 SET idle_in_transaction_session_timeout = '2s';
 SET statement_timeout = '{ANSWER_SECONDS}s';
 SET default_transaction_isolation = 'read committed';
--- Every query has its index. A plan made while a table was small would outlast its growth.
+-- Every query has an index. A sequential scan planned for a small table would stay cached.
 SET enable_seqscan = off;
 SET jit = off;
 SELECT set_config('synchronous_commit', 'on', FALSE)
@@ -53,9 +53,9 @@ class PostgresStore:
         self.writable = True
         self.node = secrets.token_hex(6)
         self.place = public_part(url)
-        self._general = _Lane(url, self.node, GENERAL_CONNECTIONS)
-        self._coordination = _Lane(url, self.node, COORDINATION_CONNECTIONS)
-        self._journal = _Lane(url, self.node, 1)
+        self._general = _Pool(url, self.node, GENERAL_CONNECTIONS)
+        self._coordination = _Pool(url, self.node, COORDINATION_CONNECTIONS)
+        self._journal = _Pool(url, self.node, 1)
 
     @classmethod
     async def open(cls, url: str, to_read: bool = False) -> Self:
@@ -88,12 +88,12 @@ class PostgresStore:
         return await self._coordination.run(query, atomic)
 
     async def close(self) -> None:
-        for lane in self._general, self._coordination, self._journal:
-            await lane.close()
+        for pool in self._general, self._coordination, self._journal:
+            await pool.close()
 
-    async def _write(self, lane: "_Lane", query: Query[T], atomic: bool) -> T:
+    async def _write(self, pool: "_Pool", query: Query[T], atomic: bool) -> T:
         try:
-            result = await lane.run(query, atomic)
+            result = await pool.run(query, atomic)
         except StoreUnavailable:
             self.writable = False
             raise
@@ -101,8 +101,8 @@ class PostgresStore:
         return result
 
 
-class _Lane:
-    """A few connections, first come first served.
+class _Pool:
+    """A connection pool that serves queries in order of arrival.
 
     asyncpg's pool lets newcomers overtake, so that under load some queries wait until they fail.
     """
@@ -110,7 +110,7 @@ class _Lane:
     def __init__(self, url: str, node: str, size: int) -> None:
         self._url = url
         self._settings = {"application_name": f"fracas {node}"}
-        self._turns = asyncio.Semaphore(size)
+        self._slots = asyncio.Semaphore(size)
         self._idle: list[Connection] = []
         self._attempts: set[asyncio.Task[object]] = set()
 
@@ -134,15 +134,15 @@ class _Lane:
     async def _attempt(self, query: Query[T]) -> T | StoreUnavailable:
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
-                await self._turns.acquire()
+                await self._slots.acquire()
             try:
-                return await self._run_in_turn(query)
+                return await self._run_on_connection(query)
             finally:
-                self._turns.release()
+                self._slots.release()
         except FAILURES as error:
             return StoreUnavailable(f"PostgreSQL: {cause(error)}")
 
-    async def _run_in_turn(self, query: Query[T]) -> T:
+    async def _run_on_connection(self, query: Query[T]) -> T:
         connection = self._idle.pop() if self._idle else await self._connect()
         try:
             opening = next(query)
@@ -192,7 +192,7 @@ async def connect(url: str) -> Connection:
 
 
 async def migrate(connection: Connection, place: str, to_read: bool = False) -> None:
-    """Bring the schema up to date, within the caller's transaction. Nodes take turns at this."""
+    """Bring the schema up to date, within the caller's transaction. A lock orders the nodes."""
     if (encoding := connection.get_settings().server_encoding) not in ("UTF8", "SQL_ASCII"):
         raise FracasError(f"{place} cannot hold every name: its encoding is {encoding}, not UTF8")
     await connection.execute("SELECT pg_advisory_xact_lock($1)", MIGRATION_LOCK)
@@ -214,7 +214,7 @@ async def migrate(connection: Connection, place: str, to_read: bool = False) -> 
 
 
 def cause(error: Exception) -> str:
-    """The first line alone: the details that follow can quote a row."""
+    """Give only the error's first line, because the details after it can quote a user's row."""
     if isinstance(error, ConnectionRefusedError):
         return "nothing listens there"
     return str(error).partition("\n")[0] or "no answer in time"
@@ -228,7 +228,7 @@ def _transaction(query: Query[T]) -> Query[T]:
 
 
 async def _fetch(connection: Connection, statement: Statement) -> list[Row]:
-    """Each statement has its own time limit, or a commit too large for one would never land."""
+    """The timeout is per statement, so that a large transaction can still commit."""
     sql, parameters = statement
     # asyncpg's own limit leaves out the closing of its expired statements.
     async with asyncio.timeout(ANSWER_SECONDS):

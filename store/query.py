@@ -48,7 +48,7 @@ class Store(Protocol):
 def insert(table: str, rows: Sequence[Row], on_conflict: str = "DO NOTHING") -> Query[None]:
     """Insert many rows in few statements, each of which costs a round trip or a turn at the GIL.
 
-    They come in few sizes too, since each size must be compiled and kept.
+    The statements come in few sizes, because each size is compiled and cached separately.
     """
     while rows:
         size = min(len(rows) // SIZE_STEP * SIZE_STEP or len(rows), ROWS_PER_INSERT)

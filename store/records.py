@@ -1,4 +1,4 @@
-"""What the store takes and gives."""
+"""The records that the store writes and reads."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -62,7 +62,7 @@ class PackedContent(Struct, frozen=True):
 
 
 class NewFight(Struct, frozen=True):
-    """A fight that is about to begin. `keys` holds each side's queue key, if any."""
+    """A fight that is about to begin. `keys` holds each side's idempotency key, if any."""
 
     fight: str
     setup: Setup

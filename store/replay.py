@@ -37,12 +37,12 @@ class AlteredReplay(FracasError):
         super().__init__(f"the replay has been altered: {evidence}")
 
 
-class _Stamp(Struct, frozen=True):
+class _Format(Struct, frozen=True):
     format: str
     version: int
 
 
-class Header(_Stamp, frozen=True):
+class Header(_Format, frozen=True):
     fight: str
     setup: Setup
     content: Any
@@ -74,7 +74,7 @@ def to_file(header: Header, entries: Sequence[Entry]) -> bytes:
     lines = [msgspec.json.encode(header)]
     lines += (msgspec.json.encode(Step.of(entry)) for entry in entries)
     body = b"\n".join(lines)
-    return gzip.compress(body + b"\n" + _digest_line(body) + b"\n", compresslevel=6, mtime=0)
+    return gzip.compress(body + b"\n" + _checksum_line(body) + b"\n", compresslevel=6, mtime=0)
 
 
 def from_file(data: bytes, must_be_whole: bool = True) -> tuple[Header, list[Step]]:
@@ -89,8 +89,8 @@ def from_file(data: bytes, must_be_whole: bool = True) -> tuple[Header, list[Ste
     except FracasError:
         text = text.strip()  # It is not text, and the checks below say what it is.
     body, _, digest = re.sub(rb"\r\n?", b"\n", text).rpartition(b"\n")
-    _check_stamp(body.partition(b"\n")[0] or digest, sealed=digest.startswith(b'{"sha256":'))
-    if digest != _digest_line(body):
+    _check_format(body.partition(b"\n")[0] or digest, has_checksum=digest.startswith(b'{"sha256":'))
+    if digest != _checksum_line(body):
         raise AlteredReplay("it does not match its checksum")
     lines = io.BytesIO(body)
     try:
@@ -120,23 +120,23 @@ def first_mismatch(mode: AnyMode, header: Header, steps: Sequence[Step]) -> int 
     return None
 
 
-def _check_stamp(first_line: bytes, sealed: bool) -> None:
+def _check_format(first_line: bytes, has_checksum: bool) -> None:
     try:
-        stamp = msgspec.json.decode(first_line, type=_Stamp)
+        declared = msgspec.json.decode(first_line, type=_Format)
     except (ValueError, RecursionError):
-        stamp = None
-    if stamp is None or stamp.format != FORMAT:
-        if sealed:
+        declared = None
+    if declared is None or declared.format != FORMAT:
+        if has_checksum:
             raise AlteredReplay("its first line is not a replay's")
         raise FracasError("not a Fracas replay, or one altered beyond recognition")
-    if stamp.version != VERSION:
+    if declared.version != VERSION:
         raise FracasError(
-            f"the replay is in format {stamp.version}, and this Fracas reads {VERSION}: "
+            f"the replay is in format {declared.version}, and this Fracas reads {VERSION}: "
             "it is from a newer one, or has been altered"
         )
 
 
-def _digest_line(body: bytes) -> bytes:
+def _checksum_line(body: bytes) -> bytes:
     return msgspec.json.encode({"sha256": sha256(body).hexdigest()})
 
 

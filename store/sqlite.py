@@ -18,6 +18,8 @@ from fracas.store.records import Append
 T = TypeVar("T")
 MEMORY = ":memory:"
 APPLICATION_ID = int.from_bytes(b"Frcs")
+# The first version with RETURNING, which is the newest feature that the queries use.
+OLDEST_SQLITE = (3, 35)
 
 # Runs some queries, and gives each one's result or exception.
 Runner: TypeAlias = Callable[[sqlite3.Connection, Sequence[Query[Any]]], list[Any]]
@@ -34,6 +36,11 @@ class SqliteStore:
     @classmethod
     def open(cls, path: str) -> Self:
         """Lock, create or migrate a database. Raises `FracasError` with the reason if it cannot."""
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise FracasError(
+                f"Fracas needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, and this Python"
+                f" has {sqlite3.sqlite_version}: upgrade SQLite or Python, or use PostgreSQL"
+            )
         with ExitStack() as resources:
             try:
                 if path == MEMORY:
@@ -52,8 +59,7 @@ class SqliteStore:
     @classmethod
     def open_to_read(cls, path: str) -> Self:
         """Read a database, which a server may be using."""
-        if not Path(path).is_file():
-            raise FracasError(f"there is no database at {path}")
+        require_file(path)
         with ExitStack() as resources:
             try:
                 connection = resources.enter_context(closing(_connect(path)))
@@ -93,7 +99,7 @@ def prepare(path: str) -> sqlite3.Connection:
         migrations = _migrations(connection, path)
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
-        # Or each large insert would make a temporary file, to be able to undo itself.
+        # Otherwise each large insert would write its statement journal to a temporary file.
         connection.execute("PRAGMA temp_store = MEMORY")
         for version, script in migrations:
             connection.executescript(
@@ -106,8 +112,13 @@ def prepare(path: str) -> sqlite3.Connection:
     return connection
 
 
+def require_file(path: str) -> None:
+    if not Path(path).is_file():
+        raise FracasError(f"there is no database at {path}")
+
+
 def _check_path(path: str) -> None:
-    """SQLite has one message for all of these, and takes an empty path for a temporary file."""
+    """SQLite gives one vague error for these, and opens a temporary file for an empty path."""
     if not path:
         raise FracasError("the database's path is empty")
     if Path(path).is_dir():
@@ -134,7 +145,7 @@ def _migrations(connection: sqlite3.Connection, path: str) -> list[tuple[int, st
 
 
 def _lock(path: str) -> sqlite3.Connection:
-    """SQLite's own lock on a second file: it works everywhere, and dies with the process."""
+    """Take SQLite's own lock on a second file. It is portable, and ends with the process."""
     lock = sqlite3.connect(f"{Path(path).resolve()}-lock", isolation_level=None, timeout=0)
     try:
         lock.execute("PRAGMA journal_mode = OFF")
@@ -174,7 +185,7 @@ def read_all(connection: sqlite3.Connection, queries: Sequence[Query[Any]]) -> l
 
 
 def commit_all(connection: sqlite3.Connection, queries: Sequence[Query[Any]]) -> list[Any]:
-    """One commit for all. If a query fails, the others are told to try again."""
+    """Run the queries as one group commit. If one fails, the others get `StoreUnavailable`."""
     results: list[Any] = []
     try:
         connection.execute("BEGIN IMMEDIATE")
@@ -213,7 +224,7 @@ class _Thread:
 
     async def finish(self) -> None:
         self._jobs.put(None)
-        # Not a join on the loop's executor, which would keep the process alive if the disk hangs.
+        # Joining the thread on the loop's executor would keep the process alive if the disk hangs.
         await self._finished.wait()
 
     def _work(self) -> None:

@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from pathlib import Path
 from typing import TypeAlias
 
 from fracas.engine import FracasError
@@ -12,11 +11,11 @@ from fracas.store.leases import rules_name
 from fracas.store.postgres import Connection
 from fracas.store.query import Row
 from fracas.store.records import unpack_setup
-from fracas.store.sqlite import SqliteStore
+from fracas.store.sqlite import SqliteStore, require_file
 from fracas.store.urls import public_part
 
 Progress: TypeAlias = Callable[[int, int], None]
-"""Hears how many rows are copied, and of how many."""
+"""Called with the number of rows copied so far, and the total."""
 
 ROWS_PER_REPORT = 1000
 
@@ -24,7 +23,9 @@ ROWS_PER_REPORT = 1000
 async def transfer(path: str, url: str, progress: Progress) -> dict[str, int]:
     """Returns each table's rows. Raises `FracasError` if either side is in use or unfit."""
     place = public_part(url)
-    lock = _open_as_a_server(path)
+    require_file(path)
+    # Opening the file as a store migrates it, and locks servers out during the copy.
+    lock = SqliteStore.open(path)
     try:
         target = await postgres.connect(url)
         try:
@@ -46,13 +47,6 @@ async def transfer(path: str, url: str, progress: Progress) -> dict[str, int]:
         await lock.close()
 
 
-def _open_as_a_server(path: str) -> SqliteStore:
-    """That migrates it, and keeps servers out meanwhile."""
-    if not Path(path).is_file():
-        raise FracasError(f"there is no database at {path}")
-    return SqliteStore.open(path)
-
-
 async def _require_unused(target: Connection, place: str) -> None:
     # A server that starts now cannot take its lease until the copy is committed.
     await target.execute("SELECT FROM cluster FOR UPDATE")
@@ -65,8 +59,10 @@ async def _require_unused(target: Connection, place: str) -> None:
 async def _copy(
     source: sqlite3.Connection, target: Connection, progress: Progress
 ) -> dict[str, int]:
+    """Copy every table in the order of creation, so a foreign key finds its row."""
     tables = source.execute(
         "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'"
+        " ORDER BY rowid"
     ).fetchall()
     counts = {
         table: source.execute(f'SELECT count(*) FROM "{table}"').fetchone()[0]
@@ -97,7 +93,7 @@ async def _copy(
 
 
 async def _orphan_live_fights(target: Connection) -> None:
-    """The first node to start then adopts them."""
+    """Give each live fight a lease with no owner, so that the first node to start adopts it."""
     leases = []
     for fight, packed, number in await target.fetch(
         "SELECT id, setup, (SELECT max(number) FROM entries WHERE fight = id)"
@@ -105,4 +101,5 @@ async def _orphan_live_fights(target: Connection) -> None:
     ):
         setup = unpack_setup(packed)
         leases.append((fight, None, rules_name(setup.mode, setup.rules_version), number))
-    await target.copy_records_to_table("leases", records=leases)
+    columns = ["fight", "node", "rules", "number"]
+    await target.copy_records_to_table("leases", records=leases, columns=columns)

@@ -367,7 +367,7 @@ class Matchmaker(Actor[Mail]):
 
     async def _find_out_why(self, new_fight: NewFight, verdict: Verdict) -> Mail:
         with suppress(StoreUnavailable):
-            if spent := await self._node.store.read(players.keyed_elsewhere(new_fight)):
+            if spent := await self._node.store.read(players.with_used_keys(new_fight)):
                 return _Clashed(new_fight, spent)
             if verdict == ID_TAKEN:  # An earlier try has opened this very fight.
                 return _Opened(new_fight, DONE)

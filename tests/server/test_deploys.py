@@ -268,10 +268,10 @@ def test_a_migration_keeps_the_data_and_a_failed_one_changes_nothing(tmp_path, m
     monkeypatch.setattr(schema, "MIGRATIONS", migrations)
 
     add_column = "ALTER TABLE players ADD COLUMN motto TEXT DEFAULT 'onward';"
-    (migrations / "999-motto.sql").write_text(f"{add_column} SELECT nonsense;")
+    (migrations / "999-motto.sqlite.sql").write_text(f"{add_column} SELECT nonsense;")
     with pytest.raises(sqlite3.OperationalError):
         prepare(path)
-    (migrations / "999-motto.sql").write_text(add_column)
+    (migrations / "999-motto.sqlite.sql").write_text(add_column)
     with closing(prepare(path)) as database:
         assert database.execute("SELECT name, motto FROM players").fetchall() == [("Ada", "onward")]
         assert database.execute("PRAGMA user_version").fetchone() == (version + 1,)

@@ -74,8 +74,8 @@ async def test_a_queue_key_leads_to_one_fight(store):
     first, second = FakeFight("f", keys=("k", "k")), FakeFight("g", ("cy", "bob"), keys=("k", "k"))
     opening = first.opening()
     assert await store.append([opening, second.opening(), FakeFight("h").opening()]) == {"g"}
-    assert await store.read(players.keyed_elsewhere(second.new_fight)) == {"bob"}
-    assert await store.read(players.keyed_elsewhere(first.new_fight)) == set()
+    assert await store.read(players.with_used_keys(second.new_fight)) == {"bob"}
+    assert await store.read(players.with_used_keys(first.new_fight)) == set()
     assert [record.fight for record in await store.read(fights.unfinished())] == ["f", "h"]
     assert await store.read(journal.last_entry("g")) is None
     assert not await store.append(
@@ -99,5 +99,5 @@ async def test_a_write_that_fails_leaves_nothing(store):
 async def test_content_is_kept_once_under_its_digest(store):
     content = PackedContent.of({"name": "\0é🗡", "life": 2**40})
     for _ in range(2):
-        await store.write(journal.keep_content(content))
+        await store.write(journal.save_content(content))
     assert await store.read(journal.content(content.digest)) == content.body
