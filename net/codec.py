@@ -1,4 +1,4 @@
-"""Messages to frames, and payloads to requests, in the two encodings."""
+"""Encodes messages as frames and decodes payloads as requests, in MessagePack or JSON."""
 
 import math
 from collections.abc import Callable
@@ -21,16 +21,16 @@ _INT32 = range(-(2**31), 2**31)
 
 class Codec:
     def __init__(self, opcode: Opcode, encoding: Any, embed: Callable[[bytes], Any]) -> None:
-        """`encoding` is msgspec's module for it; `embed` readies a batch's packed events for it."""
+        """`encoding` is a module of msgspec. `embed` turns packed events into what it encodes."""
         self.opcode = opcode
         self._encode: Callable[[Struct], bytes] = encoding.Encoder().encode
-        self._decode: Callable[[bytes], AnyRequest] = encoding.Decoder(AnyRequest).decode
+        self._decode: Callable[[bytes], Request] = encoding.Decoder(AnyRequest).decode
         self._decode_id: Callable[[bytes], Request] = encoding.Decoder(Request).decode
         self._embed = embed
         self._last_batch: Batch | None = None
         self._last_frame = b""
 
-    def request(self, opcode: Opcode, payload: bytes) -> AnyRequest:
+    def request(self, opcode: Opcode, payload: bytes) -> Request:
         if opcode is not self.opcode:
             kind = self.opcode.name.lower()
             raise RequestError("bad_message", f"this connection's subprotocol takes {kind} frames")
@@ -55,7 +55,7 @@ class Codec:
         return self.frame(replies.Events(fight, batch.seq, batch.at_ms, self._embed(batch.events)))
 
     def shared_frame(self, fight: str, batch: Batch) -> bytes:
-        """A live batch is framed once, for all to whom its feed delivers it."""
+        """Frame a live batch only once, however many subscribers its feed delivers it to."""
         if batch is not self._last_batch:
             self._last_frame = self.batch_frame(fight, batch)
             self._last_batch = batch

@@ -1,9 +1,15 @@
-"""How a request's handler says no."""
+"""How a request is refused, and what the client is told when one fails."""
 
 import math
 
-from fracas.actors.messages import Refused
+import structlog
+
+from fracas.actors.messages import UNAVAILABLE, Refused
 from fracas.net.wire.replies import Error
+from fracas.net.wire.requests import Request
+from fracas.store.query import StoreUnavailable
+
+log = structlog.get_logger()
 
 MAX_MESSAGE_LENGTH = 500
 
@@ -17,3 +23,15 @@ class RequestError(Exception):
     @classmethod
     def of(cls, refused: Refused) -> "RequestError":
         return cls(refused.code, refused.reason)
+
+
+def error_reply(error: Exception, request: Request, player: str | None) -> Error:
+    """The reply to a request whose handler raised. A bug is logged, and the client sees no more."""
+    if isinstance(error, RequestError):
+        return error.error
+    if isinstance(error, StoreUnavailable):
+        return Error(UNAVAILABLE.code, UNAVAILABLE.reason)
+    log.error(
+        "request failed", request=request.__struct_config__.tag, player=player, exc_info=error
+    )
+    return Error("internal", "the server's log says why")

@@ -1,208 +1,296 @@
-"""One client's conversation: every request gets exactly one reply.
+"""One client's conversation, in which every request gets exactly one reply.
 
 An `act` goes straight to its fight. Other requests are served one at a time, in order, so a client
-may send `hello`, `queue` and `leave` without waiting.
+may send `hello`, `queue` and `leave` without waiting. The session itself serves the requests that
+concern the connection, and passes the rest to `handlers`.
 """
 
 import asyncio
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from functools import partial
 
 import structlog
 from websockets.frames import Opcode
 
 from fracas.actors import messages
-from fracas.actors.messages import UNAVAILABLE, Notice, Refused, Reply, Verdict, no_reply
-from fracas.net import translation
+from fracas.actors.messages import Notice, Refused, Verdict, no_reply
+from fracas.net import handlers
 from fracas.net.auth import Identity
 from fracas.net.codec import Codec, check_plain
-from fracas.net.errors import RequestError
+from fracas.net.errors import RequestError, error_reply
+from fracas.net.handlers import lookup
+from fracas.net.handlers.lobby import lobby_message, room_message
 from fracas.net.limits import TokenBucket
-from fracas.net.subscription import Subscription
+from fracas.net.services import Caller, Services
+from fracas.net.subscription import Start, Subscription
+from fracas.net.transport import Transport
 from fracas.net.wire import replies, requests
 from fracas.net.wire.codes import Close
-from fracas.net.wire.requests import AnyRequest, RequestId
+from fracas.net.wire.requests import Request, RequestId
+from fracas.store import players
 from fracas.store.players import Player
 from fracas.store.query import StoreUnavailable
 
-if TYPE_CHECKING:
-    from fracas.net.gateway import Gateway
-    from fracas.net.websocket.connection import Connection
-
 log = structlog.get_logger()
 
-V = TypeVar("V")
-
 MAX_UNANSWERED = 256
-ASK_SECONDS = 10
+# The welcome also lists the player's fights that ended at most this long ago.
+JUST_ENDED_MS = 15 * 60_000
 
 
 class Session:
     __slots__ = (
-        "_acts",
-        "_backlog",
         "_bucket",
+        "_early_notices",
+        "_id",
+        "_pending",
+        "_services",
+        "_subscriptions",
+        "_unanswered_acts",
         "_worker",
         "answered",
         "codec",
-        "connection",
-        "early_notices",
-        "gateway",
-        "id",
         "identity",
         "sign_in_refused",
-        "subscriptions",
+        "transport",
     )
 
-    def __init__(self, gateway: "Gateway", connection: "Connection", codec: Codec) -> None:
-        self.gateway = gateway
-        self.connection = connection
+    def __init__(self, services: Services, transport: Transport, codec: Codec) -> None:
+        self.transport = transport
         self.codec = codec
-        self.id = gateway.new_connection_id()
         self.identity: Identity | None = None
         self.answered: tuple[str, int] | None = None
         self.sign_in_refused = False
-        self.subscriptions: dict[str, Subscription] = {}
-        self.early_notices: list[Notice] | None = None
-        rate = gateway.limits.max_requests_per_second
-        self._bucket = TokenBucket(rate, gateway.node.runtime.now())
-        self._backlog: list[AnyRequest] = []
+        self._services = services
+        self._id = services.new_connection_id()
+        self._subscriptions: dict[str, Subscription] = {}
+        # Notices that come during sign-in wait here, so that the welcome is sent first.
+        self._early_notices: list[Notice] | None = None
+        rate = services.limits.max_requests_per_second
+        self._bucket = TokenBucket(rate, services.node.runtime.now())
+        self._pending: list[Request] = []
         self._worker: asyncio.Task[None] | None = None
-        self._acts = 0
+        self._unanswered_acts = 0
 
     def receive(self, opcode: Opcode, payload: bytes) -> None:
+        """Take one whole message from the client."""
         try:
             request = self.codec.request(opcode, payload)
             if type(request) is requests.Act and self.identity and self.identity.player:
-                self.act(request, self.identity.player)
-            elif too_fast := self.spend():
-                self.reply(request.id, too_fast.error)
+                self._act(self.identity.player, request)
+            elif too_fast := self.count_request():
+                self._reply(request.id, too_fast.error)
             elif type(request) is requests.Ping and self.identity:
-                self.reply(request.id, replies.Pong())
+                self._reply(request.id, replies.Pong())
             else:
-                self._enlist(request)
+                self._enqueue(request)
         except RequestError as refusal:
-            self.reply(self.codec.id_in(payload), (self.spend() or refusal).error)
+            self._reply(self.codec.id_in(payload), (self.count_request() or refusal).error)
 
-    def spend(self) -> RequestError | None:
-        """Count a request against the rate limit, and give the refusal if it is over."""
-        wait = self._bucket.spend(self.gateway.node.runtime.now())
+    def count_request(self) -> RequestError | None:
+        """Count a request against the rate limit, and return the refusal if it is over."""
+        runtime = self._services.node.runtime
+        wait = self._bucket.spend(runtime.now())
         if not wait:
             return None
-        self.gateway.node.runtime.metrics.drops.labels("rate_limited").inc()
+        runtime.metrics.drops.labels("rate_limited").inc()
         if self._bucket.abused:
-            self.connection.close(Close.ABUSE, "far too many requests")
+            self.transport.close(Close.ABUSE, "far too many requests")
         return RequestError("rate_limited", "too many requests a second", wait)
-
-    def reply(self, request_id: RequestId, reply: replies.Reply) -> None:
-        reply.re = request_id
-        self.connection.send(self.codec.frame(reply))
-
-    def act(self, request: requests.Act, player: Player) -> None:
-        """Only an answer that is not accepted counts against the rate limit."""
-        if self._acts >= MAX_UNANSWERED:
-            raise RequestError("rate_limited", "too many requests await their replies", 0.1)
-        self.check_plain(request.action)
-        node = self.gateway.node
-        began = node.runtime.now()
-
-        def answer(verdict: Verdict) -> None:
-            self._acts -= 1
-            if isinstance(verdict, Refused):
-                self.reply(request.id, (self.spend() or RequestError.of(verdict)).error)
-                return
-            self.answered = request.fight, request.prompt
-            self.reply(request.id, replies.Ack(request.fight, request.prompt))
-            if isinstance(verdict, messages.Repeated):
-                self.spend()
-            else:
-                node.runtime.metrics.turn_latency.observe(node.runtime.now() - began)
-
-        self._acts += 1
-        node.bus.ask_fight(
-            request.fight, messages.Answer(player.id, request.prompt, request.action), answer
-        )
-
-    def check_plain(self, value: object) -> None:
-        check_plain(value, self.gateway.limits.max_nesting - 1)
-
-    def player(self) -> Player:
-        if self.identity is None or self.identity.player is None:
-            raise RequestError("unauthorized", "only a player can do that")
-        return self.identity.player
-
-    async def ask(self, send: Callable[[Reply], None], expected: type[V]) -> V:
-        """Put a request on the bus and await its verdict. Any but the `expected` is a refusal."""
-        answered: asyncio.Future[Verdict] = self.gateway.node.runtime.loop.create_future()
-
-        def settle(verdict: Verdict) -> None:
-            if not answered.done():
-                answered.set_result(verdict)
-
-        send(settle)
-        timer = answered.get_loop().call_later(ASK_SECONDS, settle, UNAVAILABLE)
-        try:
-            verdict = await answered
-        finally:
-            timer.cancel()
-        if not isinstance(verdict, expected):
-            raise RequestError.of(verdict if isinstance(verdict, Refused) else UNAVAILABLE)
-        return verdict
 
     def hear(self, notice: Notice) -> None:
         """Pass on what the bus has for this session's player."""
         match notice:
             case messages.SignedIn(connection):
-                if connection != self.id:
-                    self.connection.close(Close.REPLACED, "replaced by a newer connection")
+                if connection != self._id:
+                    self.transport.close(Close.REPLACED, "replaced by a newer connection")
             case messages.Erased():
-                self.connection.close(Close.UNAUTHORIZED, "this player has been erased")
-            case _ if self.early_notices is not None:
-                self.early_notices.append(notice)
+                self.transport.close(Close.UNAUTHORIZED, "this player has been erased")
+            case _ if self._early_notices is not None:
+                self._early_notices.append(notice)
             case messages.Matched(fight, mode, side):
-                self.connection.send(self.codec.frame(replies.Matched(fight, mode, side)))
-                if fight not in self.subscriptions:
-                    Subscription(self, fight, mode, self.player().id)
+                self.transport.send(self.codec.frame(replies.Matched(fight, mode, side)))
+                if fight not in self._subscriptions:
+                    self._subscribe(Start(fight, mode, self._caller().player.id))
             case messages.LobbyState():
-                self.connection.send(self.codec.frame(translation.lobby(notice)))
+                self.transport.send(self.codec.frame(lobby_message(notice)))
             case messages.RoomState():
-                self.reply(None, translation.room(notice))
+                self._reply(None, room_message(notice))
             case Refused():
-                self.reply(None, RequestError.of(notice).error)
+                self._reply(None, RequestError.of(notice).error)
+
+    def unsubscribe(self, fight: str) -> None:
+        if subscription := self._subscriptions.pop(fight, None):
+            subscription.cancel()
 
     def end(self) -> None:
-        self._backlog.clear()
+        """The transport calls this once, when it closes."""
+        self._pending.clear()
         if self._worker:
             self._worker.cancel()
             self._worker = None
-        for subscription in list(self.subscriptions.values()):
-            subscription.cancel()
+        for fight in list(self._subscriptions):
+            self.unsubscribe(fight)
         if self.identity and (player := self.identity.player):
-            self.gateway.local_registry.disconnect(player.id, self)
-            self.gateway.node.bus.ask_matchmaker(messages.Depart(player.id, self.id), no_reply)
+            self._services.players.disconnect(player.id, self)
+            self._services.node.bus.ask_matchmaker(messages.Depart(player.id, self._id), no_reply)
 
-    def _enlist(self, request: AnyRequest) -> None:
-        if len(self._backlog) >= MAX_UNANSWERED:
-            raise RequestError("rate_limited", "too many requests await their replies", 0.1)
-        self._backlog.append(request)
+    def _reply(self, request_id: RequestId, reply: replies.Reply) -> None:
+        reply.re = request_id
+        self.transport.send(self.codec.frame(reply))
+
+    def _act(self, player: Player, request: requests.Act) -> None:
+        if self._unanswered_acts >= MAX_UNANSWERED:
+            raise _too_many_unanswered()
+        services = self._services
+        check_plain(request.action, services.limits.max_nesting - 1)
+        self._unanswered_acts += 1
+        services.node.bus.ask_fight(
+            request.fight,
+            messages.Answer(player.id, request.prompt, request.action),
+            partial(self._acknowledge, request, services.node.runtime.now()),
+        )
+
+    def _acknowledge(self, request: requests.Act, began: float, verdict: Verdict) -> None:
+        """Only an `act` that is refused or repeated counts against the rate limit."""
+        self._unanswered_acts -= 1
+        if isinstance(verdict, Refused):
+            self._reply(request.id, (self.count_request() or RequestError.of(verdict)).error)
+            return
+        self.answered = request.fight, request.prompt
+        ack = replies.Ack(request.fight, request.prompt, re=request.id)
+        self.transport.send(self.codec.frame(ack))
+        if isinstance(verdict, messages.Repeated):
+            self.count_request()
+        else:
+            runtime = self._services.node.runtime
+            runtime.metrics.turn_latency.observe(runtime.now() - began)
+
+    def _enqueue(self, request: Request) -> None:
+        if len(self._pending) >= MAX_UNANSWERED:
+            raise _too_many_unanswered()
+        self._pending.append(request)
         if self._worker is None:
-            self._worker = self.gateway.node.runtime.start(self._work())
+            self._worker = self._services.node.runtime.start(self._serve_pending())
 
-    async def _work(self) -> None:
+    async def _serve_pending(self) -> None:
         try:
-            while self._backlog:
-                request = self._backlog.pop(0)
+            while self._pending:
+                request = self._pending.pop(0)
                 try:
-                    if reply := await self.gateway.serve(self, request):
-                        self.reply(request.id, reply)
-                except RequestError as refusal:
-                    self.reply(request.id, refusal.error)
-                except StoreUnavailable:
-                    self.reply(request.id, RequestError.of(UNAVAILABLE).error)
+                    await self._serve(request)
                 except Exception as error:
-                    player = self.identity and self.identity.player and self.identity.player.id
-                    kind = request.__struct_config__.tag
-                    log.error("request failed", request=kind, player=player, exc_info=error)
-                    self.reply(request.id, replies.Error("internal", "the server's log says why"))
+                    player = self.identity and self.identity.player
+                    self._reply(request.id, error_reply(error, request, player and player.id))
         finally:
             self._worker = None
+
+    async def _serve(self, request: Request) -> None:
+        if isinstance(request, requests.Hello):
+            await self._hello(request)
+            return
+        caller = self._caller()
+        match request:
+            case requests.Ping():
+                self._reply(request.id, replies.Pong())
+            case requests.Act():
+                self._act(caller.player, request)
+            case requests.Watch():
+                await self._watch(caller, request)
+            case requests.Unwatch():
+                self.unsubscribe(request.fight)
+                self._reply(request.id, replies.Ok())
+            case requests.Export():
+                await self._reply_paced(
+                    request.id, await handlers.serve(self._services, caller, request)
+                )
+            case _:
+                self._reply(request.id, await handlers.serve(self._services, caller, request))
+
+    def _caller(self) -> Caller:
+        if self.identity is None:
+            raise RequestError("unauthorized", "say hello first")
+        return Caller(self.identity, self.transport.address, self._id)
+
+    async def _hello(self, request: requests.Hello) -> None:
+        if self.identity is not None:
+            raise RequestError("bad_message", "this connection has already said hello")
+        node, limits = self._services.node, self._services.limits
+        try:
+            self.identity, token = await self._services.authenticator.admit(
+                request, node.store, limits.max_name_length, node.runtime.unix_ms()
+            )
+        except RequestError as refusal:
+            self.sign_in_refused = refusal.error.code == "unauthorized"
+            raise
+        heartbeat_ms = round(limits.heartbeat_seconds * 1000)
+        player = self.identity.player
+        if player is None:
+            self._reply(request.id, replies.Welcome(None, None, None, heartbeat_ms, []))
+            return
+        log.debug("signed in", player=player.id)
+        welcome = replies.Welcome(player.id, player.name, token, heartbeat_ms, [])
+        self._early_notices = []
+        # Any verdict will do, since a player must get back to its fight without the matchmaker.
+        match await self._services.ask(partial(self._take_over, player.id), messages.Message):
+            case messages.Queued(mode, tier, key):
+                welcome.ticket = replies.Ticket(mode, tier, key)
+            case messages.RoomState() as room:
+                welcome.room = room_message(room)
+        since = node.runtime.unix_ms() - JUST_ENDED_MS
+        try:
+            seated = await node.store.read(players.seated(player.id, since))
+        except StoreUnavailable:
+            self.transport.close(Close.RESTARTING, "the database is away: try again")
+            return
+        welcome.fights = [replies.OwnFight(s.fight, s.mode, s.side, s.ended) for s in seated]
+        self._reply(request.id, welcome)
+        early, self._early_notices = self._early_notices, None
+        for notice in early:
+            self.hear(notice)
+
+    def _take_over(self, player: str, reply: messages.Reply) -> None:
+        """Replace the player's older connection, if it has one."""
+        bus = self._services.node.bus
+        # The ticket moves first, or closing the older connection would cancel it.
+        bus.ask_matchmaker(messages.Arrive(player, self._id), reply)
+        bus.notify(player, messages.SignedIn(self._id))
+        self._services.players.connect(player, self)
+
+    async def _watch(self, caller: Caller, request: requests.Watch) -> None:
+        most = self._services.limits.max_subscriptions
+        if request.fight not in self._subscriptions and len(self._subscriptions) >= most:
+            raise RequestError("full", f"a connection can watch {most} fights at once")
+        answered = asyncio.Event()
+
+        # The feed calls this itself, so that the reply is sent before the first event.
+        def answer(reply: replies.Reply) -> None:
+            self._reply(request.id, reply)
+            answered.set()
+
+        self._subscribe(await lookup.start(self._services, caller, request), answer)
+        await answered.wait()
+
+    def _subscribe(
+        self, start: Start, answer: Callable[[replies.Reply], None] | None = None
+    ) -> None:
+        # The new subscription comes first, so that the feed does not stop for want of one.
+        subscription = Subscription(self, self._services.feeds, start, answer)
+        self.unsubscribe(start.fight)
+        self._subscriptions[start.fight] = subscription
+
+    async def _reply_paced(self, request_id: RequestId, reply: replies.Reply) -> None:
+        """Send a large reply once the client has room, and hold up later requests until then."""
+        reply.re = request_id
+        frame, sent = self.codec.frame(reply), asyncio.Event()
+
+        def when_there_is_room() -> bytes:
+            sent.set()
+            return frame
+
+        self.transport.send_paced(when_there_is_room)
+        await sent.wait()
+
+
+def _too_many_unanswered() -> RequestError:
+    return RequestError("rate_limited", "too many requests await their replies", 0.1)

@@ -1,55 +1,69 @@
-"""One connection's subscription to one fight: what its feed says, put on the wire."""
+"""One client's subscription to one fight. It turns what the fight's feed delivers into frames."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import NamedTuple, Protocol
 
-from fracas.actors.feed import Unwatch
+from fracas.actors.feed import Feeds, Unwatch
 from fracas.actors.messages import UNAVAILABLE, Batch, PromptClosed, PromptOpened
 from fracas.engine.scene import Scene
+from fracas.net.codec import Codec
 from fracas.net.errors import RequestError
+from fracas.net.transport import Transport
 from fracas.net.wire import replies
 from fracas.net.wire.codes import Close
 from fracas.store.records import Entry
 
-if TYPE_CHECKING:
-    from fracas.net.session import Session
+
+class Sink(Protocol):
+    """Where a subscription's frames go."""
+
+    transport: Transport
+    codec: Codec
+    answered: tuple[str, int] | None
+    """The fight and the prompt of the last `ack` that the client was sent."""
+
+    def unsubscribe(self, fight: str) -> None:
+        """Cancel the subscription to a fight and forget it."""
+
+
+class Start(NamedTuple):
+    """Where a subscription begins. The defaults suit a fight that has only just been opened.
+
+    `player` is None for a spectator. `last` is the latest entry that the client may see. `after` is
+    the last event that the client has, or None if it wants a snapshot.
+    """
+
+    fight: str
+    mode: str
+    player: str | None
+    last: Entry | None = None
+    after: int | None = 0
 
 
 class Subscription:
-    __slots__ = ("_answer", "_codec", "_feed", "_fight", "_send", "_session", "player")
+    """It implements the feed's `Subscriber`, where the methods are described."""
+
+    __slots__ = ("_answer", "_codec", "_feed", "_fight", "_send", "_sink", "player")
 
     def __init__(
-        self,
-        session: "Session",
-        fight: str,
-        mode: str,
-        player: str | None,
-        last: Entry | None = None,
-        after: int | None = 0,
-        answer: Callable[[replies.Reply], None] | None = None,
+        self, sink: Sink, feeds: Feeds, start: Start, answer: Callable[[replies.Reply], None] | None
     ) -> None:
-        """Replace the session's subscription to a fight. `answer` replies to a `watch`, if any."""
-        self.player = player
-        self._session = session
-        self._codec = session.codec
+        """`answer` sends the reply to the `watch`, if there was one."""
+        self.player = start.player
+        self._sink = sink
+        self._codec = sink.codec
         # A player's events leave in one write with its ack and its prompt.
-        connection = session.connection
-        self._send = connection.send if player else connection.send_at_once
-        self._fight = fight
+        self._send = sink.transport.send if start.player else sink.transport.send_at_once
+        self._fight = start.fight
         self._answer = answer
-        old = session.subscriptions.get(fight)
-        self._feed = session.gateway.feeds.watch(fight, mode, last, self, after)
-        if old:
-            old.cancel()
-        session.subscriptions[fight] = self
+        self._feed = feeds.watch(start.fight, start.mode, start.last, self, start.after)
 
     def cancel(self) -> None:
-        """Send nothing more, whatever the feed says before it hears of this."""
+        """Send nothing more, even if the feed delivers more before it learns of this."""
         self._answer = None
         self._send = _discard
-        del self._session.subscriptions[self._fight]
         self._feed.tell(Unwatch(self))
-        # A feed that stops may still list it, and a cycle would outlive them both.
+        # A stopped feed may still list this subscription, and that cycle would never be freed.
         del self._feed
 
     def begin(self, start: Scene | int) -> None:
@@ -70,7 +84,7 @@ class Subscription:
         self._send(self._codec.shared_frame(self._fight, batch))
 
     def replay(self, batches: Sequence[Batch], then: Callable[[], None]) -> None:
-        # Encoded now, so that an event that cannot be fails its feed and not the sockets' flush.
+        # An event that cannot be encoded must fail its feed now, and not the sockets' flush later.
         frames = b"".join(self._codec.batch_frame(self._fight, batch) for batch in batches)
 
         def when_there_is_room() -> bytes:
@@ -79,12 +93,12 @@ class Subscription:
             then()
             return frames
 
-        self._session.connection.send_paced(when_there_is_room)
+        self._sink.transport.send_paced(when_there_is_room)
 
     def prompt(self, prompt: PromptOpened | PromptClosed) -> None:
         message: replies.Prompt | replies.PromptClosed
         if isinstance(prompt, PromptOpened):
-            if self._session.answered == (self._fight, prompt.prompt):
+            if self._sink.answered == (self._fight, prompt.prompt):
                 return  # Between nodes, an `ack` can overtake the repeat of its prompt.
             message = replies.Prompt(
                 self._fight,
@@ -104,11 +118,11 @@ class Subscription:
         if self._send is _discard:
             return
         answer = self._answer
-        self.cancel()
+        self._sink.unsubscribe(self._fight)
         if answer:
             answer(RequestError.of(UNAVAILABLE).error)
         elif not complete:
-            self._session.connection.close(Close.RESTARTING, "a feed restarted: resume")
+            self._sink.transport.close(Close.RESTARTING, "a feed restarted: resume")
 
 
 def _discard(frame: bytes) -> None:

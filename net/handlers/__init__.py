@@ -1,42 +1,51 @@
-"""What each request does. A handler returns the reply, or None if it sees to that itself."""
+"""What each request does. A handler is `(services, caller, request) → reply`, and has no socket.
+
+To add a request, write its struct in `wire/requests.py` and its handler, and list both below.
+`Session` itself serves `hello`, `ping`, `watch`, `unwatch` and `act`, which need the connection.
+"""
 
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 from fracas.net.errors import RequestError
-from fracas.net.handlers import backend, fights, greeting, listings, lobby
-from fracas.net.session import Session
+from fracas.net.handlers import backend, fights, listings, lobby
+from fracas.net.services import Caller, Services
 from fracas.net.wire import requests
 from fracas.net.wire.replies import Reply
 
-_HANDLERS: dict[type, Callable[[Session, Any], Awaitable[Reply | None]]] = {
-    requests.Hello: greeting.hello,
-    requests.Ping: greeting.ping,
+Handlers: TypeAlias = dict[
+    type[requests.Request], Callable[[Services, Caller, Any], Awaitable[Reply]]
+]
+
+FOR_ANYONE: Handlers = {
     requests.ListModes: listings.modes,
     requests.GetCatalog: listings.catalog,
     requests.ListFights: listings.list_fights,
     requests.GetHistory: listings.history,
     requests.GetLeaderboard: listings.leaderboard,
     requests.ListLobbies: lobby.lobbies,
+    requests.Export: fights.export,
+}
+FOR_PLAYERS: Handlers = {
     requests.Queue: lobby.queue,
     requests.Create: lobby.create,
     requests.Join: lobby.join,
     requests.StartRoom: lobby.start,
     requests.Leave: lobby.leave,
-    requests.Watch: fights.watch,
-    requests.Unwatch: fights.unwatch,
-    requests.Act: fights.act,
     requests.Order: fights.order,
     requests.Forfeit: fights.forfeit,
     requests.Autopilot: fights.autopilot,
-    requests.Export: fights.export,
+}
+FOR_BACKEND: Handlers = {
     requests.StartFight: backend.start_fight,
     requests.GetResults: backend.results,
     requests.Erase: backend.erase,
 }
+HANDLERS = FOR_ANYONE | FOR_PLAYERS | FOR_BACKEND
 
 
-async def serve(session: Session, request: requests.AnyRequest) -> Reply | None:
-    if session.identity is None and not isinstance(request, requests.Hello):
-        raise RequestError("unauthorized", "say hello first")
-    return await _HANDLERS[type(request)](session, request)
+async def serve(services: Services, caller: Caller, request: requests.Request) -> Reply:
+    """Run a request's handler. `errors.error_reply` turns whatever this raises into a reply."""
+    if type(request) in FOR_BACKEND and not caller.identity.backend:
+        raise RequestError("unauthorized", "only the backend can do that: say hello with its key")
+    return await HANDLERS[type(request)](services, caller, request)

@@ -1,17 +1,19 @@
 """What anyone may look up: modes, content, fights, history and ratings."""
 
+from typing import Any
+
 import msgspec
 
-from fracas.net import translation
 from fracas.net.errors import RequestError
 from fracas.net.handlers import lookup
-from fracas.net.session import Session
+from fracas.net.services import Caller, Services
 from fracas.net.wire import replies, requests
 from fracas.store import fights, journal, ratings
+from fracas.store.records import FightRecord
 
 
-async def modes(session: Session, request: requests.ListModes) -> replies.Modes:
-    installed = (book.mode for book in session.gateway.node.rulebooks.current.values())
+async def modes(services: Services, caller: Caller, request: requests.ListModes) -> replies.Modes:
+    installed = (book.mode for book in services.node.rulebooks.current.values())
     return replies.Modes(
         [
             replies.ModeRow(
@@ -22,22 +24,26 @@ async def modes(session: Session, request: requests.ListModes) -> replies.Modes:
     )
 
 
-async def catalog(session: Session, request: requests.GetCatalog) -> replies.Catalog:
+async def catalog(
+    services: Services, caller: Caller, request: requests.GetCatalog
+) -> replies.Catalog:
     if request.fight is not None:
-        record = await lookup.record(session, request.fight)
+        record = await lookup.record(services, request.fight)
         mode = record.setup.mode
-        body = await session.gateway.node.store.read(journal.content(record.content))
+        body = await services.node.store.read(journal.content(record.content))
     elif request.mode is not None:
-        mode, body = request.mode, lookup.rulebook(session, request.mode).packed.body
+        mode, body = request.mode, lookup.rulebook(services, request.mode).packed.body
     else:
         raise RequestError("bad_message", "a catalog is a `mode`'s or a `fight`'s")
     return replies.Catalog(mode, msgspec.msgpack.decode(body))
 
 
-async def list_fights(session: Session, request: requests.ListFights) -> replies.Fights:
-    node, limit = session.gateway.node, request.page_size
+async def list_fights(
+    services: Services, caller: Caller, request: requests.ListFights
+) -> replies.Fights:
+    node, limit = services.node, request.page_size
     if request.mode is not None:
-        lookup.rulebook(session, request.mode)
+        lookup.rulebook(services, request.mode)
     if request.finished:
         modes = [request.mode] if request.mode else list(node.rulebooks.current)
         records = await node.store.read(fights.finished(modes, _before(request), limit + 1))
@@ -51,46 +57,62 @@ async def list_fights(session: Session, request: requests.ListFights) -> replies
         cursors = [f"{record.started_ms}:{record.fight}" for record in records]
     audiences = await node.bus.audiences([record.fight for record in records])
     rows = [
-        replies.FightRow(**translation.fight_fields(record, audiences.get(record.fight, 0)))
+        replies.FightRow(**fight_fields(record, audiences.get(record.fight, 0)))
         for record in records[:limit]
     ]
     return replies.Fights(rows, _next(cursors, limit))
 
 
-async def history(session: Session, request: requests.GetHistory) -> replies.History:
-    identity, limit = session.identity, request.page_size
-    assert identity
+async def history(
+    services: Services, caller: Caller, request: requests.GetHistory
+) -> replies.History:
+    identity, limit = caller.identity, request.page_size
     player = request.player or identity.account
     if player is None:
         raise RequestError("unauthorized", "name a `player`, or say hello with a player's token")
     own = identity.backend or player == identity.account
     query = fights.history(player, own, _before(request), limit + 1)
-    played = await session.gateway.node.store.read(query)
+    played = await services.node.store.read(query)
     rows = [
         replies.HistoryRow(
-            **translation.fight_fields(one.record), side=one.side, rating_change=one.rating_change
+            **fight_fields(one.record), side=one.side, rating_change=one.rating_change
         )
         for one in played[:limit]
     ]
     return replies.History(rows, _next([str(one.record.finish_no) for one in played], limit))
 
 
-async def leaderboard(session: Session, request: requests.GetLeaderboard) -> replies.Leaderboard:
-    lookup.rulebook(session, request.mode)
+async def leaderboard(
+    services: Services, caller: Caller, request: requests.GetLeaderboard
+) -> replies.Leaderboard:
+    lookup.rulebook(services, request.mode)
     limit, last_rank, below = request.page_size, 0, None
     if request.cursor:
         rank, rating, player = lookup.cursor_parts(request.cursor, 3)
         last_rank = lookup.cursor_number(rank, bits=31)
         below = (lookup.cursor_number(rating, bits=31), player)
-    best = await session.gateway.node.store.read(
-        ratings.leaderboard(request.mode, below, limit + 1)
-    )
+    best = await services.node.store.read(ratings.leaderboard(request.mode, below, limit + 1))
     rows = [
         replies.LeaderboardRow(rank, one.player, one.name, one.rating, one.fights)
         for rank, one in enumerate(best, last_rank + 1)
     ]
     cursors = [f"{row.rank}:{row.rating}:{row.player}" for row in rows]
     return replies.Leaderboard(rows[:limit], _next(cursors, limit))
+
+
+def fight_fields(record: FightRecord, audience: int = 0) -> dict[str, Any]:
+    """The fields of a `FightRow`, picked one by one so that a live seed cannot slip in."""
+    setup, result = record.setup, record.result or {}
+    return {
+        "fight": record.fight,
+        "mode": setup.mode,
+        "sides": [replies.Side(**side) for side in setup.sides()],
+        "rated": result.get("rated", setup.rated),
+        "private": record.private,
+        "audience": audience,
+        "started_ms": record.started_ms,
+        "ended_ms": record.ended_ms,
+    } | {field: result.get(field) for field in ("reason", "winner", "places", "report")}
 
 
 def _before(request: requests.Paged) -> int:

@@ -1,33 +1,55 @@
-"""Turning what a request names into the thing itself, or a refusal."""
+"""Finding what a request names. Each function raises `RequestError` if it cannot."""
 
 from fracas.actors.messages import NO_SUCH_FIGHT
 from fracas.actors.rulebooks import Rulebook
 from fracas.engine.errors import BadLoadout, unknown
 from fracas.engine.mode import Data
+from fracas.net.codec import check_plain
 from fracas.net.errors import RequestError
-from fracas.net.session import Session
-from fracas.store import fights
+from fracas.net.services import Caller, Services
+from fracas.net.subscription import Start
+from fracas.net.wire.requests import Watch
+from fracas.store import fights, journal
 from fracas.store.records import FightRecord
 
 BAD_CURSOR = "that cursor is not the `next` of a page of this list"
 
 
-def rulebook(session: Session, mode: str) -> Rulebook:
-    current = session.gateway.node.rulebooks.current
+def rulebook(services: Services, mode: str) -> Rulebook:
+    current = services.node.rulebooks.current
     if mode not in current:
         raise RequestError("not_found", unknown("mode", mode, current))
     return current[mode]
 
 
-async def record(session: Session, fight: str) -> FightRecord:
-    found = await session.gateway.node.store.read(fights.record(fight))
+async def record(services: Services, fight: str) -> FightRecord:
+    found = await services.node.store.read(fights.record(fight))
     if found is None:
         raise RequestError.of(NO_SUCH_FIGHT)
     return found
 
 
-def loadout(session: Session, book: Rulebook, wish: object, level: int | None) -> Data:
-    session.check_plain(wish)
+async def start(services: Services, caller: Caller, request: Watch) -> Start:
+    """Where a `watch` begins. A caller with no seat in the fight sees it after the delay."""
+    node, fight = services.node, request.fight
+    setup = (await record(services, fight)).setup
+    if request.after is None:
+        rulebook(services, setup.mode)
+    last = await node.store.read(journal.last_entry(fight))
+    if last is None:
+        raise RequestError.of(NO_SUCH_FIGHT)
+    if (request.after or 0) > last.head:
+        raise RequestError("bad_message", f"the fight has no event {request.after} yet")
+    player = caller.identity.player
+    seated = player.id if player and setup.side_of(player.id) is not None else None
+    if seated is None and node.timing.spectator_delay:
+        horizon = node.runtime.unix_ms() - round(node.timing.spectator_delay * 1000)
+        last = await node.store.read(journal.last_entry(fight, horizon))
+    return Start(fight, setup.mode, seated, last, request.after)
+
+
+def loadout(services: Services, book: Rulebook, wish: object, level: int | None) -> Data:
+    check_plain(wish, services.limits.max_nesting - 1)
     try:
         return book.mode.loadout(book.content, wish, level)
     except BadLoadout as error:

@@ -1,7 +1,7 @@
-"""The listening sockets, and the pace at which newcomers are let in.
+"""The listening sockets, and the rate at which new connections are accepted.
 
-After a restart all clients come back at once. Each pass of the loop gives that rush a fixed share:
-it neither holds up those who are playing, nor starves while they keep the loop busy.
+After a restart all clients come back at once. Each pass of the loop accepts and reads a fixed
+number of them, so they do not hold up running fights, and a busy loop does not keep them out.
 """
 
 import asyncio
@@ -24,10 +24,10 @@ class Acceptor:
         self._servers: list[asyncio.Server] = []
         self._reads: deque[Callable[[], None]] = deque()
 
-    async def open(self, greet: Callable[[], asyncio.Protocol], host: str, port: int) -> int:
-        """Returns the port, which is of interest if it was 0."""
+    async def open(self, connect: Callable[[], asyncio.Protocol], host: str, port: int) -> int:
+        """Listen, and return the port, which the system chooses if `port` is 0."""
         try:
-            first = await self._loop.create_server(greet, host, port, backlog=ACCEPT_BACKLOG)
+            first = await self._loop.create_server(connect, host, port, backlog=ACCEPT_BACKLOG)
         except OSError as error:
             cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
             raise FracasError(f"cannot listen on {host}:{port}: {cause}") from None
@@ -40,7 +40,7 @@ class Acceptor:
             for _ in range(NEWCOMERS_AT_ONCE - 1):
                 self._servers.append(
                     await self._loop.create_server(
-                        greet, sock=listener.dup(), backlog=ACCEPT_BACKLOG
+                        connect, sock=listener.dup(), backlog=ACCEPT_BACKLOG
                     )
                 )
         return int(first.sockets[0].getsockname()[1])
@@ -52,12 +52,12 @@ class Acceptor:
     def queue(self, read: Callable[[], None]) -> None:
         """Read a newcomer's handshake or `hello` in its turn. Each may have one waiting."""
         if not self._reads:
-            self._loop.call_soon(self._let_some_in)
+            self._loop.call_soon(self._start_reads)
         self._reads.append(read)
 
-    def _let_some_in(self) -> None:
-        # Two reads for each that is accepted, and a callback each, so that one may fail alone.
+    def _start_reads(self) -> None:
+        # A newcomer needs two reads. Each has its own callback, so that one may fail alone.
         for _ in range(min(len(self._reads), 2 * NEWCOMERS_AT_ONCE)):
             self._loop.call_soon(self._reads.popleft())
         if self._reads:
-            self._loop.call_soon(self._let_some_in)
+            self._loop.call_soon(self._start_reads)

@@ -6,37 +6,52 @@ for a slow reader are ours. Frames that a turn sends are gathered, and leave in 
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from websockets.frames import BINARY, TEXT, Frame, Opcode
 from websockets.http11 import Request
 from websockets.protocol import SEND_EOF
 
 from fracas.net.codec import CODECS
+from fracas.net.http.routes import Routes
+from fracas.net.limits import Addresses
+from fracas.net.services import Services
 from fracas.net.session import Session
-from fracas.net.websocket.framing import PING, Parser
+from fracas.net.websocket.acceptor import Acceptor
+from fracas.net.websocket.framing import PING, Parser, Parsers
 from fracas.net.wire import codes
 from fracas.net.wire.codes import Close
-
-if TYPE_CHECKING:
-    from fracas.net.gateway import Gateway
 
 CLOSE_SECONDS = 10
 SILENT_HEARTBEATS = 2.5
 MAX_FRAGMENTS = 1024
 # Input is parsed this much at a time, so that a flood is cut off before all of it is parsed.
 PARSE_BYTES = 4096
-# Sockets over a limit get a handshake and a close code. Beyond this many more, just a reset.
-COURTESY_SOCKETS = 64
+# This many sockets over a limit get a handshake and a close code. Any more are reset.
+MAX_EXCESS_SOCKETS = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Shared:
+    """What all the connections of one gateway use."""
+
+    services: Services
+    routes: Routes
+    acceptor: Acceptor
+    addresses: Addresses
+    parsers: Parsers
+    connections: set["Connection"] = field(default_factory=set)
+    all_closed: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Connection(asyncio.Protocol):
+    """It is its session's `Transport`, where the methods that send and close are described."""
+
     __slots__ = (
         "_closing_since",
         "_fragments",
-        "_gateway",
-        "_heard_at",
         "_opened_at",
         "_outbox",
         "_paced",
@@ -44,47 +59,51 @@ class Connection(asyncio.Protocol):
         "_parser",
         "_paused",
         "_pinged",
+        "_received_at",
         "_runtime",
         "_session",
-        "_transport",
+        "_shared",
+        "_socket",
         "address",
     )
 
-    def __init__(self, gateway: "Gateway") -> None:
+    def __init__(self, shared: Shared) -> None:
         self.address: str | None = None
-        self._gateway = gateway
-        self._runtime = gateway.node.runtime
-        self._parser: Parser | None = gateway.parsers.for_handshake()
+        self._shared = shared
+        self._runtime = shared.services.node.runtime
+        self._parser: Parser | None = shared.parsers.for_handshake()
         self._session: Session | None = None
         self._outbox: list[bytes] = []
         self._fragments: list[Frame] | None = None
         self._paused = self._pinged = False
         self._paced: list[Callable[[], bytes]] | None = None
         self._paced_bytes = 0
-        self._opened_at = self._heard_at = self._runtime.now()
+        self._opened_at = self._received_at = self._runtime.now()
         self._closing_since: float | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, transport)
-        self._gateway.connections.add(self)
-        self._count_against()
-        if self._excess() > COURTESY_SOCKETS:
+        self._socket = cast(asyncio.Transport, transport)
+        self._shared.connections.add(self)
+        self._count_address()
+        if self._excess() > MAX_EXCESS_SOCKETS:
             self._runtime.metrics.drops.labels("full").inc()
             self.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._wind_down()
-        self._gateway.forget(self)
-        self._gateway.addresses.leave(self.address)
+        self._begin_closing()
+        self._shared.connections.discard(self)
+        if not self._shared.connections:
+            self._shared.all_closed.set()
+        self._shared.addresses.leave(self.address)
         if self._parser:
             self._parser.release()
 
     def data_received(self, data: bytes) -> None:
-        self._heard_at = self._runtime.now()
+        self._received_at = self._runtime.now()
         self._pinged = False
         if self._closing_since is None and not (self._session and self._session.identity):
-            self._transport.pause_reading()
-            self._gateway.acceptor.queue(partial(self._read_in_turn, data))
+            self._socket.pause_reading()
+            self._shared.acceptor.queue(partial(self._read_queued, data))
         else:
             self._read(data)
 
@@ -103,40 +122,37 @@ class Connection(asyncio.Protocol):
             self._outbox.append(frame)
 
     def send_at_once(self, frame: bytes) -> None:
-        """For a frame that no other will join. With a large audience, gathering would cost most."""
-        if self._outbox or self._paused or self._transport.is_closing():
+        if self._outbox or self._paused or self._socket.is_closing():
             self.send(frame)
         elif self._closing_since is None:
-            self._transport.write(frame)
+            self._socket.write(frame)
 
     def send_paced(self, frames: Callable[[], bytes]) -> None:
-        """Ask for something bulky once the reader has room. It does not count as backlog."""
         if self._closing_since is None:
             self._paced = [*(self._paced or ()), frames]
             self._runtime.when_settled(self._send_paced)
-            if len(self._paced) > 2 * self._gateway.limits.max_subscriptions:
+            if len(self._paced) > 2 * self._shared.services.limits.max_subscriptions:
                 self.close(Close.TOO_SLOW, "too many replays are waiting to be read")
 
     def close(self, code: Close, reason: str) -> None:
-        """Send what is waiting and a close frame, and hear nothing more."""
         if self._closing_since is not None:
             return
         if self._session is None:
             self.abort()
             return
         self._runtime.metrics.drops.labels(code.name.lower()).inc()
-        parser = self._parser = self._parser or self._gateway.parsers.borrow()
+        parser = self._parser = self._parser or self._shared.parsers.borrow()
         parser.fail(code, reason)
-        self._send_from(parser)
+        self._send_all(parser.data_to_send(), parser)
 
     def abort(self) -> None:
-        self._wind_down()
-        self._transport.abort()
+        self._begin_closing()
+        self._socket.abort()
 
     def check(self, now: float) -> None:
         """Enforce the timeouts. One sweep over all connections costs less than a timer each."""
-        limits = self._gateway.limits
-        silence = now - self._heard_at
+        limits = self._shared.services.limits
+        silence = now - self._received_at
         if self._closing_since is not None:
             if now - self._closing_since > CLOSE_SECONDS:
                 self.abort()
@@ -152,13 +168,13 @@ class Connection(asyncio.Protocol):
             self._pinged = True
             self.send(PING)
 
-    def _read_in_turn(self, data: bytes) -> None:
-        if not self._transport.is_closing():
-            self._transport.resume_reading()
+    def _read_queued(self, data: bytes) -> None:
+        if not self._socket.is_closing():
+            self._socket.resume_reading()
             self._read(data)
 
     def _read(self, data: bytes) -> None:
-        parser = self._parser = self._parser or self._gateway.parsers.borrow()
+        parser = self._parser = self._parser or self._shared.parsers.borrow()
         for start in range(0, len(data), PARSE_BYTES):
             if self._closing_since is not None:
                 return
@@ -169,38 +185,40 @@ class Connection(asyncio.Protocol):
                     self._on_frame(event)
                 elif isinstance(event, Request):
                     self._on_request(parser, event)
-            if parser.writes:
-                self._send_from(parser)
+            if outgoing := parser.data_to_send():
+                self._send_all(outgoing, parser)
         if parser.at_rest and self._closing_since is None:
             self._parser = None
-            self._gateway.parsers.give_back(parser)
+            self._shared.parsers.give_back(parser)
 
-    def _count_against(self, forwarded_for: str = "") -> None:
-        addresses, peer = self._gateway.addresses, self._transport.get_extra_info("peername")
+    def _count_address(self, forwarded_for: str = "") -> None:
+        addresses, peer = self._shared.addresses, self._socket.get_extra_info("peername")
         addresses.leave(self.address)
         self.address = addresses.of(peer[0], forwarded_for) if peer else None
         addresses.enter(self.address)
 
     def _excess(self) -> int:
-        gateway, limits = self._gateway, self._gateway.limits
+        shared, limits = self._shared, self._shared.services.limits
         return max(
-            len(gateway.connections) - limits.max_connections,
-            gateway.addresses.count(self.address) - limits.max_connections_per_address,
+            len(shared.connections) - limits.max_connections,
+            shared.addresses.count(self.address) - limits.max_connections_per_address,
         )
 
     def _on_request(self, parser: Parser, request: Request) -> None:
-        if parser.writes:  # It has sent control frames without waiting for our answer.
+        if parser.data_to_send():  # The client sent control frames before our answer.
             self.abort()
             return
         path = request.path.partition("?")[0]
-        response = parser.accept(request) if path == "/ws" else self._gateway.routes(path, request)
+        response = parser.accept(request) if path == "/ws" else self._shared.routes(path, request)
         parser.send_response(response)
-        self._send_from(parser)
+        self._send_all(parser.data_to_send(), parser)
         if response.status_code != 101:
             return
         if forwarded_for := request.headers.get_all("X-Forwarded-For"):
-            self._count_against(",".join(forwarded_for))
-        self._session = Session(self._gateway, self, CODECS[parser.subprotocol or codes.MSGPACK])
+            self._count_address(",".join(forwarded_for))
+        self._session = Session(
+            self._shared.services, self, CODECS[parser.subprotocol or codes.MSGPACK]
+        )
         if self._excess() > 0:
             self.close(Close.FULL, "too many connections")
 
@@ -211,7 +229,7 @@ class Connection(asyncio.Protocol):
         if frame.fin and (opcode is BINARY or opcode is TEXT):
             session.receive(opcode, bytes(frame.data))
         elif opcode in (Opcode.PING, Opcode.PONG):
-            session.spend()
+            session.count_request()
         elif opcode is not Opcode.CLOSE:
             fragments = self._fragments = self._fragments or []
             fragments.append(frame)
@@ -221,30 +239,30 @@ class Connection(asyncio.Protocol):
             elif len(fragments) > MAX_FRAGMENTS:
                 self.close(Close.TOO_BIG, f"a message may have {MAX_FRAGMENTS} fragments")
 
-    def _send_from(self, parser: Parser) -> None:
-        for data in parser.data_to_send():
+    def _send_all(self, outgoing: list[bytes], parser: Parser) -> None:
+        for data in outgoing:
             if data != SEND_EOF:
                 self.send(data)
             elif self._closing_since is None:
-                if parser.parser_exc is not None:
+                if parser.failed:
                     self._runtime.metrics.drops.labels("bad_frame").inc()
                 self._write()
-                self._wind_down()
-                if not self._transport.is_closing():
-                    # Half-closed, so that unread input cannot make a reset overtake our last words.
-                    self._transport.write_eof()
+                self._begin_closing()
+                if not self._socket.is_closing():
+                    # A full close with unread input would send a reset, and lose our last frames.
+                    self._socket.write_eof()
 
     def _flush(self) -> None:
         if self._paused:
-            backlog = self._transport.get_write_buffer_size() - self._paced_bytes
-            if backlog > self._gateway.limits.max_backlog_bytes:
+            backlog = self._socket.get_write_buffer_size() - self._paced_bytes
+            if backlog > self._shared.services.limits.max_backlog_bytes:
                 self.close(Close.TOO_SLOW, "too much is waiting to be read")
         self._write()
 
     def _write(self) -> None:
         outbox = self._outbox
-        if outbox and not self._transport.is_closing():
-            self._transport.write(b"".join(outbox))
+        if outbox and not self._socket.is_closing():
+            self._socket.write(b"".join(outbox))
         outbox.clear()
 
     def _send_paced(self) -> None:
@@ -252,9 +270,10 @@ class Connection(asyncio.Protocol):
             frames = self._paced.pop(0)()
             self._outbox.append(frames)
             self._write()
+            # Paced frames do not count against the limit on the backlog.
             self._paced_bytes = len(frames) if self._paused else 0
 
-    def _wind_down(self) -> None:
+    def _begin_closing(self) -> None:
         if self._closing_since is None:
             self._closing_since = self._runtime.now()
             self._outbox.clear()

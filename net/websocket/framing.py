@@ -1,4 +1,9 @@
-"""WebSocket frames. `websockets` makes and parses them all; this only keeps what can be reused."""
+"""WebSocket frames. `websockets` makes and parses them all, and this keeps what can be reused.
+
+This is the only file that uses private members of `websockets`, which is why pyproject.toml has an
+upper bound for it. The library has no public way to tell whether a parser holds part of a message,
+which sharing parsers depends on, or to break the reference cycles of one that is finished.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -32,6 +37,11 @@ class Parser(ServerProtocol):
         if subprotocols:
             raise NegotiationError(f"the subprotocol must be one of {MSGPACK}, {JSON}")
         return None
+
+    @property
+    def failed(self) -> bool:
+        """Whether the client has sent something that is not a valid frame."""
+        return self.parser_exc is not None
 
     def recv_frame(self, frame: Frame) -> None:
         super().recv_frame(frame)

@@ -3,6 +3,8 @@
 A field that may be left out may also be nil, which is how many languages leave one out.
 """
 
+from functools import reduce
+from operator import or_
 from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import Meta, Struct
@@ -180,28 +182,12 @@ class Erase(Request, frozen=True, tag="erase"):
     player: Word
 
 
-AnyRequest: TypeAlias = (
-    Hello
-    | Ping
-    | ListModes
-    | ListLobbies
-    | GetCatalog
-    | Queue
-    | Create
-    | Join
-    | StartRoom
-    | Leave
-    | Watch
-    | Unwatch
-    | Act
-    | Order
-    | Forfeit
-    | Autopilot
-    | ListFights
-    | GetHistory
-    | GetLeaderboard
-    | Export
-    | StartFight
-    | GetResults
-    | Erase
+# This union holds every struct above that has a tag, so a new request need not be listed.
+AnyRequest: Any = reduce(
+    or_,
+    (
+        struct
+        for struct in list(globals().values())
+        if isinstance(struct, type) and issubclass(struct, Request) and struct.__struct_config__.tag
+    ),
 )

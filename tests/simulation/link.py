@@ -32,7 +32,7 @@ class Link:
         self._world = world
         self._up = Line(world, self._to_server)
         self._down = Line(world, self._to_phone)
-        self.session = Session(world.gateway, self, CODECS[MSGPACK])
+        self.session = Session(world.gateway.services, self, CODECS[MSGPACK])
         world.links.append(self)
 
     def request(self, message):
