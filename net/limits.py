@@ -116,7 +116,7 @@ class RoomCodeLimiter:
         waits = (times[0] + 60 - now for times in records if len(times) >= WRONG_CODES_PER_MINUTE)
         return max(0, max(waits, default=0))
 
-    def dead_letter(self, guessers: list[str], now: float) -> None:
+    def count_wrong(self, guessers: list[str], now: float) -> None:
         for guesser in guessers:
             times = [*(self._times.get(guesser) or []), now]
             self._times.put(guesser, times[-WRONG_CODES_PER_MINUTE:], now)

@@ -180,8 +180,8 @@ class Session:
                 try:
                     await self._serve(request)
                 except Exception as error:
-                    player = self.identity and self.identity.player
-                    self._reply(request.id, error_reply(error, request, player and player.id))
+                    account = self.identity.account if self.identity else None
+                    self._reply(request.id, error_reply(error, request, account))
         finally:
             self._worker = None
 

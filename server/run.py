@@ -21,6 +21,7 @@ from fracas.net.gateway import Gateway
 from fracas.net.http.page import Page
 from fracas.net.http.routes import Routes
 from fracas.net.limits import Limits
+from fracas.net.services import Services
 from fracas.server.garbage import keep_pauses_short
 from fracas.server.wiring import AnyBus, Backing
 from fracas.store.query import Store
@@ -51,7 +52,7 @@ async def running(
     runtime.metrics.ready.set_function(lambda: registry.ready)
     page = Page(files("fracas.clients") / "web" / "built")
     routes = Routes(lambda: registry.ready, runtime.metrics.registry, page)
-    gateway = Gateway(node, bus, feeds, routes, settings.limits, settings.authenticator)
+    gateway = Gateway(Services(node, bus, feeds, settings.limits, settings.authenticator), routes)
     bus.on_expelled = gateway.send_all_away
     try:
         await store.write(node.rulebooks.keep())

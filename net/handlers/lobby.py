@@ -47,7 +47,7 @@ async def join(services: Services, caller: Caller, request: requests.Join) -> re
     if wait := room_codes.wait(guessers, now):
         raise RequestError("rate_limited", "too many wrong codes", wait)
     if room == NO_SUCH_ROOM:
-        room_codes.dead_letter(guessers, now)
+        room_codes.count_wrong(guessers, now)
         raise RequestError.of(NO_SUCH_ROOM)
     if not isinstance(room, messages.RoomState):
         raise RequestError.of(messages.UNAVAILABLE)

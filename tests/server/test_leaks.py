@@ -55,7 +55,7 @@ async def server_left_without_ghosts(**options):
         with suppress(TimeoutError):
             await eventually(lambda: residents() == from_other_tests)
         assert residents() == from_other_tests
-        assert gate.local_registry.players == gate.local_registry.fights == {}
+        assert gate.services.players.players == gate.services.players.fights == {}
 
 
 async def test_dropping_at_any_step_leaves_no_ghost():
@@ -110,7 +110,7 @@ async def test_a_viewer_that_drops_before_its_snapshot_leaves_no_ghost(monkeypat
     async with server_left_without_ghosts() as server:
         fight = await fight_that_is_over(server)
         viewer = await (await Wire.open(server)).hello(spectate=True)
-        monkeypatch.setattr(Node, "read_patiently", slow_disk)
+        monkeypatch.setattr(Node, "read_with_retry", slow_disk)
         await viewer.send({"type": "watch", "fight": fight})
         await reading.wait()
         viewer.cut()
@@ -123,7 +123,7 @@ async def test_a_feed_that_fails_leaves_no_ghost(monkeypatch):
     async with server_left_without_ghosts() as server:
         fight = await fight_that_is_over(server)
         viewer = await (await Wire.open(server)).hello(spectate=True)
-        monkeypatch.setattr(Node, "read_patiently", broken_disk)
+        monkeypatch.setattr(Node, "read_with_retry", broken_disk)
         with capture_logs() as logs:
             assert await viewer.refusal("watch", fight=fight) == "unavailable"
         assert "feed failed" in [line["event"] for line in logs]

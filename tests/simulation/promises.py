@@ -150,9 +150,9 @@ class Promises:
 
     def check_no_ghosts(self):
         gateway = self._world.gateway
-        runtime = gateway.node.runtime
+        runtime = gateway.services.node.runtime
         alive = sorted(type(actor).__name__ for actor in runtime.actors)
         assert alive == ["Journal", "Matchmaker"], alive
-        assert not gateway.local_registry.players
-        assert not gateway.local_registry.fights
+        assert not gateway.services.players.players
+        assert not gateway.services.players.fights
         assert runtime.metrics.registry.get_sample_value("fracas_tickets") == 0
