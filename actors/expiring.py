@@ -1,4 +1,4 @@
-"""A map whose entries all last the same time."""
+"""A map whose entries all have the same TTL, and so expire in the order of insertion."""
 
 import math
 from collections import OrderedDict
@@ -8,8 +8,8 @@ V = TypeVar("V")
 
 
 class Expiring(Generic[V]):
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
+    def __init__(self, ttl: float) -> None:
+        self._ttl = ttl
         self._oldest_first: OrderedDict[str, tuple[float, V]] = OrderedDict()
 
     def __contains__(self, key: object) -> bool:
@@ -23,7 +23,7 @@ class Expiring(Generic[V]):
         return entry[1] if entry else None
 
     def put(self, key: str, value: V, now: float) -> None:
-        self._oldest_first[key] = (now + self._seconds, value)
+        self._oldest_first[key] = (now + self._ttl, value)
         self._oldest_first.move_to_end(key)
 
     def discard(self, key: str) -> None:
@@ -33,7 +33,7 @@ class Expiring(Generic[V]):
         return next(iter(self._oldest_first.values()))[0] if self._oldest_first else math.inf
 
     def expire(self, now: float) -> list[str]:
-        """Drop what is due, and give its keys."""
+        """Remove the expired entries, and return their keys."""
         expired = []
         while self.next_due() <= now:
             expired.append(self._oldest_first.popitem(last=False)[0])

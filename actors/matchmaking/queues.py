@@ -1,6 +1,6 @@
 """Who is matched with whom. Each mode and tier has a queue, which the matchmaker drives.
 
-Games for two use a `Ladder`, which pairs by rating; the others gather in `Lobbies`.
+A game for two uses a `RatingQueue`, and any other a `LobbyQueue`.
 """
 
 import heapq
@@ -13,7 +13,7 @@ from itertools import count, islice
 from typing import Protocol
 
 from fracas.actors.messages import Entrant, LobbyState
-from fracas.actors.node import Timing
+from fracas.actors.node import Node, Timing
 from fracas.engine.mode import AnyMode
 from fracas.store.ratings import NEWCOMER_RATING
 
@@ -26,7 +26,7 @@ _serials = count()
 
 @dataclass(eq=False, slots=True)
 class Ticket:
-    """`keys` are its own and those of the latest tickets that it replaced."""
+    """`keys` are the idempotency keys of this ticket and of the latest that it replaced."""
 
     entrant: Entrant
     since: float
@@ -44,16 +44,16 @@ class Queue(Protocol):
 
     def remove(self, ticket: Ticket, now: float) -> None: ...
 
-    def take_ripe(self, now: float) -> Iterator[list[Ticket]]:
-        """Remove the groups that should fight now. One that is too small is to get bots."""
+    def take_ready(self, now: float) -> Iterator[list[Ticket]]:
+        """Remove the groups that should fight now. Bots will fill one that is too small."""
 
     def next_due(self) -> float:
-        """When a group may next be ripe."""
+        """When a group may next be ready."""
 
     def states(self, now: float) -> Iterator[LobbyState]: ...
 
 
-class Ladder:
+class RatingQueue:
     """Pairs two tickets once either's window of rating takes in the other.
 
     The nearest rival is always a neighbour in rating order, so only neighbours are considered, and
@@ -66,25 +66,25 @@ class Ladder:
         self._bot_fill = math.inf if timing.bot_fill is None else timing.bot_fill
         self._ranks: list[tuple[int, int]] = []
         self._oldest_first: OrderedDict[int, Ticket] = OrderedDict()
-        # When, how far apart, and which two. An entry is void once either has left.
+        # A heap of (due time, rating gap, serial, serial). An entry is void once either has left.
         self._pairings: list[tuple[float, int, int, int]] = []
 
     def add(self, ticket: Ticket, now: float) -> None:
         place = bisect_left(self._ranks, ticket.rank)
         self._ranks.insert(place, ticket.rank)
         self._oldest_first[ticket.serial] = ticket
-        self._introduce(place - 1, now)
-        self._introduce(place, now)
+        self._schedule_pair(place - 1, now)
+        self._schedule_pair(place, now)
 
     def remove(self, ticket: Ticket, now: float) -> None:
         place = bisect_left(self._ranks, ticket.rank)
         del self._ranks[place], self._oldest_first[ticket.serial]
         if self._ranks:
-            self._introduce(place - 1, now)
+            self._schedule_pair(place - 1, now)
         else:
             self._pairings.clear()
 
-    def take_ripe(self, now: float) -> Iterator[list[Ticket]]:
+    def take_ready(self, now: float) -> Iterator[list[Ticket]]:
         waiting = self._oldest_first
         while self._pairings and self._pairings[0][0] <= now:
             _, _, *serials = heapq.heappop(self._pairings)
@@ -110,7 +110,7 @@ class Ladder:
             self.remove(ticket, now)
         return tickets
 
-    def _introduce(self, place: int, now: float) -> None:
+    def _schedule_pair(self, place: int, now: float) -> None:
         """Work out when the ticket at `place` will match the next one up."""
         if not 0 <= place < len(self._ranks) - 1:
             return
@@ -128,8 +128,8 @@ class _Lobby:
     tickets: list[Ticket] = field(default_factory=list)
 
 
-class Lobbies:
-    """First come, first seated. A lobby counts down while it has the mode's minimum."""
+class LobbyQueue:
+    """Seats players in order of arrival. A lobby counts down while it has the mode's minimum."""
 
     def __init__(
         self,
@@ -144,26 +144,26 @@ class Lobbies:
         self._bot_fill = math.inf if timing.bot_fill is None else timing.bot_fill
         self._on_change = on_change
         self._lobby_of: dict[Ticket, _Lobby] = {}
-        self._with_room: OrderedDict[_Lobby, None] = OrderedDict()
-        # The one below the minimum, if any: two would each wait for players that the other has.
+        self._with_seats: OrderedDict[_Lobby, None] = OrderedDict()
+        # At most one lobby is below the minimum, or two would each wait for the other's players.
         self._short: _Lobby | None = None
-        # Every countdown is as long, so the first here is the next to end.
+        # All countdowns have the same length, so the first here is the next to end.
         self._starts: OrderedDict[_Lobby, float] = OrderedDict()
 
     def add(self, ticket: Ticket, now: float) -> None:
-        lobby = next(iter(self._with_room), None) or _Lobby()
+        lobby = next(iter(self._with_seats), None) or _Lobby()
         lobby.tickets.append(ticket)
         self._lobby_of[ticket] = lobby
-        self._review(lobby, now)
+        self._update(lobby, now)
 
     def remove(self, ticket: Ticket, now: float) -> None:
         lobby = self._lobby_of.pop(ticket)
         lobby.tickets.remove(ticket)
         if self._short and self._short is not lobby and self._is_short(lobby):
             self._merge(self._short, lobby, now)
-        self._review(lobby, now)
+        self._update(lobby, now)
 
-    def take_ripe(self, now: float) -> Iterator[list[Ticket]]:
+    def take_ready(self, now: float) -> Iterator[list[Ticket]]:
         while True:
             due, lobby = self._next()
             if lobby is None or due > now:
@@ -171,7 +171,7 @@ class Lobbies:
             tickets, lobby.tickets = lobby.tickets, []
             for ticket in tickets:
                 del self._lobby_of[ticket]
-            self._review(lobby, now)
+            self._update(lobby, now)
             yield tickets
 
     def next_due(self) -> float:
@@ -196,14 +196,14 @@ class Lobbies:
             ticket = source.tickets.pop(0)
             target.tickets.append(ticket)
             self._lobby_of[ticket] = target
-        self._review(source, now)
+        self._update(source, now)
 
-    def _review(self, lobby: _Lobby, now: float) -> None:
+    def _update(self, lobby: _Lobby, now: float) -> None:
         size = len(lobby.tickets)
         if 0 < size < self._mode.max_players:
-            self._with_room.setdefault(lobby)
+            self._with_seats.setdefault(lobby)
         else:
-            self._with_room.pop(lobby, None)
+            self._with_seats.pop(lobby, None)
         if self._is_short(lobby):
             self._short = lobby
         elif self._short is lobby:
@@ -219,3 +219,49 @@ class Lobbies:
         start = self._starts.get(lobby)
         starts_in_ms = None if start is None else max(0, round((start - now) * 1000))
         return LobbyState(self._mode.name, self._tier, shown, len(lobby.tickets), starts_in_ms)
+
+
+class Queues:
+    """The queues of all modes and tiers. A player has at most one ticket among them."""
+
+    def __init__(self, node: Node) -> None:
+        self.tickets: dict[str, Ticket] = {}
+        self._node = node
+        self._queues: dict[tuple[str, str], Queue] = {}
+
+    def add(self, ticket: Ticket) -> None:
+        self.tickets[ticket.entrant.player.id] = ticket
+        self._queue_for(ticket.entrant).add(ticket, self._node.runtime.now())
+
+    def remove(self, player: str) -> bool:
+        if ticket := self.tickets.pop(player, None):
+            self._queue_for(ticket.entrant).remove(ticket, self._node.runtime.now())
+        return ticket is not None
+
+    def take_ready(self, now: float) -> Iterator[list[Ticket]]:
+        for queue in self._queues.values():
+            for tickets in queue.take_ready(now):
+                for ticket in tickets:
+                    del self.tickets[ticket.entrant.player.id]
+                yield tickets
+
+    def next_due(self) -> float:
+        return min((queue.next_due() for queue in self._queues.values()), default=math.inf)
+
+    def states(self, now: float) -> Iterator[LobbyState]:
+        for queue in self._queues.values():
+            yield from queue.states(now)
+
+    def _queue_for(self, entrant: Entrant) -> Queue:
+        name = (entrant.mode, entrant.tier)
+        if name not in self._queues:
+            mode, timing = self._node.rulebooks.current[entrant.mode].mode, self._node.timing
+            if mode.min_players == mode.max_players == 2:
+                self._queues[name] = RatingQueue(mode, entrant.tier, timing)
+            else:
+                self._queues[name] = LobbyQueue(mode, entrant.tier, timing, self._announce)
+        return self._queues[name]
+
+    def _announce(self, tickets: list[Ticket], state: LobbyState) -> None:
+        for ticket in tickets:
+            self._node.bus.notify(ticket.entrant.player.id, state)

@@ -1,25 +1,21 @@
-"""Private rooms: seats that are taken by code, and kept a while for a player who drops."""
+"""Private rooms: seats that are taken by code, and held a while for a player who disconnects."""
 
 import secrets
-from collections.abc import Container
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
+from fracas.actors.expiring import Expiring
 from fracas.actors.messages import Entrant, RoomState
+from fracas.actors.node import Node
 
 # No 0, 1, I, L or O, which are misread. Six of these make 887 million codes.
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 CODE_LENGTH = 6
 
 
-def new_code(*taken: Container[str]) -> str:
-    while True:
-        code = "".join(secrets.choice(ALPHABET) for _ in range(CODE_LENGTH))
-        if not any(code in codes for codes in taken):
-            return code
-
-
-def as_typed(code: str) -> str:
-    """A code as people copy it: in any case, with spaces or a dash."""
+def normalize_code(code: str) -> str:
+    """People copy a code in any case, and with spaces or a dash."""
     return "".join(code.replace("-", " ").split()).upper()
 
 
@@ -35,3 +31,67 @@ class Room:
     def state(self) -> RoomState:
         players = tuple(member.player for member in self.members.values())
         return RoomState(self.code, self.mode, players, self.seats)
+
+
+class Rooms:
+    """The open rooms, and those that started in the last `started_ttl` seconds."""
+
+    def __init__(self, node: Node, started_ttl: float) -> None:
+        self.by_code: dict[str, Room] = {}
+        self.by_player: dict[str, Room] = {}
+        self.started: Expiring[RoomState] = Expiring(started_ttl)
+        self._absent: Expiring[None] = Expiring(node.timing.room_grace)
+        self._node = node
+
+    def create(self, mode: str) -> Room:
+        seats = self._node.rulebooks.current[mode].mode.max_players
+        while True:
+            code = "".join(secrets.choice(ALPHABET) for _ in range(CODE_LENGTH))
+            if code not in self.by_code and code not in self.started:
+                return self.by_code.setdefault(code, Room(code, mode, seats))
+
+    def add(self, entrant: Entrant, room: Room) -> None:
+        room.members[entrant.player.id] = entrant
+        self.by_player[entrant.player.id] = room
+        self._announce(room, but=entrant.player.id)
+
+    def remove(self, player: str) -> bool:
+        if room := self.by_player.pop(player, None):
+            self._absent.discard(player)
+            del room.members[player]
+            self._announce(room, but=player)
+            if not room.members:
+                del self.by_code[room.code]
+        return room is not None
+
+    def arrive(self, player: str, connection: str) -> RoomState | None:
+        if room := self.by_player.get(player):
+            room.members[player] = replace(room.members[player], connection=connection)
+            self._absent.discard(player)
+        return room.state() if room else None
+
+    def depart(self, player: str, connection: str) -> None:
+        """The seat is held for a while, because a phone disconnects while it shares the code."""
+        if (room := self.by_player.get(player)) and room.members[player].connection == connection:
+            self._absent.put(player, None, self._node.runtime.now())
+
+    def start(self, room: Room) -> None:
+        del self.by_code[room.code]
+        self.started.put(room.code, room.state(), self._node.runtime.now())
+        for member in room.members:
+            del self.by_player[member]
+            self._absent.discard(member)
+
+    def expire(self, now: float) -> None:
+        for player in self._absent.expire(now):
+            self.remove(player)
+        self.started.expire(now)
+
+    def next_due(self) -> float:
+        return min(self._absent.next_due(), self.started.next_due())
+
+    def _announce(self, room: Room, but: str) -> None:
+        state = room.state()
+        for member in room.members:
+            if member != but:
+                self._node.bus.notify(member, state)

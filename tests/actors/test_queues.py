@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fracas.actors.matchmaking.queues import Ladder, Lobbies, Ticket
+from fracas.actors.matchmaking.queues import LobbyQueue, RatingQueue, Ticket
 from fracas.actors.messages import Entrant
 from fracas.actors.node import Timing
 from fracas.store.players import Player
@@ -40,7 +40,7 @@ def run(queue, script):
         for second in range(number + 1 if step == "wait" else 1):
             now += second > 0
             due = queue.next_due()
-            groups = list(queue.take_ripe(now))
+            groups = list(queue.take_ready(now))
             assert due <= now or not groups, "the matchmaker would have slept through this"
             assert queue.next_due() > now
             for taken in (taken for group in groups for taken in group):
@@ -57,7 +57,9 @@ def fair(pair, now):
 
 @given(steps, bot_fills)
 def test_a_ladder_pairs_all_that_are_fair_and_none_that_are_not(script, bot_fill):
-    for now, waiting, groups in run(Ladder(mode(2, 2), "open", Timing(bot_fill=bot_fill)), script):
+    for now, waiting, groups in run(
+        RatingQueue(mode(2, 2), "open", Timing(bot_fill=bot_fill)), script
+    ):
         assert not any(fair(pair, now) for pair in combinations(waiting, 2))
         assert not any(bot_fill and now - each.since >= bot_fill for each in waiting)
         for group in groups:
@@ -65,18 +67,18 @@ def test_a_ladder_pairs_all_that_are_fair_and_none_that_are_not(script, bot_fill
 
 
 def test_a_ladder_takes_the_nearest_rival():
-    ladder = Ladder(mode(2, 2), "open", Timing())
+    ladder = RatingQueue(mode(2, 2), "open", Timing())
     low, high, between = ticket(1000, 0), ticket(1400, 0), ticket(1250, 0)
     for each in (low, high, between):
         ladder.add(each, 0)
-    assert list(ladder.take_ripe(0)) == [[high, between]]
+    assert list(ladder.take_ready(0)) == [[high, between]]
 
 
 @given(steps, bot_fills, st.sampled_from([(3, 5), (3, 3), (2, 4), (1, 3)]))
 def test_lobbies_seat_everyone_once_and_leave_none_stranded(script, bot_fill, sizes):
     fewest, most = sizes
     shown = {}
-    lobbies = Lobbies(
+    lobbies = LobbyQueue(
         mode(*sizes),
         "open",
         Timing(lobby=7, bot_fill=bot_fill),
@@ -96,14 +98,14 @@ def test_lobbies_seat_everyone_once_and_leave_none_stranded(script, bot_fill, si
 
 
 def test_a_countdown_runs_from_the_minimum_and_stops_below_it():
-    lobbies = Lobbies(mode(2, 3), "open", Timing(lobby=20), lambda tickets, state: None)
+    lobbies = LobbyQueue(mode(2, 3), "open", Timing(lobby=20), lambda tickets, state: None)
     first, second, third, fourth, fifth = (ticket(None, 0) for _ in range(5))
     lobbies.add(first, 0)
     lobbies.add(second, 1)
     assert lobbies.next_due() == 21
     lobbies.remove(first, 2)
-    assert list(lobbies.take_ripe(100)) == []
+    assert list(lobbies.take_ready(100)) == []
     for now, each in enumerate((third, fourth, fifth), 100):
         lobbies.add(each, now)
-    assert list(lobbies.take_ripe(119)) == []
-    assert list(lobbies.take_ripe(120)) == [[second, third, fourth]]
+    assert list(lobbies.take_ready(119)) == []
+    assert list(lobbies.take_ready(120)) == [[second, third, fourth]]
