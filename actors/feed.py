@@ -84,12 +84,12 @@ class _Serve(Struct, frozen=True):
     batch: Batch
 
 
-class _Deserted:
+class _StopIfIdle:
     pass
 
 
 Mail: TypeAlias = (
-    News | Watch | Unwatch | _Filled | _Page | _Replayed | _Release | _Serve | _Deserted
+    News | Watch | Unwatch | _Filled | _Page | _Replayed | _Release | _Serve | _StopIfIdle
 )
 
 
@@ -111,8 +111,8 @@ class Feed(Actor[Mail]):
         self._mode = mode
         self._for_players = for_players
         self._on_stop = on_stop
-        # Event numbers: the last released, the last received, and the last heard of.
-        self._head = self._received = self._heard_of = last.head if last else 0
+        # Event numbers: the last released, the last received, and the last known to exist.
+        self._head = self._received = self._announced = last.head if last else 0
         self._over = last.final if last else False
         self._filling = False
         self._held: deque[Batch] | None = None if for_players else deque()
@@ -140,7 +140,7 @@ class Feed(Actor[Mail]):
             case _Serve(batch):
                 self._serve_slice(batch)
             case Head(head):
-                self._hear_of(head)
+                self._note_head(head)
             case Watch(subscriber, after):
                 self._watch(subscriber, after)
             case Unwatch(subscriber):
@@ -160,7 +160,7 @@ class Feed(Actor[Mail]):
             case _Replayed(subscriber, seq):
                 if subscriber in self.subscribers:
                     self._advance(subscriber, seq)
-            case _Deserted():
+            case _StopIfIdle():
                 if not self.subscribers and not any(isinstance(m, Watch) for m in self.mailbox):
                     self.stop()
 
@@ -183,7 +183,7 @@ class Feed(Actor[Mail]):
 
     def _take(self, batch: Batch) -> None:
         if batch.seq != self._received + 1:
-            self._hear_of(batch.head)
+            self._note_head(batch.head)
             return
         self._received = batch.head
         if self._held is None:
@@ -194,9 +194,9 @@ class Feed(Actor[Mail]):
             if len(self._held) == 1:
                 self._plan_release(batch)
 
-    def _hear_of(self, head: int) -> None:
+    def _note_head(self, head: int) -> None:
         if head > self._received:
-            self._heard_of = max(self._heard_of, head)
+            self._announced = max(self._announced, head)
             self._fill()
 
     def _fill(self) -> None:
@@ -211,7 +211,7 @@ class Feed(Actor[Mail]):
         for entry in entries:
             self._take(Batch.of(entry))
         self._filling = False
-        if self._received < self._heard_of or len(entries) == journal.ENTRIES_PER_PAGE:
+        if self._received < self._announced or len(entries) == journal.ENTRIES_PER_PAGE:
             self._fill()
         elif self._for_players and self._live:
             # Prompts that came during the gap were not passed on.
@@ -269,7 +269,7 @@ class Feed(Actor[Mail]):
 
     def _pass_on(self, message: PromptOpened | PromptClosed) -> None:
         if isinstance(message, PromptOpened) and message.seq > self._head:
-            self._hear_of(message.seq)
+            self._note_head(message.seq)
             return
         for subscriber, sent in self._live.items():
             if subscriber.player != message.player:
@@ -339,7 +339,7 @@ class Feed(Actor[Mail]):
         self._live.pop(subscriber, None)
         self._ahead.pop(subscriber, None)
         if not self.subscribers:
-            self.tell(_Deserted())
+            self.tell(_StopIfIdle())
 
 
 class Feeds:

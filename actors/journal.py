@@ -1,11 +1,11 @@
-"""The write queue: whatever arrives while a commit runs goes into the next one.
+"""Group commit: the entries that arrive while one commit runs all go into the next.
 
-A fight has at most one entry here, which bounds the queue. While the disk fails the same commit is
-tried again, and its fights stay paused.
+A fight has at most one entry here, which bounds the queue. While the disk fails, the same commit is
+tried again and its fights stay paused.
 """
 
 import asyncio
-from collections.abc import Sequence, Set
+from collections.abc import Set
 from typing import Any, TypeAlias
 
 import structlog
@@ -22,8 +22,10 @@ MAX_ENTRIES_PER_COMMIT = 500
 HUNG_SECONDS = 5
 
 
-class Committed:
+class Committed(Struct, frozen=True, gc=False):
     """To an author: its entry is on disk."""
+
+    append: Append
 
 
 class Stalled:
@@ -31,107 +33,80 @@ class Stalled:
 
 
 class Fenced:
-    """To an author: the fight is not its to write."""
+    """To an author: another node owns the fight, so the entry was refused."""
 
 
-COMMITTED, STALLED, FENCED = Committed(), Stalled(), Fenced()
+Receipt: TypeAlias = Committed | Stalled | Fenced
 
 
-class Write(Struct, frozen=True):
-    append: Append
-    author: Actor[Any]
-
-
-class _Flush:
-    pass
-
-
-class _Written(Struct, frozen=True):
-    refused: Set[str]
-
-
-class _Failed(Struct, frozen=True):
-    error: Exception
-
-
-Mail: TypeAlias = Write | _Flush | _Written | _Failed
-
-
-class Journal(Actor[Mail]):
+class Journal:
     def __init__(self, runtime: Runtime, store: Store) -> None:
-        super().__init__(runtime)
         self.stalled = False
+        self._runtime = runtime
         self._store = store
-        self._queued: list[Write] = []
-        self._writing: list[Write] = []
+        # The entries of the commit in progress stay at the front until it is over.
+        self._queue: list[tuple[Append, Actor[Any]]] = []
+        self._has_work = asyncio.Event()
         self._began = 0.0
         runtime.metrics.journal_backlog.set_function(lambda: self.backlog)
+        runtime.supervise(self._run)
 
     @property
     def backlog(self) -> int:
-        return len(self._queued) + len(self._writing)
+        return len(self._queue)
 
     @property
     def failing(self) -> bool:
         """A dying disk may report an error, or never answer."""
-        hung = bool(self._writing) and self.runtime.now() - self._began > HUNG_SECONDS
+        hung = bool(self._queue) and self._runtime.now() - self._began > HUNG_SECONDS
         return self.stalled or hung
 
-    def receive(self, message: Mail) -> None:
-        match message:
-            case Write():
-                if not self._queued and not self._writing:
-                    # Wait for the rest of this cascade's entries.
-                    self.runtime.tell_later(self, _Flush())
-                self._queued.append(message)
-                if self.stalled:
-                    message.author.tell(STALLED)
-            case _Flush():
-                self._flush()
-            case _Written(refused):
-                self._announce(refused)
-                self._flush()
-            case _Failed(error):
-                self._stall(error)
-
-    def failed(self, error: Exception, message: Mail | None) -> None:
-        log.error("journal failed", exc_info=error)
-        self._stall(error)
-
-    def _flush(self) -> None:
-        if self._queued and not self._writing:
-            self._writing = self._queued[:MAX_ENTRIES_PER_COMMIT]
-            del self._queued[:MAX_ENTRIES_PER_COMMIT]
-            self._began = self.runtime.now()
-            appends = [write.append for write in self._writing]
-            self.spawn(lambda: self._commit(appends))
-
-    async def _commit(self, appends: Sequence[Append], pause: float = 0) -> Mail:
-        if pause:
-            await asyncio.sleep(pause)
-        began = self.runtime.now()
-        try:
-            refused = await self._store.append(appends)
-        except StoreUnavailable as error:
-            return _Failed(error)
-        self.runtime.metrics.commit_latency.observe(self.runtime.now() - began)
-        return _Written(refused)
-
-    def _announce(self, refused: Set[str]) -> None:
+    def write(self, append: Append, author: Actor[Any]) -> None:
+        """The author is told `Committed` or `Fenced` in the end, and perhaps `Stalled` first."""
+        if not self._queue:
+            self._began = self._runtime.now()
+            self._has_work.set()
+        self._queue.append((append, author))
         if self.stalled:
-            self.stalled = False
-            log.info("journal recovered")
-        written, self._writing = self._writing, []
-        self.runtime.metrics.entries.inc(len(written))
-        self.runtime.tell_all_later(
-            [(one.author, FENCED if one.append.fight in refused else COMMITTED) for one in written]
+            author.tell(Stalled())
+
+    async def _run(self) -> None:
+        while True:
+            await self._has_work.wait()
+            await self._commit_batch()
+            if not self._queue:
+                self._has_work.clear()
+
+    async def _commit_batch(self) -> None:
+        batch = self._queue[:MAX_ENTRIES_PER_COMMIT]
+        fenced = await self._commit([append for append, _ in batch])
+        del self._queue[: len(batch)]
+        self._runtime.metrics.entries.inc(len(batch))
+        self._runtime.tell_all_later(
+            [(author, Fenced() if one.fight in fenced else Committed(one)) for one, author in batch]
         )
 
+    async def _commit(self, appends: list[Append]) -> Set[str]:
+        """Try until the store takes them, and return the fights whose entries it refused."""
+        while True:
+            self._began = self._runtime.now()
+            try:
+                fenced = await self._store.append(appends)
+            except Exception as error:
+                self._stall(error)
+                await asyncio.sleep(RETRY_SECONDS)
+            else:
+                self._runtime.metrics.commit_latency.observe(self._runtime.now() - self._began)
+                if self.stalled:
+                    self.stalled = False
+                    log.info("journal recovered")
+                return fenced
+
     def _stall(self, error: Exception) -> None:
+        if not isinstance(error, StoreUnavailable):
+            log.error("journal failed", exc_info=error)
         if not self.stalled:
             self.stalled = True
             log.error("journal stalled", cause=str(error))
-            for write in self._writing + self._queued:
-                write.author.tell(STALLED)
-        appends = [write.append for write in self._writing]
-        self.spawn(lambda: self._commit(appends, RETRY_SECONDS))
+            for _, author in self._queue:
+                author.tell(Stalled())

@@ -259,6 +259,7 @@ COULD_NOT_START = Refused("internal", "the fight could not start; the server's l
 NO_SUCH_FIGHT = Refused("not_found", "there is no such fight")
 NOT_YOUR_FIGHT = Refused("not_yours", "you do not play in that fight")
 NOT_YOUR_PROMPT = Refused("not_yours", "that prompt is another player's")
+STALE_PROMPT = Refused("stale", "that prompt is not open")
 
 
 def no_reply(verdict: Verdict) -> None:

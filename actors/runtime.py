@@ -5,9 +5,9 @@ and acting on it. Each message gives its actor a place in the run queue, which o
 asyncio loop drains, so all messages arrive in the order sent. Slow work runs as a task, and returns
 as a message.
 
-A message from a timer or a task sets off a cascade, which always runs to its end. Between cascades
-the runtime yields to the loop once its slice is spent, and only there does it flush sockets: so all
-that a turn sends to a socket leaves in one write.
+A message from a timer or a task causes others, and the runtime delivers them all before it takes
+the next such message or yields to the loop. Sockets are flushed only then, so all that one turn
+sends to a socket leaves in one write.
 """
 
 import asyncio
@@ -26,10 +26,10 @@ log = structlog.get_logger()
 
 M = TypeVar("M")
 P = ParamSpec("P")
-Letter: TypeAlias = tuple["Actor[Any]", Any]
+Delivery: TypeAlias = tuple["Actor[Any]", Any]
 
 SLICE_SECONDS = 0.005
-ABREAST = 32
+BATCH_SIZE = 32
 RESTART_SECONDS = 0.25
 
 
@@ -45,7 +45,7 @@ class Runtime:
         self.tasks: set[asyncio.Task[None]] = set()
         self.awake = False
         self._wall_clock = wall_clock
-        self._later: deque[Iterable[Letter]] = deque()
+        self._later: deque[Iterable[Delivery]] = deque()
         self._flushes: list[Callable[[], None]] = []
         self.metrics.actors.set_function(lambda: len(self.actors))
         self.metrics.mailbox_depth.set_function(
@@ -61,13 +61,14 @@ class Runtime:
             self.loop.call_soon(self._drain)
 
     def tell_later(self, actor: "Actor[M]", message: M) -> None:
-        """Start a cascade of its own, when there is time."""
+        """Deliver a message once the run queue is empty, and there is time in this slice."""
         self._later.append(((actor, message),))
         self.wake()
 
-    def tell_all_later(self, letters: Sequence[Letter]) -> None:
-        """Start like cascades several abreast. Running the same code in a row is much quicker."""
-        self._later += (letters[at : at + ABREAST] for at in range(0, len(letters), ABREAST))
+    def tell_all_later(self, deliveries: Sequence[Delivery]) -> None:
+        """Deliver these in batches: running one handler many times in a row is faster."""
+        starts = range(0, len(deliveries), BATCH_SIZE)
+        self._later += (deliveries[start : start + BATCH_SIZE] for start in starts)
         self.wake()
 
     def when_settled(self, flush: Callable[[], None]) -> None:
@@ -86,7 +87,7 @@ class Runtime:
     def supervise(
         self, task: Callable[P, Awaitable[None]], *args: P.args, **kwargs: P.kwargs
     ) -> asyncio.Task[None]:
-        """Run an endless loop, and start it again if it raises: a node is no use without them."""
+        """Run an endless loop, and start it again if it raises."""
 
         async def run() -> None:
             while True:
@@ -208,7 +209,8 @@ class Alarm(Generic[M]):
     """Tells an actor a message at a time, which can be moved.
 
     Deadlines move later far more often than they pass, so that leaves the loop's timer alone: it
-    goes off early, and is set again. A ring can be overtaken on its way, so actors check the time.
+    fires early, and is set again. The alarm may move while its message is on the way, so the actor
+    checks the time.
     """
 
     __slots__ = ("_actor", "_due", "_message", "_runtime", "_timer", "_timer_due")
@@ -231,7 +233,7 @@ class Alarm(Generic[M]):
         runtime = self._runtime
         self._timer_due = due
         # Timers count whole milliseconds, and one that rounded down would spin until it was due.
-        self._timer = runtime.loop.call_later(max(due - runtime.now(), 0.001), self._go_off)
+        self._timer = runtime.loop.call_later(max(due - runtime.now(), 0.001), self._fire)
 
     def clear(self) -> None:
         self._due = None
@@ -243,7 +245,7 @@ class Alarm(Generic[M]):
             self._timer.cancel()
             self._timer = None
 
-    def _go_off(self) -> None:
+    def _fire(self) -> None:
         self._timer = None
         actor = self._actor()
         if self._due is None or actor is None:

@@ -10,9 +10,9 @@ from enum import Enum
 from typing import Any
 
 from fracas.engine.commands import Abort, Act, Command, Forfeit, Order, SetAutopilot, Setup, Start
-from fracas.engine.dice import Dice, seed_hash
+from fracas.engine.dice import Dice, autopilot_dice, seed_hash
 from fracas.engine.errors import IllegalAction
-from fracas.engine.mode import AnyMode, Event, Outcome, Turn
+from fracas.engine.mode import Action, AnyMode, Event, Outcome, Turn
 
 MISSED_TURNS_BEFORE_AWAY = 3
 
@@ -55,43 +55,22 @@ class Fight:
 
         Raises `IllegalAction`, having changed nothing, if the rules refuse it.
         """
-        events = self.step(command)
-        while self.round_over:
-            events += self.end_round()
-        return events
-
-    def step(self, command: Command) -> list[Event]:
-        """Run a command alone. While `round_over`, `end_round` must follow."""
         if self.result is not None:
             raise IllegalAction("the fight is over")
-        match command:
-            case Act():
-                return self._settle(self._act(command))
-            case Start():
-                return self._settle([self._fight_started(), *self.game.begin()])
-            case Order(fighter, None):
-                self.orders.pop(fighter, None)
-                return []
-            case Order(fighter, action):
-                self.orders[fighter] = action
-                return []
-            case SetAutopilot(side, on):
-                return self._settle(self._hand(side, AUTOPILOT if on else PLAYER))
-            case Forfeit(side):
-                return self._forfeit(side)
-            case Abort():
-                self.result = aborted(self.setup)
-                self.prompts.clear()
-                return self._fold([self.result])
+        if isinstance(command, Forfeit) and command.side in self.sides_out:
+            raise IllegalAction("that side is already out of the fight")
+        action = self._validate(command) if isinstance(command, Act) else {}
+        try:
+            events = self._run(command, action)
+            while self.game.round_over and self.result is None:
+                events += self._end_round()
+        except IllegalAction as error:
+            # The state has changed by now, so this must not pass for a harmless refusal.
+            raise RuntimeError(f"{self.mode.name} refused an action outside `validate`") from error
+        return events
 
-    @property
-    def round_over(self) -> bool:
-        return self.game.round_over and self.result is None
-
-    def end_round(self) -> list[Event]:
-        self.game.round_over = False
-        self.rounds += 1
-        return self._settle([{"type": "round_ended", "round": self.rounds}, *self.game.end_round()])
+    def autopilot(self, turn: Turn, prompt: int) -> Action:
+        return self.mode.autopilot(self.content, turn, autopilot_dice(self.setup.seed, prompt))
 
     def turn(self, fighter: str) -> Turn:
         return Turn(fighter, self.view, self.game.legal(fighter), self.game.secrets(fighter))
@@ -102,6 +81,37 @@ class Fight:
             self._sides = {sheet["id"]: sheet["side"] for sheet in self.view["fighters"]}
         return self._sides.get(fighter)
 
+    def _validate(self, act: Act) -> Action:
+        if self.prompts.get(act.fighter) != act.prompt:
+            raise IllegalAction(f"prompt {act.prompt} is not open")
+        return self.game.validate(act.fighter, act.action)
+
+    def _run(self, command: Command, action: Action) -> list[Event]:
+        match command:
+            case Act():
+                return self._settle(self._act(command, action))
+            case Start():
+                return self._settle([self._fight_started(), *self.game.begin()])
+            case Order(fighter, None):
+                self.orders.pop(fighter, None)
+                return []
+            case Order(fighter, order):
+                self.orders[fighter] = order
+                return []
+            case SetAutopilot(side, on):
+                return self._settle(self._set_control(side, AUTOPILOT if on else PLAYER))
+            case Forfeit(side):
+                return self._forfeit(side)
+            case Abort():
+                self.result = aborted(self.setup)
+                self.prompts.clear()
+                return self._fold([self.result])
+
+    def _end_round(self) -> list[Event]:
+        self.game.round_over = False
+        self.rounds += 1
+        return self._settle([{"type": "round_ended", "round": self.rounds}, *self.game.end_round()])
+
     def _fight_started(self) -> Event:
         return {
             "type": "fight_started",
@@ -111,12 +121,10 @@ class Fight:
             "seed_hash": seed_hash(self.setup.seed),
         }
 
-    def _act(self, act: Act) -> list[Event]:
+    def _act(self, act: Act, action: Action) -> list[Event]:
         fighter = act.fighter
         side = self.side_of(fighter)
-        if side is None or self.prompts.get(fighter) != act.prompt:
-            raise IllegalAction(f"prompt {act.prompt} is not open")
-        action = self.game.validate(fighter, act.action)
+        assert side is not None, "the game waits for scenery"
         if self._late and not self.game.mid_turn(fighter):
             self._late.discard(fighter)
         del self.prompts[fighter]
@@ -131,24 +139,22 @@ class Fight:
             if act.by == "order":
                 self.orders.pop(act.fighter, None)
             if self.control[side] is AWAY:
-                return self._hand(side, PLAYER)
+                return self._set_control(side, PLAYER)
         elif act.by == "timeout" and act.fighter not in self._late:
             # A late turn may take the autopilot several actions, but is missed only once.
             self._late.add(act.fighter)
             self._missed[side] += 1
             if self._missed[side] >= MISSED_TURNS_BEFORE_AWAY and self.control[side] is PLAYER:
-                return self._hand(side, AWAY)
+                return self._set_control(side, AWAY)
         return []
 
-    def _hand(self, side: int, control: Control) -> list[Event]:
+    def _set_control(self, side: int, control: Control) -> list[Event]:
         was_on, on = self.control[side] is not PLAYER, control is not PLAYER
         self.control[side] = control
         self._missed[side] = 0
         return [{"type": "autopilot", "side": side, "on": on}] if on != was_on else []
 
     def _forfeit(self, side: int) -> list[Event]:
-        if side in self.sides_out:
-            raise IllegalAction("that side is already out of the fight")
         events = self._fold([{"type": "forfeited", "side": side}, *self.game.forfeit(side)])
         if side not in self.sides_out:
             self.sides_out.append(side)
@@ -206,7 +212,10 @@ class Fight:
             raise RuntimeError(f"{self.mode.name} has no outcome, yet waits for nobody")
 
     def _fight_ended(self, outcome: Outcome, reason: str) -> Event:
-        places = list(outcome.places)
+        places, sides = list(outcome.places), len(self.setup.seats)
+        # Ratings are written from these, in a commit that other fights share.
+        if len(places) != sides or not all(isinstance(place, int) for place in places):
+            raise ValueError(f"an outcome needs a place for each of {sides} sides, not {places}")
         if self._deserters:
             ranks = [(side in self._deserters, place) for side, place in enumerate(places)]
             places = [1 + sum(other < rank for other in ranks) for rank in ranks]

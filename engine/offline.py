@@ -35,10 +35,9 @@ def play_out(fight: Fight, strategies: Mapping[int, Strategy] | None = None) -> 
     yield from fight.play(Start())
     while fight.result is None:
         fighter, prompt = next(iter(fight.prompts.items()))
-        turn, dice = fight.turn(fighter), autopilot_dice(fight.setup.seed, prompt)
-        side = fight.side_of(fighter)
+        turn, side = fight.turn(fighter), fight.side_of(fighter)
         if strategies and side is not None and side in strategies:
-            action = strategies[side](turn, dice)
+            action = strategies[side](turn, autopilot_dice(fight.setup.seed, prompt))
         else:
-            action = fight.mode.autopilot(fight.content, turn, dice)
+            action = fight.autopilot(turn, prompt)
         yield from fight.play(Act(prompt, fighter, action, "autopilot"))

@@ -1,34 +1,42 @@
 """One fight's coordinator, and the only writer of its state.
 
-The arena runs a command, sends the entry to the journal, and shows nothing until it is committed:
-no acknowledgement, no event, no prompt. Meanwhile other commands wait their turn, so the journal
-never holds two pending entries of one fight.
+The arena runs a command, together with the end of any round that it completes, and hands the
+resulting entry to the journal. It shows nothing until that entry is committed: no acknowledgement,
+no event and no prompt. Other requests wait meanwhile, so a fight has at most one pending write.
 
-    Chosen ──► run it ──► EndRound, if due ──► journal ──► Committed ──► ack, feed, heroes
+An arena is always in one of these phases. `_HANDLERS`, at the end of this file, says what each
+phase does with each message.
 
-After an exception the state in memory cannot be trusted, so it is rebuilt from the journal. After a
-second the fight ends as `aborted`.
+| phase      | the arena                                   | next                             |
+|------------|---------------------------------------------|----------------------------------|
+| new        | has yet to read its first message           | committing, recovering           |
+| recovering | is rebuilding the fight from the journal    | idle, committing (to abort)      |
+| idle       | waits for a command                         | committing                       |
+| committing | waits for the journal                       | idle, stalled, draining          |
+| stalled    | waits for a failing disk, and refuses all   | idle (clocks restart), draining  |
+| draining   | stops as soon as its pending write is over  |                                  |
+
+After an exception the state in memory cannot be trusted, so the arena goes back to recovering.
+After a second one, the fight ends as `aborted`.
 """
 
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import structlog
 from msgspec import Struct
 
 from fracas.actors.fight import late_requests, validation
-from fracas.actors.fight.hero import Answered, Chosen, HeroContext, HeroFailed
 from fracas.actors.fight.heroes import Heroes
 from fracas.actors.fight.recovery import Over, Recovered, Unplayable, recover
-from fracas.actors.journal import Committed, Fenced, Journal, Stalled, Write
+from fracas.actors.journal import Committed, Fenced, Journal, Receipt, Stalled
 from fracas.actors.messages import (
     COULD_NOT_START,
     DONE,
-    NOT_YOUR_FIGHT,
+    STALE_PROMPT,
     UNAVAILABLE,
-    Answer,
     Batch,
     Done,
     Head,
@@ -37,40 +45,39 @@ from fracas.actors.messages import (
     Refused,
     Remind,
     Reply,
+    Verdict,
     no_reply,
 )
 from fracas.actors.node import Node
-from fracas.actors.rulebooks import Rulebook
 from fracas.actors.runtime import Actor
-from fracas.engine.commands import Abort, Act, Chooser, Command, Order, SetAutopilot, Start
+from fracas.engine.commands import Abort, Act, Command, Order, SetAutopilot, Start
 from fracas.engine.errors import IllegalAction
 from fracas.engine.fight import AWAY, Fight, aborted
-from fracas.engine.mode import Event
 from fracas.store.records import Append, Entry, NewFight
 
 log = structlog.get_logger()
 
-MAX_WAITING_REQUESTS = 256
+MAX_DEFERRED_REQUESTS = 256
 
 ID_TAKEN = Refused("stale", "that fight has already been started")
 
 
 class Open(Struct, frozen=True):
+    """Start a new fight. A repeat is answered once the fight is on disk."""
+
     new_fight: NewFight
     reply: Reply
 
 
 class AwaitOpening(Struct, frozen=True):
-    """A repeated `Open`."""
-
     reply: Reply
 
 
 class Recover:
-    pass
+    """Carry a stored fight on."""
 
 
-class Asked(Struct, frozen=True):
+class FromPlayer(Struct, frozen=True):
     request: PlayerRequest
     reply: Reply
 
@@ -79,40 +86,17 @@ class RestartClocks:
     """Players can reach the fight again."""
 
 
-class EndRound:
-    """From the arena to itself."""
-
-
-Waiting: TypeAlias = Chosen | Asked | AwaitOpening | HeroFailed | Remind | RestartClocks
-Mail: TypeAlias = (
-    Waiting
-    | Open
-    | Recover
-    | Recovered
-    | Unplayable
-    | Over
-    | EndRound
-    | Committed
-    | Stalled
-    | Fenced
-)
-
-
-class _Draft(Struct):
-    """A command that has run, and is not yet committed. It has an `append` once in the journal."""
-
-    command: Command
-    events: list[Event]
-    reply: Reply
-    new_fight: NewFight | None = None
-    append: Append | None = None
+# A bare `Act` is a hero's choice for a player that has not made one: an order or the autopilot's.
+Deferrable: TypeAlias = FromPlayer | Act | Open | Remind | RestartClocks
+Mail: TypeAlias = Deferrable | AwaitOpening | Recover | Recovered | Unplayable | Over | Receipt
+Phase: TypeAlias = Literal["new", "recovering", "idle", "committing", "stalled", "draining"]
 
 
 @dataclass(frozen=True, slots=True)
 class ArenaContext:
-    """What a node's arenas share. `on_stop` hears of each that stops.
+    """What a node's arenas share. `on_stop` is called with the id of each that stops.
 
-    While the node is not `in_touch`, nothing is played for anyone. `RestartClocks` follows that.
+    While `can_serve` is false, nothing is played for anyone. `RestartClocks` follows that.
     """
 
     node: Node
@@ -123,77 +107,36 @@ class ArenaContext:
 
 
 class Arena(Actor[Mail]):
-    def __init__(self, backstage: ArenaContext, fight_id: str) -> None:
-        super().__init__(backstage.node.runtime)
-        self._backstage = backstage
-        self._node = backstage.node
+    _fight: Fight
+    """Set by opening or recovering, before any phase that uses it."""
+
+    def __init__(self, context: ArenaContext, fight_id: str) -> None:
+        super().__init__(context.node.runtime)
+        self._context = context
+        self._node = context.node
         self._id = fight_id
-        self._fight: Fight | None = None
-        self._troupe: Heroes | None = None
-        self._last: Entry | None = None
-        self._draft: _Draft | None = None
-        self._waiting: list[Waiting] = []
-        self._sides_out = 0
+        self._phase: Phase = "new"
+        self._heroes = Heroes(context.node, fight_id)
+        self._deferred: list[Deferrable] = []
         self._failures = 0
-        self._stalled = False
-        self._halted = False
+        # The last committed entry, the last command tried, and who waits for its commit.
+        self._last: Entry | None = None
+        self._command: Command | None = None
+        self._reply: Reply = no_reply
 
     def route(self, request: PlayerRequest, reply: Reply) -> None:
-        """Address a request: an answer goes to the hero that holds its prompt."""
-        if (
-            isinstance(request, Answer)
-            and self._troupe
-            and (hero := self._troupe.prompted(request.prompt))
-        ):
-            accepted = hero.offer(Answered(request, reply))
-        else:
-            accepted = self.offer(Asked(request, reply))
-        if not accepted:
+        if not self.offer(FromPlayer(request, reply)):
             reply(UNAVAILABLE)
 
     def halt(self) -> None:
-        """Take no more commands, and stop once the last is committed."""
-        self._halted = True
-        if self._draft is None:
+        """Take no more commands, and stop once any pending write is committed or refused."""
+        if self._phase in ("committing", "stalled", "draining"):
+            self._phase = "draining"
+        else:
             self.stop()
 
     def receive(self, message: Mail) -> None:
-        match message:
-            case Committed():
-                self._committed()
-            case Chosen():
-                self._consider(message)
-            case Asked() | Remind() | HeroFailed() | AwaitOpening() | RestartClocks():
-                if self._fight and self._troupe and self._draft is None:
-                    self._handle(message, self._fight, self._troupe)
-                else:
-                    self._defer(message)
-            case EndRound():
-                if self._fight and self._draft:
-                    self._draft.events += self._fight.end_round()
-                    self._finish_draft(self._fight, self._draft)
-            case Stalled():
-                self._stall()
-            case Fenced():
-                log.warning("fight fenced", fight=self._id)
-                self._drop_draft(ID_TAKEN if self._last is None else UNAVAILABLE)
-                self.stop()
-            case Open():
-                self._open(message)
-            case Recover():
-                self._recover()
-            case Recovered(book, fight, last):
-                self._last = last
-                self._node.bus.publish(self._id, Head(last.head))
-                self._stage(book, fight).brief(None, restart_clocks=True)
-                self._resume()
-            case Unplayable(setup, last):
-                self._last = last
-                self._draft = draft = _Draft(Abort(), [aborted(setup)], no_reply)
-                entry = Entry.after(last, self.runtime.unix_ms(), draft.command, draft.events)
-                self._submit(draft, Append(self._id, entry, result=draft.events[0]))
-            case Over():
-                self.stop()
+        _HANDLERS[self._phase][type(message)](self, message)
 
     def failed(self, error: Exception, message: Mail | None) -> None:
         self._failures += 1
@@ -202,205 +145,160 @@ class Arena(Actor[Mail]):
             "arena failed",
             fight=self._id,
             after_entry=self._last.number if self._last else None,
-            command=repr(self._draft.command if self._draft else _command_in(message)),
+            command=repr(self._command),
             exc_info=error,
         )
-        verdict = UNAVAILABLE if self._last else COULD_NOT_START
-        if self._draft is None:
-            _reply_in(message)(verdict)
-        self._drop_draft(verdict)
-        self._strike_set()
-        if self._last is None or self._failures > 2 or self._halted:
+        if isinstance(message, FromPlayer | Open):
+            message.reply(UNAVAILABLE if self._last else COULD_NOT_START)
+        if self._last is None or self._failures > 2 or self._phase == "draining":
             self.stop()
         else:
             self._recover()
 
     def dead_letter(self, message: Mail) -> None:
-        if isinstance(message, Asked):
-            self._look_back(message.request, message.reply, closed=False)
-        elif isinstance(message, Chosen) and message.answered:
-            self._look_back(message.answered.answer, message.answered.reply, closed=False)
+        if isinstance(message, FromPlayer):
+            late_requests.answer(self._node, self._id, message.request, message.reply)
         elif isinstance(message, Open | AwaitOpening):
             message.reply(DONE if self._last else UNAVAILABLE)
 
     def stop(self) -> None:
         if self.alive:
             super().stop()
-            self._strike_set()
-            self._resume()
-            self._backstage.on_stop(self._id)
+            self._heroes.stop()
+            self._retry_deferred()
+            self._context.on_stop(self._id)
+
+    # Starting
 
     def _open(self, message: Open) -> None:
-        setup = message.new_fight.setup
-        book = self._node.rulebooks.cached(setup.mode, message.new_fight.content)
+        new = message.new_fight
+        book = self._node.rulebooks.cached(new.setup.mode, new.content)
         if book is None:
-            raise LookupError(f"this node lacks that content of {setup.mode}")
-        fight = Fight(book.mode, book.content, setup)
-        self._stage(book, fight)
-        self._run(fight, Start(), message.reply, message.new_fight)
+            raise LookupError(f"this node lacks that content of {new.setup.mode}")
+        self._fight = Fight(book.mode, book.content, new.setup)
+        self._run(Start(), message.reply, new)
 
-    def _recover(self) -> None:
-        async def in_turn() -> Mail:
-            async with self._backstage.recoveries:
+    def _recover(self, _: Recover | None = None) -> None:
+        async def rebuild() -> Mail:
+            async with self._context.recoveries:
                 return await recover(self._node, self._id, give_up=self._failures > 1)
 
-        self.spawn(in_turn)
+        self._phase = "recovering"
+        self._heroes.stop()
+        self.spawn(rebuild)
 
-    def _stage(self, book: Rulebook, fight: Fight) -> Heroes:
-        self._fight = fight
-        self._sides_out = len(fight.sides_out)
-        self._troupe = Heroes(
-            HeroContext(self._node, self._id, fight.setup.seed, book, self), fight
-        )
-        return self._troupe
+    def _recovered(self, message: Recovered) -> None:
+        self._fight, self._last, self._phase = message.fight, message.last, "idle"
+        self._node.bus.publish(self._id, Head(message.last.head))
+        self._restart_clocks()
+        self._retry_deferred()
 
-    def _strike_set(self) -> None:
-        if self._troupe:
-            self._troupe.dismiss()
-        self._fight = self._troupe = None
+    def _abort(self, message: Unplayable) -> None:
+        result = aborted(message.setup)
+        entry = Entry.after(message.last, self.runtime.unix_ms(), Abort(), [result])
+        self._last = message.last
+        self._submit(Append(self._id, entry, result=result), no_reply)
 
-    def _defer(self, message: Waiting) -> None:
-        reply = _reply_in(message)
-        if reply is not no_reply and (self._stalled or len(self._waiting) >= MAX_WAITING_REQUESTS):
-            reply(UNAVAILABLE)
-        elif not isinstance(message, Remind) or not any(
-            isinstance(other, Remind) for other in self._waiting
-        ):
-            self._waiting.append(message)
+    # Idle
 
-    def _resume(self) -> None:
-        if self._waiting:
-            waiting, self._waiting = self._waiting, []
-            for message in waiting:
+    def _serve(self, message: FromPlayer) -> None:
+        fight, request, reply = self._fight, message.request, message.reply
+        ruling = validation.command_for(fight, request)
+        if ruling is STALE_PROMPT:
+            # Even a late answer shows that a player is back.
+            side = fight.setup.side_of(request.player)
+            if side is not None and fight.control[side] is AWAY:
+                self._run(SetAutopilot(side, False))
+            late_requests.answer(self._node, self._id, request, reply, otherwise=STALE_PROMPT)
+        elif isinstance(ruling, (Refused, Done)):
+            reply(ruling)
+        else:
+            try:
+                self._run(ruling, reply)
+            except IllegalAction as error:
+                reply(Refused("illegal", str(error)))
+
+    def _play_unattended(self, act: Act) -> None:
+        if not (self._context.can_serve() and validation.still_stands(self._fight, act)):
+            return
+        try:
+            self._run(act)
+        except IllegalAction as error:
+            if act.by == "order":
+                self._run(Order(act.fighter, None))
+            else:
+                log.warning("autopilot refused", fight=self._id, cause=str(error))
+                default = self._fight.game.legal(act.fighter)[0]
+                self._run(Act(act.prompt, act.fighter, default, act.by))
+
+    def _remind(self, _: Remind) -> None:
+        self._node.bus.publish(self._id, Head(self._fight.head))
+        self._heroes.remind()
+
+    def _restart_clocks(self, _: RestartClocks | None = None) -> None:
+        self._heroes.update(self, self._fight, None, restart_clocks=True)
+
+    def _run(self, command: Command, reply: Reply = no_reply, new: NewFight | None = None) -> None:
+        """Raises `IllegalAction`, having changed nothing, if the rules refuse the command."""
+        fight, self._command = self._fight, command
+        already_out = len(fight.sides_out)
+        events = fight.play(command)
+        side = fight.side_of(command.fighter) if isinstance(command, Act) else None
+        entry = Entry.after(self._last, self.runtime.unix_ms(), command, events, side)
+        newly_out = fight.sides_out[already_out:]
+        self._submit(Append(self._id, entry, new, newly_out, fight.result), reply)
+
+    def _submit(self, append: Append, reply: Reply) -> None:
+        self._phase, self._reply = "committing", reply
+        self._context.journal.write(append, self)
+
+    # Waiting for the journal
+
+    def _defer(self, message: FromPlayer | Open) -> None:
+        if len(self._deferred) < MAX_DEFERRED_REQUESTS:
+            self._deferred.append(message)
+        else:
+            message.reply(UNAVAILABLE)
+
+    def _defer_once(self, message: Act | Remind | RestartClocks) -> None:
+        # A clock that ran out while players could not reach the fight does not count.
+        counts = not isinstance(message, Act) or self._context.can_serve()
+        if counts and message not in self._deferred:
+            self._deferred.append(message)
+
+    def _retry_deferred(self) -> None:
+        if self._deferred:
+            deferred, self._deferred = self._deferred, []
+            for message in deferred:
                 self.tell(message)
 
-    def _consider(self, chosen: Chosen) -> None:
-        if chosen.answered is None and not self._backstage.can_serve():
-            return
-        if self._fight is None or self._draft:
-            self._defer(chosen)
-        elif chosen.answered:
-            self._play_answer(self._fight, chosen.act, chosen.answered)
-        else:
-            self._play_unattended(self._fight, chosen.act)
+    def _answer(self, verdict: Verdict) -> None:
+        reply, self._reply = self._reply, no_reply
+        reply(verdict)
 
-    def _handle(self, message: Waiting, fight: Fight, troupe: Heroes) -> None:
-        match message:
-            case Asked(Answer(prompt=prompt) as answer, reply) if troupe.prompted(prompt):
-                self.route(answer, reply)
-            case Asked(request, reply):
-                self._grant(fight, request, reply)
-            case Remind():
-                self._node.bus.publish(self._id, Head(fight.head))
-                troupe.remind()
-            case HeroFailed(fighter):
-                troupe.restart(message)
-                if fighter in fight.prompts:
-                    self._play_default(fight, fighter, "autopilot")
-            case AwaitOpening(reply):
-                reply(DONE)
-            case RestartClocks():
-                troupe.brief(None, restart_clocks=True)
+    def _stall(self, _: Stalled) -> None:
+        if self._phase == "committing":
+            self._phase = "stalled"
+        self._answer(UNAVAILABLE)
+        self._retry_deferred()
 
-    def _play_answer(self, fight: Fight, act: Act, answered: Answered) -> None:
-        if validation.overtaken(fight, act):
-            self._grant(fight, answered.answer, answered.reply)
-            return
-        try:
-            self._run(fight, act, answered.reply)
-        except IllegalAction as refusal:
-            answered.reply(Refused("illegal", str(refusal)))
+    def _fenced(self, _: Fenced) -> None:
+        log.warning("fight fenced", fight=self._id)
+        self._answer(ID_TAKEN if self._last is None else UNAVAILABLE)
+        self.stop()
 
-    def _play_unattended(self, fight: Fight, act: Act) -> None:
-        if validation.overtaken(fight, act):
-            return
-        try:
-            self._run(fight, act)
-        except IllegalAction as refusal:
-            if act.by == "order":
-                self._run(fight, Order(act.fighter, None))
-            else:
-                log.warning("autopilot refused", fight=self._id, cause=str(refusal))
-                self._play_default(fight, act.fighter, act.by)
-
-    def _play_default(self, fight: Fight, fighter: str, by: Chooser) -> None:
-        self._run(fight, Act(fight.prompts[fighter], fighter, fight.game.legal(fighter)[0], by))
-
-    def _grant(self, fight: Fight, request: PlayerRequest, reply: Reply) -> None:
-        side = fight.setup.side_of(request.player)
-        if side is None:
-            reply(NOT_YOUR_FIGHT)
-        elif isinstance(request, Answer):
-            # Even a late answer shows that a player is back.
-            if fight.control[side] is AWAY:
-                self._run(fight, SetAutopilot(side, False))
-            self._look_back(request, reply, closed=True)
-        elif isinstance(verdict := validation.rule_on(fight, side, request), Refused | Done):
-            reply(verdict)
-        else:
-            self._run(fight, verdict, reply)
-
-    def _look_back(self, request: PlayerRequest, reply: Reply, closed: bool) -> None:
-        late_requests.judge_later(self._node, self._id, request, reply, closed)
-
-    def _run(
-        self,
-        fight: Fight,
-        command: Command,
-        reply: Reply = no_reply,
-        new_fight: NewFight | None = None,
-    ) -> None:
-        events = fight.step(command)
-        self._draft = draft = _Draft(command, events, reply, new_fight)
-        self._finish_draft(fight, draft)
-
-    def _finish_draft(self, fight: Fight, draft: _Draft) -> None:
-        if fight.round_over:
-            # The round's end joins the entry of the action that brought it: one commit, one write.
-            self.tell(EndRound())
-            return
-        if fight.result:
-            # Ratings are written with it, in a commit that other fights share.
-            validation.check_places(fight.result["places"], len(fight.setup.seats))
-        command = draft.command
-        side = fight.side_of(command.fighter) if isinstance(command, Act) else None
-        entry = Entry.after(self._last, self.runtime.unix_ms(), command, draft.events, side)
-        newly_out = fight.sides_out[self._sides_out :]
-        self._sides_out += len(newly_out)
-        self._submit(draft, Append(self._id, entry, draft.new_fight, newly_out, fight.result))
-
-    def _submit(self, draft: _Draft, append: Append) -> None:
-        draft.append = append
-        self._backstage.journal.tell(Write(append, self))
-
-    def _drop_draft(self, verdict: Refused) -> None:
-        if self._draft:
-            self._draft.reply(verdict)
-            self._draft = None
-
-    def _stall(self) -> None:
-        self._stalled = True
-        if self._draft:
-            self._draft.reply(UNAVAILABLE)
-            self._draft.reply = no_reply
-        self._resume()
-
-    def _committed(self) -> None:
-        draft, self._draft = self._draft, None
-        assert draft
-        assert draft.append
-        self._last = draft.append.entry
-        draft.reply(DONE)
-        self._announce(draft.append)
-        if draft.append.result or self._halted or self._troupe is None:
+    def _committed(self, message: Committed) -> None:
+        append = message.append
+        self._last = append.entry
+        self._answer(DONE)
+        self._announce(append)
+        if append.result or self._phase == "draining":
             self.stop()
             return
-        was_stalled, self._stalled = self._stalled, False
-        if was_stalled:
-            # Players were turned away while their clocks ran.
-            self._waiting = [item for item in self._waiting if not isinstance(item, Chosen)]
-        self._troupe.brief(draft.command, restart_clocks=was_stalled)
-        self._resume()
+        # During a stall, players were turned away while their clocks ran.
+        stalled, self._phase = self._phase == "stalled", "idle"
+        self._heroes.update(self, self._fight, self._command, restart_clocks=stalled)
+        self._retry_deferred()
 
     def _announce(self, append: Append) -> None:
         bus = self._node.bus
@@ -419,13 +317,44 @@ class Arena(Actor[Mail]):
             self.runtime.metrics.fights_ended.labels(reason).inc()
 
 
-def _reply_in(message: Mail | None) -> Reply:
-    if isinstance(message, Chosen) and message.answered:
-        return message.answered.reply
-    return message.reply if isinstance(message, Asked | Open | AwaitOpening) else no_reply
+def _refuse(arena: Arena, message: FromPlayer | Open) -> None:
+    message.reply(UNAVAILABLE)
 
 
-def _command_in(message: Mail | None) -> object:
-    if isinstance(message, Chosen):
-        return message.act
-    return message.request if isinstance(message, Asked) else None
+def _ignore(arena: Arena, message: Mail) -> None:
+    """For a hero's choice or a restart of the clocks that this phase's end makes pointless."""
+
+
+_Handlers: TypeAlias = dict[type, Callable[[Arena, Any], None]]
+
+_WAITING: _Handlers = {
+    FromPlayer: Arena._defer,
+    Open: Arena._defer,
+    AwaitOpening: Arena._defer,
+    Remind: Arena._defer_once,
+    Act: _ignore,
+    RestartClocks: _ignore,
+}
+_WRITING: _Handlers = {Committed: Arena._committed, Stalled: Arena._stall, Fenced: Arena._fenced}
+_REFUSING: _Handlers = {FromPlayer: _refuse, Open: _refuse, AwaitOpening: _refuse}
+
+_HANDLERS: dict[Phase, _Handlers] = {
+    "new": {Open: Arena._open, Recover: Arena._recover},
+    "recovering": {
+        **_WAITING,
+        Recovered: Arena._recovered,
+        Unplayable: Arena._abort,
+        Over: lambda arena, _: arena.stop(),
+    },
+    "idle": {
+        FromPlayer: Arena._serve,
+        Act: Arena._play_unattended,
+        Remind: Arena._remind,
+        RestartClocks: Arena._restart_clocks,
+        Open: lambda _, repeat: repeat.reply(DONE),
+        AwaitOpening: lambda _, repeat: repeat.reply(DONE),
+    },
+    "committing": _WAITING | _WRITING | {Act: Arena._defer_once, RestartClocks: Arena._defer_once},
+    "stalled": _WAITING | _WRITING | _REFUSING,
+    "draining": _WAITING | _WRITING | _REFUSING,
+}

@@ -1,6 +1,7 @@
-"""One fighter: its sheet, its prompt and clock, its waiting order and its autopilot.
+"""One fighter's actor, which owns its clock, its waiting order and its autopilot.
 
-A hero decides *who* chooses its action and *when*; the arena decides what comes of it.
+A hero decides who chooses its action, and when; the arena decides what comes of it. A player's
+answer goes straight to the arena, and the hero then hears that its turn was taken.
 
 | if at its turn it        | then it                                                     |
 |--------------------------|-------------------------------------------------------------|
@@ -11,28 +12,19 @@ A hero decides *who* chooses its action and *when*; the arena decides what comes
 | has a player             | prompts it, and waits until the deadline                    |
 """
 
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import structlog
 from msgspec import Struct
 
-from fracas.actors.messages import (
-    NOT_YOUR_PROMPT,
-    UNAVAILABLE,
-    Answer,
-    Closure,
-    PromptClosed,
-    PromptOpened,
-    Remind,
-    Reply,
-)
+from fracas.actors.messages import Closure, PromptClosed, PromptOpened, Remind
 from fracas.actors.node import Node
-from fracas.actors.rulebooks import Rulebook
 from fracas.actors.runtime import Actor, Alarm
 from fracas.engine.commands import Act, Chooser
-from fracas.engine.dice import autopilot_dice
 from fracas.engine.fight import AUTOPILOT, PLAYER, Control
-from fracas.engine.mode import Data, Turn
+from fracas.engine.mode import Action, Turn
+from fracas.engine.scene import fighter_in
 
 log = structlog.get_logger()
 
@@ -41,25 +33,22 @@ MID_TURN_PACE = 0.25
 
 
 class HeroContext(Struct, frozen=True):
-    """What all of a fight's heroes share."""
-
     node: Node
     fight: str
-    seed: str
-    book: Rulebook
     arena: Actor[Any]
+    autopilot: Callable[[Turn, int], Action]
 
 
 class YourTurn(Struct, frozen=True, gc=False):
+    """A prompt has opened, or who answers an open one has changed. The view has the sheet."""
+
     prompt: int
     seq: int
     turn: Turn
+    control: Control
+    order: Any
+    mid_turn: bool
     new_deadline: bool
-
-
-class Answered(Struct, frozen=True):
-    answer: Answer
-    reply: Reply
 
 
 class TurnTaken(Struct, frozen=True, gc=False):
@@ -68,205 +57,114 @@ class TurnTaken(Struct, frozen=True, gc=False):
     by: Chooser | None
 
 
-class SheetChanged(Struct, frozen=True, gc=False):
-    """Committed events have changed the sheet: a blow, a buff, power gained."""
-
-    sheet: Data
-
-
 class Stop:
+    """The fighter has fallen, or its arena has no more need of it."""
+
+
+class _TimeUp:
     pass
 
 
-class Ordered(Struct, frozen=True):
-    action: Any
+Mail: TypeAlias = YourTurn | TurnTaken | Remind | Stop | _TimeUp
 
-
-class ControlChanged(Struct, frozen=True):
-    control: Control
-
-
-class _Ring:
-    pass
-
-
-class Chosen(Struct, frozen=True):
-    """To the arena. `answered` is there if the player chose."""
-
-    act: Act
-    answered: Answered | None = None
-
-
-class HeroFailed(Struct, frozen=True):
-    """To the arena, which plays the default action and restarts the hero."""
-
-    fighter: str
-    deadline: float
-
-
-Mail: TypeAlias = (
-    YourTurn
-    | Answered
-    | TurnTaken
-    | SheetChanged
-    | Stop
-    | Ordered
-    | ControlChanged
-    | Remind
-    | _Ring
-)
-
-_RING = _Ring()
+_TIME_UP = _TimeUp()
 
 
 class Hero(Actor[Mail]):
-    __slots__ = (
-        "_alarm",
-        "_casting",
-        "_control",
-        "_deadline",
-        "_due",
-        "_open",
-        "_order",
-        "_player",
-        "_shown",
-        "sheet",
-    )
+    __slots__ = ("_alarm", "_context", "_deadline", "_due", "_open", "_player", "_shown")
 
-    def __init__(
-        self,
-        casting: HeroContext,
-        sheet: Data,
-        player: str | None,
-        control: Control,
-        order: Any,
-        deadline: float = 0,
-    ) -> None:
-        super().__init__(casting.node.runtime)
-        self.sheet = sheet
-        self._casting = casting
+    def __init__(self, context: HeroContext, player: str | None) -> None:
+        super().__init__(context.node.runtime)
+        self._context = context
         self._player = player
-        self._control = control
-        self._order = order
-        self._deadline = deadline
         self._open: YourTurn | None = None
         self._shown = False
+        # When the turn's time ends, and when the autopilot plays, which may be sooner.
+        self._deadline = 0.0
         self._due: float | None = None
-        self._alarm = Alarm(self, _RING)
+        self._alarm = Alarm(self, _TIME_UP)
 
     def receive(self, message: Mail) -> None:
         match message:
-            case SheetChanged():
-                self.sheet = message.sheet
             case YourTurn():
-                self._open = message
-                if message.new_deadline or not self._deadline:
-                    self._deadline = self.runtime.now() + self._casting.node.timing.turn
-                self._consider(message)
-            case Answered():
-                self._forward(message)
+                self._begin(message)
             case TurnTaken():
                 self._close(message.by)
-            case _Ring():
+            case _TimeUp():
                 if self._open and self._due is not None and self._due <= self.runtime.now():
-                    self._play_autopilot(self._open)
+                    action = self._context.autopilot(self._open.turn, self._open.prompt)
+                    self._choose(self._open, action)
             case Remind():
                 if self._open and self._shown and self._due is not None:
                     self._show(self._open, self._due - self.runtime.now(), reminder=True)
-            case Ordered(action):
-                self._order = action
-                # Playing an order stops the clock, which must run again if the order is dropped.
-                if self._open and (action is not None or self._due is None):
-                    self._consider(self._open)
-            case ControlChanged(control):
-                self._control = control
-                if self._open:
-                    self._consider(self._open)
             case Stop():
                 self.stop()
 
     def failed(self, error: Exception, message: Mail | None) -> None:
-        fighter = self.sheet["id"]
-        log.error("hero failed", fight=self._casting.fight, fighter=fighter, exc_info=error)
-        self.stop()
-        self._casting.arena.tell(HeroFailed(fighter, self._deadline))
-        if isinstance(message, Answered):
-            message.reply(UNAVAILABLE)
-
-    def dead_letter(self, message: Mail) -> None:
-        if isinstance(message, Answered):
-            message.reply(UNAVAILABLE)
+        """Play the first legal action. The next prompt replaces all that this one left behind."""
+        fighter = self._open and self._open.turn.fighter
+        log.error("hero failed", fight=self._context.fight, fighter=fighter, exc_info=error)
+        if self._open:
+            self._choose(self._open, next(iter(self._open.turn.legal), None))
 
     def stop(self) -> None:
         self._alarm.cancel()
         super().stop()
 
-    def _consider(self, turn: YourTurn) -> None:
-        if self._order is not None:
-            self._choose(turn, self._order, "order")
+    def _begin(self, turn: YourTurn) -> None:
+        timing, now = self._context.node.timing, self.runtime.now()
+        self._open = turn
+        if turn.new_deadline or not self._deadline:
+            self._deadline = now + timing.turn
+        if turn.order is not None:
+            self._choose(turn, turn.order, "order")
             return
-        now = self.runtime.now()
         due = self._deadline
-        if self._control is not PLAYER:
-            pace = self._casting.node.timing.pace
-            due = min(due, now + (pace if turn.new_deadline else pace * MID_TURN_PACE))
+        if turn.control is not PLAYER:
+            due = min(due, now + timing.pace * (MID_TURN_PACE if turn.mid_turn else 1))
         self._due = due
-        if self._control is AUTOPILOT:
+        if turn.control is AUTOPILOT:
             self._withdraw(turn, "autopilot")
         elif now < self._deadline:
             self._show(turn, due - now)
         if due > now:
             self._alarm.set(due)
         else:
-            self.runtime.tell_later(self, _RING)
+            self.runtime.tell_later(self, _TIME_UP)
 
     def _show(self, turn: YourTurn, seconds_left: float, reminder: bool = False) -> None:
         if self._player is None:
             return
         self._shown = True
+        fighter = turn.turn.fighter
         prompt = PromptOpened(
             self._player,
             turn.prompt,
             turn.seq,
-            turn.turn.fighter,
-            self.sheet,
+            fighter,
+            fighter_in(turn.turn.view, fighter),
             max(0, round(seconds_left * 1000)),
             turn.turn.legal,
             turn.turn.secrets,
             reminder,
         )
-        self._casting.node.bus.publish(self._casting.fight, prompt)
+        self._context.node.bus.publish(self._context.fight, prompt)
 
     def _withdraw(self, turn: YourTurn, reason: Closure) -> None:
         if self._shown and self._player is not None:
             self._shown = False
             closed = PromptClosed(self._player, turn.prompt, reason)
-            self._casting.node.bus.publish(self._casting.fight, closed)
+            self._context.node.bus.publish(self._context.fight, closed)
 
-    def _forward(self, answered: Answered) -> None:
-        answer = answered.answer
-        if answer.player != self._player:
-            answered.reply(NOT_YOUR_PROMPT)
-        else:
-            act = Act(answer.prompt, self.sheet["id"], answer.action, "player")
-            self._casting.arena.tell(Chosen(act, answered))
-
-    def _play_autopilot(self, turn: YourTurn) -> None:
-        book = self._casting.book
-        dice = autopilot_dice(self._casting.seed, turn.prompt)
-        action = book.mode.autopilot(book.content, turn.turn, dice)
-        self._choose(turn, action, "timeout" if self._control is PLAYER else "autopilot")
-
-    def _choose(self, turn: YourTurn, action: Any, by: Chooser) -> None:
+    def _choose(self, turn: YourTurn, action: Any, by: Chooser | None = None) -> None:
         self._due = None
-        self._casting.arena.tell(Chosen(Act(turn.prompt, turn.turn.fighter, action, by)))
+        by = by or ("timeout" if turn.control is PLAYER else "autopilot")
+        self._context.arena.tell(Act(turn.prompt, turn.turn.fighter, action, by))
 
     def _close(self, by: Chooser | None) -> None:
         if by == "player":
             self._shown = False
         elif self._open:
             self._withdraw(self._open, by or "withdrawn")
-        if by == "order":
-            self._order = None
         self._open = self._due = None
         self._alarm.clear()

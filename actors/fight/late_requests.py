@@ -7,6 +7,7 @@ from fracas.actors.messages import (
     NO_SUCH_FIGHT,
     NOT_YOUR_FIGHT,
     NOT_YOUR_PROMPT,
+    STALE_PROMPT,
     UNAVAILABLE,
     Answer,
     Concede,
@@ -23,33 +24,39 @@ from fracas.store import fights, journal
 from fracas.store.query import Query, StoreUnavailable
 from fracas.store.records import unpack_command
 
-STALE_PROMPT = Refused("stale", "that prompt is not open")
 FIGHT_OVER = Refused("stale", "the fight is over")
 
 
 def judge_later(node: Node, fight: str, request: PlayerRequest, reply: Reply, closed: bool) -> None:
-    """`closed` is an arena's word that the prompt is not open. Without it, it may yet be."""
+    answer(node, fight, request, reply)
 
-    async def look_back() -> None:
+
+def answer(
+    node: Node, fight: str, request: PlayerRequest, reply: Reply, otherwise: Verdict = UNAVAILABLE
+) -> None:
+    """Reply from the journal, or with `otherwise` if the fight is live and it holds no answer."""
+
+    async def look_up() -> None:
         try:
-            reply(await node.store.read(_judge(fight, request, closed)))
+            found = await node.store.read(_verdict(fight, request))
+            reply(found or otherwise)
         except StoreUnavailable:
             reply(UNAVAILABLE)
 
-    node.runtime.start(look_back())
+    node.runtime.start(look_up())
 
 
 def publish_head_later(node: Node, fight: str) -> None:
     """A fight can end before a player hears of its match, and then no arena answers its feed."""
 
-    async def look_back() -> None:
+    async def look_up() -> None:
         if last := await node.read_with_retry(partial(journal.last_entry, fight)):
             node.bus.publish(fight, Head(last.head))
 
-    node.runtime.start(look_back())
+    node.runtime.start(look_up())
 
 
-def _judge(fight: str, request: PlayerRequest, closed: bool) -> Query[Verdict]:
+def _verdict(fight: str, request: PlayerRequest) -> Query[Verdict | None]:
     record = yield from fights.record(fight)
     if record is None:
         return NO_SUCH_FIGHT
@@ -67,4 +74,4 @@ def _judge(fight: str, request: PlayerRequest, closed: bool) -> Query[Verdict]:
             return Repeated() if repeated else STALE_PROMPT
     if record.result is not None:
         return DONE if isinstance(request, Concede) else FIGHT_OVER
-    return STALE_PROMPT if closed else UNAVAILABLE
+    return None

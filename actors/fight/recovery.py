@@ -6,7 +6,6 @@ from functools import partial
 import structlog
 
 from fracas.actors.node import Node
-from fracas.actors.rulebooks import Rulebook
 from fracas.engine.commands import Setup
 from fracas.engine.fight import Fight
 from fracas.store import fights, journal
@@ -18,7 +17,6 @@ log = structlog.get_logger()
 
 @dataclass(frozen=True, slots=True)
 class Recovered:
-    book: Rulebook
     fight: Fight
     last: Entry
 
@@ -36,7 +34,7 @@ class Over:
 
 
 async def recover(node: Node, fight_id: str, give_up: bool) -> Recovered | Unplayable | Over:
-    record, page, last = await node.read_with_retry(partial(_first_look, fight_id))
+    record, page, last = await node.read_with_retry(partial(_first_page, fight_id))
     if record is None or last is None or last.final:
         return Over()
     if give_up:
@@ -57,11 +55,11 @@ async def recover(node: Node, fight_id: str, give_up: bool) -> Recovered | Unpla
         number = entry.number if entry else 0
         log.error("fight does not re-run", fight=fight_id, entry=number, cause=repr(error))
         return Unplayable(record.setup, last)
-    return Recovered(book, fight, entry)
+    return Recovered(fight, entry)
 
 
-def _first_look(fight_id: str) -> Query[tuple[FightRecord | None, list[Entry], Entry | None]]:
-    """All that most fights need, in one read: each read queues behind the clients signing in."""
+def _first_page(fight_id: str) -> Query[tuple[FightRecord | None, list[Entry], Entry | None]]:
+    """One read serves most fights. That matters, since reads queue behind clients signing in."""
     record = yield from fights.record(fight_id)
     page = yield from journal.entries_after(fight_id, None)
     if 0 < len(page) < journal.ENTRIES_PER_PAGE:

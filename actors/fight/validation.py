@@ -1,50 +1,62 @@
-"""Whether a request or a choice still makes sense when the arena comes to it."""
+"""Whether a request or a hero's choice still makes sense when the arena comes to it."""
 
-from fracas.actors.messages import DONE, Concede, Done, PlaceOrder, Refused, SwitchAutopilot
+from fracas.actors.messages import (
+    DONE,
+    NOT_YOUR_FIGHT,
+    NOT_YOUR_PROMPT,
+    STALE_PROMPT,
+    Answer,
+    Concede,
+    Done,
+    PlaceOrder,
+    PlayerRequest,
+    Refused,
+    SwitchAutopilot,
+)
 from fracas.engine.commands import Act, Command, Forfeit, Order, SetAutopilot
 from fracas.engine.fight import AUTOPILOT, PLAYER, Fight
 
 
-def overtaken(fight: Fight, act: Act) -> bool:
-    """Whether a choice lost its standing on its way, or while it waited for a commit."""
+def still_stands(fight: Fight, act: Act) -> bool:
+    """False if another command overtook a hero's choice on its way to the arena."""
     side = fight.side_of(act.fighter)
     if side is None or fight.prompts.get(act.fighter) != act.prompt:
-        return True
-    match act.by:
-        case "player":
-            return fight.control[side] is AUTOPILOT
-        case "autopilot":
-            return fight.control[side] is PLAYER
-        case "order":
-            return bool(fight.orders.get(act.fighter) != act.action)
-        case "timeout":
-            return False
+        return False
+    if act.by == "order":
+        return bool(fight.orders.get(act.fighter) == act.action)
+    return act.by == "timeout" or fight.control[side] is not PLAYER
 
 
-def check_places(places: list[object], sides: int) -> None:
-    if len(places) != sides or not all(isinstance(place, int) for place in places):
-        raise ValueError(f"an outcome needs a place for each of {sides} sides, not {places}")
-
-
-def rule_on(
-    fight: Fight, side: int, request: PlaceOrder | SwitchAutopilot | Concede
-) -> Command | Done | Refused:
-    """The command that a side's request stands for, or its answer if there is nothing to run."""
-    if side in fight.sides_out:
-        return (
-            DONE if isinstance(request, Concede) else Refused("stale", "you are out of the fight")
-        )
+def command_for(fight: Fight, request: PlayerRequest) -> Command | Done | Refused:
+    """The command that a request stands for, or its answer if there is nothing to run."""
+    side = fight.setup.side_of(request.player)
+    if side is None:
+        return NOT_YOUR_FIGHT
     match request:
+        case Answer():
+            return _act_for(fight, side, request)
         case Concede():
-            return Forfeit(side)
+            return DONE if side in fight.sides_out else Forfeit(side)
+        case _ if side in fight.sides_out:
+            return Refused("stale", "you are out of the fight")
         case SwitchAutopilot(on=on):
             wanted = AUTOPILOT if on else PLAYER
             return DONE if fight.control[side] is wanted else SetAutopilot(side, on)
         case PlaceOrder():
-            return _rule_on_order(fight, side, request)
+            return _order_for(fight, side, request)
 
 
-def _rule_on_order(fight: Fight, side: int, order: PlaceOrder) -> Command | Done | Refused:
+def _act_for(fight: Fight, side: int, answer: Answer) -> Act | Refused:
+    for fighter, prompt in fight.prompts.items():
+        if prompt == answer.prompt:
+            if fight.side_of(fighter) != side:
+                return NOT_YOUR_PROMPT
+            if fight.control[side] is not AUTOPILOT:
+                return Act(prompt, fighter, answer.action, "player")
+    return STALE_PROMPT
+
+
+def _order_for(fight: Fight, side: int, order: PlaceOrder) -> Command | Done | Refused:
     fighter = order.fighter
     if all(sheet["id"] != fighter for sheet in fight.view["fighters"]):
         return Refused("not_found", "the fight has no such fighter")

@@ -113,7 +113,7 @@ async def test_a_background_loop_that_raises_is_counted_and_starts_again():
 
     with capture_logs() as lines:
         runtime.start(chore("once"))
-        runtime.keep(chore, "kept")
+        runtime.supervise(chore, "kept")
         await eventually(lambda: tries == ["once", "kept", "kept"])
     runtime.stop()
     assert [line["event"] for line in lines] == ["task failed"] * 2

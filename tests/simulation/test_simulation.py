@@ -30,11 +30,11 @@ def test_a_seed_gives_the_same_run_in_another_process():
 def acknowledge_before_the_commit(monkeypatch):
     submit = Arena._submit
 
-    def hasty(self, draft, append):
-        if not draft.new_fight:
-            draft.reply(DONE)
-            draft.reply = no_reply
-        submit(self, draft, append)
+    def hasty(self, append, reply):
+        if not append.new_fight:
+            reply(DONE)
+            reply = no_reply
+        submit(self, append, reply)
 
     monkeypatch.setattr(Arena, "_submit", hasty)
 
