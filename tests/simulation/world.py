@@ -190,7 +190,7 @@ def simulate(seed):
         closing(prepare(MEMORY)) as database,
         patch.object(secrets, "token_bytes", entropy.randbytes),
         patch.object(rulebooks, "time", lambda: 0),
-        patch.object(run, "Page", PAGE_READ_ONCE),
+        patch("fracas.server.run.Page", PAGE_READ_ONCE),
         patch.object(maintenance, "LAG_PROBE_SECONDS", 60),
         capture_logs() as logs,
         asyncio.Runner(loop_factory=virtual_loop) as runner,
