@@ -152,7 +152,7 @@ class Promises:
         gateway = self._world.gateway
         runtime = gateway.services.node.runtime
         alive = sorted(type(actor).__name__ for actor in runtime.actors)
-        assert alive == ["Journal", "Matchmaker"], alive
+        assert alive == ["Matchmaker"], alive
         assert not gateway.services.players.players
         assert not gateway.services.players.fights
         assert runtime.metrics.registry.get_sample_value("fracas_tickets") == 0
