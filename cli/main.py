@@ -45,8 +45,8 @@ app.add_typer(content, name="content")
 app.add_typer(backend, name="backend")
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
+def _show_version(given: bool) -> None:
+    if given:
         print("fracas", metadata.version("fracas"))
         raise typer.Exit
 
@@ -66,26 +66,26 @@ def fracas(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    warnings.showwarning = lambda message, *_where: _say(f"warning: {message}")
+    warnings.showwarning = lambda message, *_where: _print_error(f"warning: {message}")
     arguments = sys.argv[1:]
     if arguments in ([], *([group.name] for group in app.registered_groups)):
         arguments.append("--help")
     try:
         sys.exit(app(arguments, standalone_mode=False))
     except typer.TyperException as error:
-        _complain(error.format_message(), status=2)
+        _exit_with(error.format_message(), status=2)
     except FracasError as error:
-        _complain(str(error), status=1)
+        _exit_with(str(error), status=1)
     except typer.Abort:
         sys.exit(130)
 
 
-def _complain(cause: str, status: int) -> None:
-    _say(cause)
+def _exit_with(cause: str, status: int) -> None:
+    _print_error(cause)
     sys.exit(status)
 
 
-def _say(cause: str) -> None:
-    """A cause may quote a file or a server, so it cannot be trusted with the terminal."""
+def _print_error(cause: str) -> None:
+    """Print to stderr. Control characters are escaped, since it may quote a file or a server."""
     shown = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in cause)
     print(f"fracas: {shown}", file=sys.stderr)

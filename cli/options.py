@@ -1,9 +1,14 @@
 """Arguments and options that several commands share."""
 
+import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
+
+from fracas.clients.bots.script import ready_scripts
+from fracas.engine.errors import FracasError, unknown
+from fracas.net.wire.requests import MAX_PAGE
 
 ModeArgument = Annotated[str, typer.Argument(metavar="MODE", help="The game, such as arena.")]
 
@@ -18,3 +23,91 @@ ContentOption = Annotated[
 ]
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON alone, one value a line.")]
+Limit = Annotated[int, typer.Option(min=1, max=MAX_PAGE, help="Rows to a page.")]
+Cursor = Annotated[str | None, typer.Option(help="Go on from where the last page ended.")]
+
+# Connecting and entering a fight
+Url = Annotated[str, typer.Option("--url", envvar="FRACAS_URL", help="The server's address.")]
+Name = Annotated[str | None, typer.Option("--name", help="The name that others see.")]
+Token = Annotated[
+    str | None,
+    typer.Option(
+        "--token", envvar="FRACAS_TOKEN", help="Sign in with this token, and not as a new guest."
+    ),
+]
+Loadout = Annotated[
+    str | None,
+    typer.Option(
+        "--loadout", help="What to field: JSON, or what you would type at `fracas play`'s menu."
+    ),
+]
+Level = Annotated[
+    int | None, typer.Option("--level", help="The level to fight at, in modes that have levels.")
+]
+
+
+VersusOption = Annotated[
+    Literal["players", "bots"],
+    typer.Option("--versus", help="Against bots it starts at once, unrated."),
+]
+Config = Annotated[
+    Path | None,
+    typer.Option(
+        "--config",
+        envvar="FRACAS_CONFIG",
+        metavar="DIR",
+        help="Where guest tokens are kept, if not in your config folder.",
+    ),
+]
+
+# Choosing a strategy
+AUTOPILOT = "autopilot"
+RANDOM = "random"
+
+ScriptFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--script", metavar="FILE", help="A Python file whose choose(turn) returns an action."
+    ),
+]
+StrategyName = Annotated[
+    str | None,
+    typer.Option(
+        "--strategy",
+        metavar="NAME",
+        help=f"A built-in strategy: {AUTOPILOT}, {RANDOM}, or one of the mode's own.",
+        show_default=AUTOPILOT,
+    ),
+]
+ScriptSeconds = Annotated[
+    float,
+    typer.Option(
+        "--script-seconds", min=0.01, max=3600, help="The longest that a script may think."
+    ),
+]
+
+
+def parse_loadout(text: str | None) -> object:
+    """JSON, or else words, which only `resolve_loadout` can read, since it needs the catalogue."""
+    if not text or not text.lstrip().startswith(("{", "[", '"')):
+        return text or None
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise FracasError(f"--loadout is not JSON: {error}") from None
+
+
+def config_folder(chosen: Path | None) -> Path:
+    return chosen or Path(typer.get_app_dir("fracas"))
+
+
+def script_for(mode: str, script: Path | None, strategy: str | None) -> Path | None:
+    """The file to run, if these options stand for one."""
+    if script and strategy:
+        raise FracasError("give --script or --strategy, not both")
+    if strategy is None or strategy in (AUTOPILOT, RANDOM):
+        return script
+    ready = ready_scripts(mode)
+    if strategy not in ready:
+        raise FracasError(unknown("strategy", strategy, (AUTOPILOT, RANDOM, *ready)))
+    return ready[strategy]

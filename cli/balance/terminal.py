@@ -1,4 +1,4 @@
-"""A balance report as terminal tables. The findings come last, where the eye lands."""
+"""A balance report as terminal tables. The findings come last, so that they stay on screen."""
 
 from collections.abc import Iterator, Sequence
 

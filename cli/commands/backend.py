@@ -7,9 +7,11 @@ from typing import Annotated, TypeVar
 
 import msgspec
 import typer
+from fracas.clients.sdk.client import DEFAULT_URL
 
-from fracas.cli.client_options import DEFAULT_URL, Url
-from fracas.cli.commands.standings import Cursor, Limit, print_page
+from fracas.cli.options import Url
+from fracas.cli.commands.standings import print_page
+from fracas.cli.options import Cursor, Limit
 from fracas.cli.options import JsonOption, ModeArgument
 from fracas.clients import Client, Entrant, connect
 from fracas.clients.terminal.tables import fights_table
@@ -102,8 +104,8 @@ def _entrant(text: str) -> Entrant:
     try:
         fields = msgspec.json.decode(text, type=dict[str, object])
         # The protocol ignores unknown fields, so a misspelt `loadout` would field the default.
-        if strays := fields.keys() - Entrant.__struct_fields__:
-            raise FracasError(unknown("field", min(strays), Entrant.__struct_fields__))
+        if unknown_fields := fields.keys() - Entrant.__struct_fields__:
+            raise FracasError(unknown("field", min(unknown_fields), Entrant.__struct_fields__))
         return msgspec.convert(fields, Entrant)
     except (ValueError, RecursionError) as error:
         raise FracasError(f"{text} is not a player: {error}") from None

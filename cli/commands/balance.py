@@ -93,7 +93,7 @@ def balance(
 
 
 def _check_writable(file: Path) -> None:
-    """Before the fights, which may take an hour."""
+    """Fail now, and not after the fights, which may take an hour."""
     try:
         existed = file.exists()
         file.open("a").close()

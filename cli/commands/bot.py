@@ -4,23 +4,20 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+import asyncio
+import itertools
 
-from fracas.cli.client_options import (
-    DEFAULT_URL,
-    Level,
-    Loadout,
-    Name,
-    Token,
-    Url,
-    VersusOption,
-    parse_loadout,
-)
+from fracas.clients import LiveFight, connect
+from fracas.clients.bots.play import at_random, autopilot_for, play, scripted
+from fracas.clients.bots.script import Script
+from fracas.clients.terminal.drawings import resolve_loadout
+from fracas.engine.registry import find_mode
+
+from fracas.clients.sdk.client import DEFAULT_URL
+
+from fracas.cli.options import Level, Loadout, Name, Token, Url, VersusOption, parse_loadout
 from fracas.cli.options import ModeArgument
-from fracas.cli.strategy_options import RANDOM, ScriptFile, ScriptSeconds, StrategyName, script_for
-
-if TYPE_CHECKING:
-    from fracas.clients import LiveFight
-
+from fracas.cli.options import RANDOM, ScriptFile, ScriptSeconds, StrategyName, script_for
 
 def bot(
     mode: ModeArgument,
@@ -39,23 +36,14 @@ def bot(
 
     Example: fracas bot arena --versus bots --fights 3
     """
-    import asyncio
-    import itertools
-
-    from fracas.clients import connect
-    from fracas.clients.bots.play import at_random, autopilot_for, play, scripted
-    from fracas.clients.bots.script import Script
-    from fracas.clients.terminal.drawings import spelt_out
-    from fracas.engine.registry import find_mode
-
     script = script_for(mode, script, strategy)
-    wish = parse_loadout(loadout)
+    requested = parse_loadout(loadout)
     if not script and strategy != RANDOM:
         find_mode(mode)
 
     async def run(loaded: Script | None) -> None:
         async with connect(url, name=name, token=token) as client:
-            fielded = spelt_out(wish, mode, await client.catalog(mode))
+            fielded = resolve_loadout(requested, mode, await client.catalog(mode))
             unfinished = [o.fight for o in client.welcome.fights if o.mode == mode and not o.ended]
             for _ in range(fights) if fights else itertools.count():
                 if unfinished:
@@ -78,7 +66,7 @@ def bot(
         runner.run(run(loaded))
 
 
-async def _outcome(fight: "LiveFight") -> str:
+async def _outcome(fight: LiveFight) -> str:
     result = await fight.finished()
     if result["reason"] == "aborted":
         return "aborted"

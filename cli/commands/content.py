@@ -84,7 +84,7 @@ def _held_by(name: str, reading: Reading) -> Any:
 
 
 def _plain(value: object) -> Any:
-    """In an order that does not depend on the file's."""
+    """Convert to JSON's types, in an order that does not depend on the file's."""
     return msgspec.to_builtins(value, str_keys=True, order="deterministic")
 
 

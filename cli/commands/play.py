@@ -5,39 +5,16 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from fracas.clients.sdk.client import DEFAULT_URL
 
-from fracas.cli.client_options import (
-    DEFAULT_URL,
-    Level,
-    Loadout,
-    Name,
-    Token,
-    Url,
-    VersusOption,
-    parse_loadout,
-)
-from fracas.cli.options import ModeArgument
+from fracas.cli.options import Level, Loadout, Name, Token, Url, VersusOption, parse_loadout
+from fracas.cli.options import Config, ModeArgument, config_folder
 from fracas.clients import connect
 from fracas.clients.terminal import player
 from fracas.clients.terminal.identity import signed_in_guest
-from fracas.clients.terminal.lobby import Wish
+from fracas.clients.terminal.lobby import FightRequest
 from fracas.clients.terminal.screen import on_screen
 from fracas.engine import FracasError
-
-Config = Annotated[
-    Path | None,
-    typer.Option(
-        "--config",
-        envvar="FRACAS_CONFIG",
-        metavar="DIR",
-        help="Where guest tokens are kept, if not in your config folder.",
-    ),
-]
-
-
-def config_folder(chosen: Path | None) -> Path:
-    return chosen or Path(typer.get_app_dir("fracas"))
-
 
 def play(
     mode: ModeArgument,
@@ -59,7 +36,7 @@ def play(
     """
     if (versus == "bots") + private + (join is not None) > 1:
         raise FracasError("choose one of --versus bots, --private and --join")
-    wish = Wish(mode, parse_loadout(loadout), level, versus, private, join)
+    request = FightRequest(mode, parse_loadout(loadout), level, versus, private, join)
 
     async def run() -> None:
         signing_in = (
@@ -68,6 +45,6 @@ def play(
             else signed_in_guest(config_folder(config), url, name)
         )
         async with signing_in as client:
-            await on_screen(lambda screen: player.play(screen, client, wish), typing=True)
+            await on_screen(lambda screen: player.play(screen, client, request), typing=True)
 
     asyncio.run(run())

@@ -8,19 +8,15 @@ from uuid import uuid4
 
 import msgspec
 import typer
+from fracas.clients.bots.play import offline
+from fracas.clients.bots.script import Script
+
 from rich.console import Console
 
-from fracas.cli.client_options import Level, Loadout, parse_loadout
+from fracas.cli.options import Level, Loadout, parse_loadout
 from fracas.cli.options import ContentOption, JsonOption, ModeArgument
-from fracas.cli.strategy_options import (
-    AUTOPILOT,
-    RANDOM,
-    ScriptFile,
-    ScriptSeconds,
-    StrategyName,
-    script_for,
-)
-from fracas.clients.terminal.drawings import spelt_out
+from fracas.cli.options import AUTOPILOT, RANDOM, ScriptFile, ScriptSeconds, StrategyName, script_for
+from fracas.clients.terminal.drawings import resolve_loadout
 from fracas.clients.terminal.narration import narrate
 from fracas.clients.terminal.text import ordinal
 from fracas.engine import FracasError
@@ -49,9 +45,6 @@ def simulate(
 
     Example: fracas simulate arena --seed 42
     """
-    from fracas.clients.bots.play import offline
-    from fracas.clients.bots.script import Script
-
     if seed is None:
         seed = uuid4().hex[:8]
     elif not seed.isprintable():
@@ -61,8 +54,8 @@ def simulate(
     script = script_for(mode, script, strategy)
     seats = []
     if script or strategy or loadout is not None or level is not None:
-        wish = spelt_out(parse_loadout(loadout), mode, msgspec.to_builtins(catalog))
-        fielded = rules.loadout(catalog, wish, level)
+        requested = resolve_loadout(parse_loadout(loadout), mode, msgspec.to_builtins(catalog))
+        fielded = rules.loadout(catalog, requested, level)
         seats.append(
             Seat(None, script.stem if script else strategy or AUTOPILOT, fielded, bot=True)
         )
@@ -72,8 +65,8 @@ def simulate(
         strategies: dict[int, Strategy] = {}
         if script:
             loaded = stack.enter_context(Script(script))
-            complain = partial(typer.echo, err=True)
-            strategies[0] = offline(loaded, fight.game, script_seconds, complain)
+            warn = partial(typer.echo, err=True)
+            strategies[0] = offline(loaded, fight.game, script_seconds, warn)
         elif strategy == RANDOM:
             strategies[0] = lambda turn, dice: dice.choice(turn.legal)
         events = play_out(fight, strategies)

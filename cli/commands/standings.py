@@ -7,11 +7,12 @@ from typing import Annotated
 
 import msgspec
 import typer
+from fracas.clients.sdk.client import DEFAULT_URL
 from rich.text import Text
 
-from fracas.cli.client_options import DEFAULT_URL, Token, Url
-from fracas.cli.commands.play import Config, config_folder
-from fracas.cli.options import JsonOption, ModeArgument
+from fracas.cli.options import Token, Url
+from fracas.cli.options import Config, config_folder
+from fracas.cli.options import Cursor, Limit, JsonOption, ModeArgument
 from fracas.clients import Client, connect
 from fracas.clients.terminal.identity import usual_guest
 from fracas.clients.terminal.screen import plain_console
@@ -21,10 +22,6 @@ from fracas.engine import FracasError
 from fracas.engine.errors import unknown
 from fracas.net.wire.replies import Fights, History, Leaderboard, Results
 from fracas.net.wire.requests import MAX_PAGE
-
-Limit = Annotated[int, typer.Option(min=1, max=MAX_PAGE, help="Rows to a page.")]
-Cursor = Annotated[str | None, typer.Option(help="Go on from where the last page ended.")]
-
 
 def fights(
     mode: Annotated[str | None, typer.Option(help="List only this mode's fights.")] = None,
@@ -107,7 +104,7 @@ def history(
 
 
 async def check_mode(client: Client, mode: str | None) -> None:
-    """A misspelt mode must not look like one in which nothing happens."""
+    """Refuse a mode that the server lacks, which would otherwise look like one with no fights."""
     if mode is not None and mode not in (known := [row.mode for row in await client.modes()]):
         raise FracasError(harmless(unknown("mode", mode, known)))
 

@@ -1,19 +1,21 @@
 """`fracas swarm`: load a server with real fights, and report how it coped."""
 
+import asyncio
 import json
 import math
 from typing import Annotated
 
 import typer
+from fracas.clients.sdk.client import DEFAULT_URL
 
-from fracas.cli.client_options import (
-    DEFAULT_URL,
-    Level,
-    Loadout,
-    Url,
-    VersusOption,
-    parse_loadout,
-)
+from fracas.cli.options import Level, Loadout, Url, VersusOption, parse_loadout
+from rich.console import Console
+from rich.live import Live
+from fracas.cli.commands.standings import check_mode
+from fracas.clients import connect
+from fracas.clients.swarm.plan import Plan
+from fracas.clients.swarm.run import run_swarm
+from fracas.clients.terminal.drawings import resolve_loadout
 from fracas.engine import FracasError
 
 MAX_CLIENTS = 1_000_000
@@ -56,12 +58,6 @@ def swarm(
 
     Example: fracas swarm --bots 1000 --spectators 1000 --seconds 60 --think-ms 500
     """
-    from rich.console import Console
-    from rich.live import Live
-
-    from fracas.clients.swarm.plan import Plan
-    from fracas.clients.swarm.run import run_swarm
-
     if not bots + spectators:
         raise FracasError("a swarm needs some --bots or --spectators")
     if ramp_seconds is None:
@@ -71,7 +67,7 @@ def swarm(
     plan = Plan(
         url=url,
         mode=mode,
-        loadout=parse_loadout(loadout),
+        loadout=asyncio.run(_checked_loadout(url, mode, parse_loadout(loadout))),
         level=level,
         versus=versus,
         bots=bots,
@@ -94,3 +90,10 @@ def swarm(
         Console().print(report.table())
     if report.failure:
         raise FracasError(report.failure)
+
+
+async def _checked_loadout(url: str, mode: str, loadout: object) -> object:
+    """Check the mode and the loadout here, so that each client does not report the same mistake."""
+    async with connect(url, spectate=True, patience=10) as client:
+        await check_mode(client, mode)
+        return resolve_loadout(loadout, mode, await client.catalog(mode))

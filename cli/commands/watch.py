@@ -6,9 +6,10 @@ from contextlib import AsyncExitStack
 from typing import Annotated
 
 import typer
+from fracas.clients.sdk.client import DEFAULT_URL
 from rich.console import Console
 
-from fracas.cli.client_options import DEFAULT_URL, Url
+from fracas.cli.options import Url
 from fracas.cli.commands.standings import check_mode
 from fracas.clients import Client, Disconnected, connect
 from fracas.clients.terminal.screen import on_screen
@@ -47,11 +48,11 @@ def watch(
 
 
 async def _connect_once_up(held: AsyncExitStack, url: str) -> Client:
-    give_up = time.monotonic() + STARTUP_SECONDS
+    deadline = time.monotonic() + STARTUP_SECONDS
     while True:
         try:
             return await held.enter_async_context(connect(url, spectate=True))
         except Disconnected as error:
-            if not isinstance(error.__context__, OSError) or time.monotonic() > give_up:
+            if not isinstance(error.__context__, OSError) or time.monotonic() > deadline:
                 raise
         await asyncio.sleep(RETRY_SECONDS)

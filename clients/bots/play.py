@@ -49,7 +49,7 @@ def scripted(script: Script, most_seconds: float) -> Chooser:
 
 
 def offline(
-    script: Script, game: Game, seconds: float, complain: Callable[[str], None]
+    script: Script, game: Game, seconds: float, warn: Callable[[str], None]
 ) -> Strategy:
     """The script as a strategy for `play_out`. It loses a turn for the same faults as online."""
 
@@ -62,19 +62,19 @@ def offline(
             why = str(failure)
         except IllegalAction as refusal:
             why = f"{action!r:.200} was refused: {refusal}"
-        complain(f"{turn.fighter} loses its turn: {why}")
+        warn(f"{turn.fighter} loses its turn: {why}")
         return turn.legal[0]
 
     return choose
 
 
-async def play(fight: LiveFight, choose: Chooser, complain: Callable[[str], None]) -> None:
-    """Answer every prompt. A failed choice is lost: the mode's default action is played instead."""
+async def play(fight: LiveFight, choose: Chooser, warn: Callable[[str], None]) -> None:
+    """Answer every prompt. If the strategy fails, play the first legal action instead."""
     async for prompt in fight.prompts():
         try:
             action = await choose(prompt)
             if not await prompt.act(action):
-                complain(f"{prompt.fighter} was too late")
+                warn(f"{prompt.fighter} was too late")
             continue
         except ScriptFailed as failure:
             why = str(failure)
@@ -82,5 +82,5 @@ async def play(fight: LiveFight, choose: Chooser, complain: Callable[[str], None
             if refusal.code not in ("illegal", "bad_message"):
                 raise
             why = f"{action!r:.200} was refused: {refusal}"
-        complain(f"{prompt.fighter} loses its turn: {why}")
+        warn(f"{prompt.fighter} loses its turn: {why}")
         await prompt.act(prompt.legal[0])

@@ -25,7 +25,7 @@ import msgspec
 from fracas.engine import Action, FracasError, Turn
 
 LOAD_SECONDS = 30
-CONFESSION_SECONDS = 2
+STACK_TRACE_SECONDS = 2
 MAX_ACTION_BYTES = 4096
 
 
@@ -93,11 +93,11 @@ class Script:
         return answer
 
     def _interrupt(self) -> str:
-        """Stop a script that hangs, and say where it was if it can still tell."""
+        """Kill a script that hangs, and return its stack trace if it can still send one."""
         where = None
         if sys.platform != "win32" and self._process and self._process.pid:
             os.kill(self._process.pid, signal.SIGUSR1)
-            if self._pipe.poll(CONFESSION_SECONDS):
+            if self._pipe.poll(STACK_TRACE_SECONDS):
                 where, _ = self._pipe.recv()
         self._stop()
         return f". {where}" if where else ""
@@ -114,7 +114,7 @@ def _serve(file: Path, pipe: Connection) -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
-        signal.signal(signal.SIGUSR1, lambda _, frame: _confess(pipe, frame))
+        signal.signal(signal.SIGUSR1, lambda _, frame: _send_stack_trace(pipe, frame))
     # What the script prints must not mix with a command's JSON.
     os.dup2(2, 1)
     sys.stdout = sys.stderr
@@ -141,7 +141,7 @@ def _attempt(file: Path, choose: Callable[[Turn], object], turn: Turn) -> tuple[
         action = choose(turn)
     except BaseException as error:
         frames = traceback.extract_tb(error.__traceback__)
-        return _located(f"{file} raised {type(error).__name__}: {error}", frames), None
+        return _with_frames(f"{file} raised {type(error).__name__}: {error}", frames), None
     with suppress(TypeError, ValueError, OverflowError, RecursionError):
         packed = msgspec.msgpack.encode(action)
         if isinstance(action, dict) and len(packed) <= MAX_ACTION_BYTES:
@@ -149,12 +149,12 @@ def _attempt(file: Path, choose: Callable[[Turn], object], turn: Turn) -> tuple[
     return f"{file} returned {action!r:.80}, not an action such as one of turn.legal", None
 
 
-def _confess(pipe: Connection, frame: FrameType | None) -> None:
-    pipe.send((_located("It was at:", traceback.extract_stack(frame)), None))
+def _send_stack_trace(pipe: Connection, frame: FrameType | None) -> None:
+    pipe.send((_with_frames("It was at:", traceback.extract_stack(frame)), None))
 
 
-def _located(headline: str, frames: traceback.StackSummary) -> str:
-    """The headline, then the innermost frames that are the script's doing."""
+def _with_frames(headline: str, frames: traceback.StackSummary) -> str:
+    """The headline, then the innermost stack frames that belong to the script."""
     ours = [depth for depth, frame in enumerate(frames) if frame.filename == __file__]
     theirs = frames[max(ours, default=-1) + 1 :][-8:]
     return "\n".join([headline, "".join(traceback.format_list(theirs))]).rstrip()

@@ -1,4 +1,4 @@
-"""Waiting for an object that the network updates."""
+"""Lets tasks wait for changes to an object that the network updates."""
 
 import asyncio
 from collections.abc import Callable
@@ -9,14 +9,14 @@ class Changes:
         self._next = asyncio.Event()
         self.failure: Exception | None = None
 
-    def announce(self) -> None:
+    def notify(self) -> None:
         self._next.set()
         self._next.clear()
 
     def fail(self, failure: Exception) -> None:
-        """Nothing will change any more: whoever waits gets the first such failure."""
+        """Raise this error, or an earlier one, in all who wait now or later."""
         self.failure = self.failure or failure
-        self.announce()
+        self.notify()
 
     async def next(self) -> None:
         if self.failure:

@@ -48,7 +48,7 @@ async def connect(
     finally:
         running.cancel()
         await asyncio.wait([running])
-        await client._link.hang_up()
+        await client._link.close()
 
 
 class Client:
@@ -60,17 +60,17 @@ class Client:
         self.welcome: replies.Welcome
         """The latest sign-in: `player`, `name`, `token` and the player's `fights`."""
         self.lobby: replies.Lobby | None = None
-        """Who waits with the player, while it is in a queue."""
+        """The other players who are waiting, while this one is in a queue."""
         self.room: replies.Room | None = None
         """The private room that the player sits in."""
         self._changes = Changes()
-        self._link = Link(url, hello, fresh_token, patience, self._changes, self._hear)
+        self._link = Link(url, hello, fresh_token, patience, self._changes, self._on_message)
         self._fights: dict[str, LiveFight] = {}
         self._own_fights: deque[str] = deque(maxlen=MAX_REMEMBERED_FIGHTS)
         self._unclaimed: deque[LiveFight] = deque(maxlen=MAX_UNCLAIMED_FIGHTS)
         self._ticket: asyncio.Task[None] | None = None
         self._queued = False
-        self._letdown: FracasError | None = None
+        self._match_error: FracasError | None = None
 
     @property
     def link(self) -> LinkState:
@@ -105,9 +105,9 @@ class Client:
         """Take a ticket, which the client keeps alive until it is matched or leaves."""
         self._stop_waiting()
         request = requests.Queue(mode, loadout, level, versus, _new_key())
-        ticket = self._ticket = asyncio.create_task(self._hold_ticket(request))
+        ticket = self._ticket = asyncio.create_task(self._renew_ticket(request))
         await self._changes.until(lambda: self._queued or self._ticket is not ticket)
-        self._raise_letdown()
+        self._raise_match_error()
         if self._changes.failure:
             raise self._changes.failure
 
@@ -115,24 +115,24 @@ class Client:
         self, mode: str, loadout: object = None, *, level: int | None = None
     ) -> replies.Room:
         """Open a private room, whose `code` others `join_room` with. Then wait until `matched`."""
-        return await self._enter(requests.Create(mode, loadout, level, _new_key()))
+        return await self._enter_room(requests.Create(mode, loadout, level, _new_key()))
 
     async def join_room(
         self, code: str, loadout: object = None, *, level: int | None = None
     ) -> replies.Room:
-        return await self._enter(requests.Join(code, loadout, level))
+        return await self._enter_room(requests.Join(code, loadout, level))
 
     async def start_room(self) -> None:
         """As the host, start before the room is full."""
-        await self._link.ask(requests.StartRoom(), replies.Reply)
+        await self._link.call(requests.StartRoom(), replies.Reply)
 
     async def leave(self) -> LiveFight | None:
         """Leave the queue or the room. Returns the fight if it was too late for that."""
         self._stop_waiting()
-        reply = await self._link.ask(requests.Leave(), replies.Ok)
+        reply = await self._link.call(requests.Leave(), replies.Ok)
         self.lobby = self.room = None
         if reply.fight:
-            self._take_seat(reply.fight)
+            self._add_own_fight(reply.fight)
         return await self.matched() if self._unclaimed else None
 
     async def matched(self) -> LiveFight:
@@ -140,9 +140,9 @@ class Client:
 
         Raises `ServerError` if the ticket is refused after all, or the room is gone.
         """
-        await self._changes.until(lambda: self._unclaimed or self._letdown)
+        await self._changes.until(lambda: self._unclaimed or self._match_error)
         if not self._unclaimed:
-            self._raise_letdown()
+            self._raise_match_error()
         return await _with_scene(self._unclaimed.popleft())
 
     async def watch(self, fight: str, *, from_start: bool = False) -> LiveFight:
@@ -159,14 +159,14 @@ class Client:
     # Looking things up
 
     async def modes(self) -> list[replies.ModeRow]:
-        return (await self._link.ask(requests.ListModes(), replies.Modes)).modes
+        return (await self._link.call(requests.ListModes(), replies.Modes)).modes
 
     async def lobbies(self) -> list[replies.Lobby]:
-        return (await self._link.ask(requests.ListLobbies(), replies.Lobbies)).lobbies
+        return (await self._link.call(requests.ListLobbies(), replies.Lobbies)).lobbies
 
     async def catalog(self, mode: str) -> Data:
         """Today's content of a mode."""
-        return (await self._link.ask(requests.GetCatalog(mode), replies.Catalog)).catalog
+        return (await self._link.call(requests.GetCatalog(mode), replies.Catalog)).catalog
 
     async def fights(
         self,
@@ -178,23 +178,23 @@ class Client:
     ) -> replies.Fights:
         """A page of public fights, newest first. Its `next` is the `cursor` of the next page."""
         request = requests.ListFights(mode, finished, cursor=cursor, limit=limit)
-        return await self._link.ask(request, replies.Fights)
+        return await self._link.call(request, replies.Fights)
 
     async def history(
         self, player: str | None = None, *, cursor: str | None = None, limit: int = 20
     ) -> replies.History:
         request = requests.GetHistory(player, cursor=cursor, limit=limit)
-        return await self._link.ask(request, replies.History)
+        return await self._link.call(request, replies.History)
 
     async def leaderboard(
         self, mode: str, *, cursor: str | None = None, limit: int = 20
     ) -> replies.Leaderboard:
         request = requests.GetLeaderboard(mode, cursor=cursor, limit=limit)
-        return await self._link.ask(request, replies.Leaderboard)
+        return await self._link.call(request, replies.Leaderboard)
 
     async def export(self, fight: str) -> bytes:
         """A finished fight's replay file, as `fracas replay` reads it."""
-        reply = await self._link.ask(requests.Export(fight), replies.Exported)
+        reply = await self._link.call(requests.Export(fight), replies.Exported)
         return base64.b64decode(reply.replay)
 
     # For the studio's backend
@@ -210,22 +210,22 @@ class Client:
     ) -> str:
         """Returns the fight's id. Give your own `key` to make a retry safe across your restarts."""
         request = requests.StartFight(key or _new_key(), mode, list(players), rated, private)
-        return (await self._link.ask(request, replies.Started)).fight
+        return (await self._link.call(request, replies.Started)).fight
 
     async def results(self, *, cursor: str | None = None, limit: int = 20) -> replies.Results:
         """Finished fights, oldest first. Store the page's `next` with what you grant for it."""
         request = requests.GetResults(cursor=cursor, limit=limit)
-        return await self._link.ask(request, replies.Results)
+        return await self._link.call(request, replies.Results)
 
     async def erase(self, player: str) -> None:
-        await self._link.ask(requests.Erase(player), replies.Ok)
+        await self._link.call(requests.Erase(player), replies.Ok)
 
-    # What happens in the background
+    # Background work
 
     async def _run(self) -> None:
         failure: Exception = Disconnected("the client is closed")
         try:
-            await self._link.keep_up()
+            await self._link.run()
         except Exception as error:
             failure = error
         finally:
@@ -234,11 +234,11 @@ class Client:
             for fight in self._fights.values():
                 fight._fail(failure)
 
-    def _hear(self, message: replies.ServerMessage) -> None:
+    def _on_message(self, message: replies.ServerMessage) -> None:
         match message:
             case replies.Events() | replies.Prompt() | replies.PromptClosed():
                 if fight := self._fights.get(message.fight):
-                    fight._hear(message)
+                    fight._on_message(message)
                 return
             case replies.Welcome():
                 self._resume(message)
@@ -247,17 +247,17 @@ class Client:
                 if fight := self._fights.get(message.fight):
                     fight._subscribe()
             case replies.Matched():
-                self._take_seat(message.fight, subscribed=True)
+                self._add_own_fight(message.fight, subscribed=True)
             case replies.Lobby() if self._ticket:
                 self.lobby = message
             case replies.Room():
                 self.room = message
             case replies.Error() if self.room:  # Its fight could not start.
                 self.room = None
-                self._letdown = ServerError(message.code, message.message)
+                self._match_error = ServerError(message.code, message.message)
             case _:
                 return
-        self._changes.announce()
+        self._changes.notify()
 
     def _resume(self, welcome: replies.Welcome) -> None:
         self.welcome = welcome
@@ -266,13 +266,13 @@ class Client:
         for fight in self._fights.values():
             fight._subscribe()
         for own in welcome.fights:
-            self._take_seat(own.fight)
+            self._add_own_fight(own.fight)
         if self.room and not welcome.room:
-            self._letdown = ServerError("not_found", f"room {self.room.code} is gone")
+            self._match_error = ServerError("not_found", f"room {self.room.code} is gone")
         self.room = welcome.room
 
-    def _take_seat(self, fight_id: str, subscribed: bool = False) -> None:
-        """The player turns out to be in a fight. Only the first news of it counts."""
+    def _add_own_fight(self, fight_id: str, subscribed: bool = False) -> None:
+        """Start following a fight that the player is in, unless it is already known."""
         if fight_id in self._own_fights:
             return
         self._own_fights.append(fight_id)
@@ -288,43 +288,43 @@ class Client:
         self._fights[fight_id] = fight
         return fight
 
-    async def _hold_ticket(self, request: requests.Queue) -> None:
-        """Tickets live in the server's memory, so ask again and again: the key makes that safe."""
+    async def _renew_ticket(self, request: requests.Queue) -> None:
+        """Repeat the request, since a restart loses tickets. Its idempotency key makes that safe."""
         try:
-            while not (fight := (await self._link.ask(request, replies.Queued)).fight):
+            while not (fight := (await self._link.call(request, replies.Queued)).fight):
                 if not self._queued:
                     self._queued = True
-                    self._changes.announce()
+                    self._changes.notify()
                 with suppress(TimeoutError):
                     async with asyncio.timeout(REQUEUE_SECONDS):
                         await self._changes.until(lambda: self.link is not LinkState.ONLINE)
-            self._take_seat(fight)
+            self._add_own_fight(fight)
         except FracasError as error:
             self._stop_waiting()
-            self._letdown = error
+            self._match_error = error
 
-    async def _enter(self, request: requests.Create | requests.Join) -> replies.Room:
+    async def _enter_room(self, request: requests.Create | requests.Join) -> replies.Room:
         self._stop_waiting()
         fights_before = len(self._unclaimed)
 
-        def sit(room: replies.Room) -> None:
+        def on_reply(room: replies.Room) -> None:
             # Taking the last seat starts the fight, and `matched` may overtake this reply.
             if len(self._unclaimed) == fights_before:
-                self._hear(room)
+                self._on_message(room)
 
-        return await self._link.ask(request, replies.Room, sit)
+        return await self._link.call(request, replies.Room, on_reply)
 
     def _stop_waiting(self) -> None:
         if self._ticket:
             self._ticket.cancel()
-        self._ticket = self.lobby = self.room = self._letdown = None
+        self._ticket = self.lobby = self.room = self._match_error = None
         self._queued = False
-        self._changes.announce()
+        self._changes.notify()
 
-    def _raise_letdown(self) -> None:
-        letdown, self._letdown = self._letdown, None
-        if letdown:
-            raise letdown
+    def _raise_match_error(self) -> None:
+        error, self._match_error = self._match_error, None
+        if error:
+            raise error
 
 
 async def _with_scene(fight: LiveFight) -> LiveFight:

@@ -25,5 +25,5 @@ class StreamError(FracasError):
 
 
 def printable(text: str) -> str:
-    """Text from the network, with nothing left in it that a terminal would obey."""
+    """Replace control characters with spaces, so that text is safe to print in a terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -57,7 +57,7 @@ class Prompt:
     @property
     def open(self) -> bool:
         """Whether it still waits for an answer, as far as this client knows."""
-        return self._standing and not self._answered and self._message.seq <= self._fight.seq
+        return self._active and not self._answered and self._message.seq <= self._fight.seq
 
     async def act(self, action: Action) -> bool:
         """True once the action is on the server's disk; False if it came too late.
@@ -67,20 +67,20 @@ class Prompt:
         fight = self._fight
         was_answered, self._answered = self._answered, True
         try:
-            await fight._link.ask(requests.Act(fight.id, self.number, action), replies.Ack)
+            await fight._link.call(requests.Act(fight.id, self.number, action), replies.Ack)
         except BaseException as error:
             if isinstance(error, ServerError) and error.code == "stale":
                 return False
             self._answered = was_answered
             raise
         finally:
-            fight._changes.announce()
+            fight._changes.notify()
         return True
 
     def _renew(self, message: replies.Prompt) -> None:
         self._message = message
         self._deadline = time.monotonic() + message.ms_left / 1000
-        self._standing = True
+        self._active = True
         self._yielded = False
 
 
@@ -101,8 +101,8 @@ class LiveFight:
         self._scene_read: Scene | None = None
         self._unread: deque[tuple[Event, int]] = deque(maxlen=MAX_UNREAD_EVENTS)
         self._prompts: dict[str, Prompt] = {}
-        self._summoned: set[str] = set()
-        self._fallen: set[str] = set()
+        self._side_of: dict[str, int | None] = {}
+        self._defeated: set[str] = set()
         self._subscribed = True
         self._subscribing: asyncio.Task[None] | None = None
 
@@ -160,19 +160,19 @@ class LiveFight:
 
     async def catalog(self) -> Data:
         """The content that this fight began with."""
-        return (await self._link.ask(requests.GetCatalog(fight=self.id), replies.Catalog)).catalog
+        return (await self._link.call(requests.GetCatalog(fight=self.id), replies.Catalog)).catalog
 
     async def order(self, fighter: str, action: Action | None) -> None:
         """Leave an action for a fighter's next turn, or with None withdraw it."""
-        await self._link.ask(requests.Order(self.id, fighter, action, self.seq), replies.Ok)
+        await self._link.call(requests.Order(self.id, fighter, action, self.seq), replies.Ok)
 
     async def autopilot(self, on: bool) -> None:
-        await self._link.ask(requests.Autopilot(self.id, on), replies.Ok)
+        await self._link.call(requests.Autopilot(self.id, on), replies.Ok)
 
     async def forfeit(self) -> None:
         """Give up. It does nothing if the side is already out or the fight is over."""
         try:
-            await self._link.ask(requests.Forfeit(self.id), replies.Ok)
+            await self._link.call(requests.Forfeit(self.id), replies.Ok)
         except ServerError as error:
             if error.code not in ("stale", "illegal"):
                 raise
@@ -180,14 +180,14 @@ class LiveFight:
     async def unwatch(self) -> None:
         """Stop following. Whoever still waits on this fight gets `Disconnected`."""
         self._fail(Disconnected(f"fight {self.id} is no longer watched"))
-        await self._link.ask(requests.Unwatch(self.id), replies.Ok)
+        await self._link.call(requests.Unwatch(self.id), replies.Ok)
 
     @property
     def _followed(self) -> bool:
         return not (self.result or self._changes.failure)
 
     def _subscribe(self) -> None:
-        """Ask for all that is missing. Until the reply, what comes is the old subscription's."""
+        """Request the missing events. Messages before the reply are stale, and are ignored."""
         if self._subscribed and self._followed:
             self._subscribed = False
             self._subscribing = asyncio.create_task(self._watch())
@@ -195,44 +195,44 @@ class LiveFight:
     async def _watch(self) -> None:
         after = self.seq if self._scene or self._from_start else None
         try:
-            await self._link.ask(requests.Watch(self.id, after), replies.Reply, self._begin)
+            await self._link.call(requests.Watch(self.id, after), replies.Reply, self._on_subscribed)
         except FracasError as error:
             self._changes.fail(error)
 
-    def _begin(self, reply: replies.Reply) -> None:
+    def _on_subscribed(self, reply: replies.Reply) -> None:
         self._subscribed = True
         for prompt in self._prompts.values():
-            prompt._standing = False  # Those that still stand are about to be sent again.
+            prompt._active = False  # The server resends those that are still open.
         if isinstance(reply, replies.Snapshot):
             sides = msgspec.to_builtins(reply.sides)
             self._scene = Scene(reply.mode, sides, reply.state, reply.seq, reply.result)
             self._scene_read = self._scene
-        self._changes.announce()
+        self._changes.notify()
 
-    def _hear(self, message: replies.Events | replies.Prompt | replies.PromptClosed) -> None:
+    def _on_message(self, message: replies.Events | replies.Prompt | replies.PromptClosed) -> None:
         if not (self._subscribed and self._followed):
             return
         match message:
             case replies.Events():
-                self._hear_events(message)
+                self._on_events(message)
             case replies.Prompt():
-                self._hear_prompt(message)
+                self._on_prompt(message)
             case replies.PromptClosed():
                 for prompt in self._prompts.values():
                     if prompt.number == message.prompt:
-                        prompt._standing = False
-        self._changes.announce()
+                        prompt._active = False
+        self._changes.notify()
 
-    def _hear_prompt(self, message: replies.Prompt) -> None:
+    def _on_prompt(self, message: replies.Prompt) -> None:
         known = self._prompts.get(message.fighter)
         if known and known.number == message.prompt:
             known._renew(message)
         elif not known or known.number < message.prompt:
             if known:
-                known._standing = False
+                known._active = False
             self._prompts[message.fighter] = Prompt(self, message)
 
-    def _hear_events(self, batch: replies.Events) -> None:
+    def _on_events(self, batch: replies.Events) -> None:
         try:
             if batch.seq != self.seq + 1:
                 raise StreamError(f"fight {self.id}: event {batch.seq} came after {self.seq}")
@@ -244,30 +244,36 @@ class LiveFight:
             self._fail(error)
         if self.result or self.out:
             for prompt in self._prompts.values():
-                prompt._standing = False
+                prompt._active = False
 
     def _track_own_side(self, event: Event) -> None:
-        match event["type"]:
-            case "fight_started" if self._player:
+        match event:
+            case {"type": "fight_started"} if self._player:
                 seats = (seat for seat in event["sides"] if seat["player"] == self._player)
                 self.side = next((seat["side"] for seat in seats), None)
-            case "forfeited" if event["side"] == self.side:
+                self._side_of = _sides_in(self.scene)
+            case _ if self.side is None:
+                pass
+            case {"type": "forfeited", "side": self.side}:
                 self.out = True
-            case "summoned" if event["by"] in self._own_fighters():
-                self._summoned.add(event["fighter"])
-            case "defeated" if self.side is not None:
-                self._fallen.add(event["fighter"])
-                self.out = self.out or self._own_fighters() <= self._fallen
-
-    def _own_fighters(self) -> set[str]:
-        # Summons are counted apart, since the state lacks them if the mode is not installed.
-        sheets: list[Data] = self.scene.state["fighters"]
-        return self._summoned | {sheet["id"] for sheet in sheets if sheet["side"] == self.side}
+            case {"type": "defeated", "fighter": fighter}:
+                self._defeated.add(fighter)
+                sides = self._side_of | _sides_in(self.scene)
+                own = {each for each, side in sides.items() if side == self.side}
+                self.out = self.out or own <= self._defeated
+            case {"fighter": str(fighter)}:
+                # The scene lacks later fighters if the mode is not installed. So a fighter joins
+                # the side of the one named as `by` in the first event about it.
+                self._side_of.setdefault(fighter, self._side_of.get(str(event.get("by"))))
 
     def _fail(self, failure: Exception) -> None:
         self._changes.fail(failure)
         if self._subscribing:
             self._subscribing.cancel()
+
+
+def _sides_in(scene: Scene) -> dict[str, int | None]:
+    return {sheet["id"]: sheet["side"] for sheet in scene.state["fighters"]}
 
 
 def _fold(scene: Scene | None, event: Event) -> Scene:

@@ -1,4 +1,4 @@
-"""A signed-in connection that outlives its sockets.
+"""A signed-in connection to the server that reconnects when its socket is lost.
 
 One task dials, reads until the socket dies or falls silent, and dials again. A request whose socket
 died before the reply is sent again on the next one, which the protocol makes safe.
@@ -34,7 +34,7 @@ SILENT_HEARTBEATS = 2
 FIRST_BACKOFF_SECONDS = 0.2
 LONGEST_BACKOFF_SECONDS = 5.0
 
-_PASSING = frozenset({"unavailable", "rate_limited"})
+_RETRYABLE = frozenset({"unavailable", "rate_limited"})
 _MESSAGES = {kind.__struct_config__.tag: kind for kind in get_args(ServerMessage)}
 _LOOPBACK = frozenset({"127.0.0.1", "::1", "localhost"})
 _CLOSE_CAUSES: dict[int, str] = {
@@ -84,7 +84,7 @@ def decode(frame: str | bytes) -> ServerMessage | None:
 
 
 class Link:
-    """`hear` gets every welcome and push in order, before the next message is read."""
+    """`on_message` gets every welcome and push in order, before the next message is read."""
 
     def __init__(
         self,
@@ -93,7 +93,7 @@ class Link:
         fresh_token: TokenSource | None,
         patience: float,
         changes: Changes,
-        hear: Callable[[ServerMessage], None],
+        on_message: Callable[[ServerMessage], None],
     ) -> None:
         self.state = LinkState.CONNECTING
         self._url = url
@@ -101,12 +101,12 @@ class Link:
         self._fresh_token = fresh_token
         self._patience = patience
         self._changes = changes
-        self._hear = hear
+        self._on_message = on_message
         self._socket: ClientConnection
         self._heartbeat_seconds: float
         self._numbers = itertools.count(1)
         self._in_flight = asyncio.Semaphore(MAX_REQUESTS_IN_FLIGHT)
-        self._awaited: dict[
+        self._pending: dict[
             int | str, tuple[asyncio.Future[Reply | None], Callable[[Any], None] | None]
         ] = {}
 
@@ -133,37 +133,37 @@ class Link:
         except (InvalidURI, ValueError):
             raise Disconnected(f"{self._url!r} is not a URL like ws://127.0.0.1:8765/ws") from None
         except ConnectionClosed as closed:
-            raise _hung_up(closed) from None
+            raise _close_error(closed) from None
         except (OSError, WebSocketException) as error:
             raise Disconnected(f"cannot reach {self._url}: {_cause(error)}") from None
         self._hello = msgspec.structs.replace(self._hello, token=self._hello.token or welcome.token)
         self._heartbeat_seconds = welcome.heartbeat_ms / 1000
-        self._hear(welcome)
-        self._become(LinkState.ONLINE)
+        self._on_message(welcome)
+        self._set_state(LinkState.ONLINE)
 
-    async def keep_up(self) -> None:
-        """Read and reconnect until cancelled, or until there is no hope: then raise why."""
+    async def run(self) -> None:
+        """Read and reconnect until cancelled. Raises the cause if it cannot reconnect."""
         try:
             while True:
                 await self._read()
-                self._become(LinkState.RECONNECTING)
+                self._set_state(LinkState.RECONNECTING)
                 await self._redial()
         finally:
-            self._become(LinkState.CLOSED)
+            self._set_state(LinkState.CLOSED)
 
-    async def hang_up(self) -> None:
+    async def close(self) -> None:
         await self._socket.close()
 
-    async def ask(
-        self, request: Request, kind: type[ReplyT], then: Callable[[ReplyT], None] | None = None
+    async def call(
+        self, request: Request, kind: type[ReplyT], on_reply: Callable[[ReplyT], None] | None = None
     ) -> ReplyT:
-        """Send a request until it is answered. `then` gets the reply before any later message."""
+        """Send a request until it is answered. `on_reply` gets the reply before any later message."""
         pauses = backoff()
         refusal: Error | None = None
         with suppress(TimeoutError):
             async with asyncio.timeout(self._patience), self._in_flight:
                 while True:
-                    reply = await self._ask_once(request, then)
+                    reply = await self._call_once(request, on_reply)
                     if reply is None:
                         continue
                     if not isinstance(reply, Error):
@@ -172,30 +172,30 @@ class Link:
                         raise StreamError(f"expected {kind.__name__}, not {type(reply).__name__}")
                     refusal = reply
                     pause = (reply.retry_ms or 0) / 1000 + next(pauses)
-                    if reply.code not in _PASSING or pause > self._patience:
+                    if reply.code not in _RETRYABLE or pause > self._patience:
                         break
                     await asyncio.sleep(pause)
         if refusal:
             raise ServerError(refusal.code, refusal.message)
         raise Disconnected(f"{self._url} gave no answer in {self._patience:g} seconds")
 
-    async def _ask_once(self, request: Request, then: Callable[[Any], None] | None) -> Reply | None:
+    async def _call_once(self, request: Request, on_reply: Callable[[Any], None] | None) -> Reply | None:
         """None if the socket died first."""
         number = next(self._numbers)
         frame = encode(request, number)
         await self._changes.until(lambda: self.state is LinkState.ONLINE)
         reply: asyncio.Future[Reply | None] = asyncio.get_running_loop().create_future()
-        self._awaited[number] = reply, then
+        self._pending[number] = reply, on_reply
         try:
             with suppress(ConnectionClosed):
                 await self._socket.send(frame)
             return await reply
         finally:
-            del self._awaited[number]
+            del self._pending[number]
 
     async def _sign_in(self) -> Welcome:
         try:
-            with suppress(ConnectionClosed):  # What the server said before closing tells more.
+            with suppress(ConnectionClosed):  # An error sent before the close tells more.
                 await self._socket.send(encode(self._hello))
             while not isinstance(reply := decode(await self._socket.recv()), Welcome):
                 if isinstance(reply, Error):
@@ -206,8 +206,8 @@ class Link:
         return reply
 
     async def _read(self) -> None:
-        """Return when the socket is lost, if another may be tried."""
-        heartbeat = asyncio.create_task(self._beat())
+        """Read until the socket is lost. Raises if the client must not reconnect."""
+        heartbeat = asyncio.create_task(self._send_pings())
         try:
             while True:
                 async with asyncio.timeout(SILENT_HEARTBEATS * self._heartbeat_seconds):
@@ -218,7 +218,7 @@ class Link:
             self._socket.transport.abort()
         except ConnectionClosed as closed:
             if closed.rcvd and closed.rcvd.code in FINAL:
-                raise _hung_up(closed) from None
+                raise _close_error(closed) from None
             if closed.sent and closed.sent.code == Close.TOO_BIG:
                 raise StreamError(f"the server sent over {MAX_MESSAGE_BYTES} bytes") from None
         finally:
@@ -226,15 +226,15 @@ class Link:
 
     def _route(self, message: ServerMessage) -> None:
         if not isinstance(message, Reply) or message.re is None:
-            self._hear(message)
-        elif message.re in self._awaited:
-            reply, then = self._awaited[message.re]
+            self._on_message(message)
+        elif message.re in self._pending:
+            reply, on_reply = self._pending[message.re]
             if not reply.done():
-                if then and not isinstance(message, Error):
-                    then(message)
+                if on_reply and not isinstance(message, Error):
+                    on_reply(message)
                 reply.set_result(message)
 
-    async def _beat(self) -> None:
+    async def _send_pings(self) -> None:
         with suppress(ConnectionClosed):
             while True:
                 await asyncio.sleep(self._heartbeat_seconds)
@@ -242,25 +242,25 @@ class Link:
 
     async def _redial(self) -> None:
         clock = asyncio.get_running_loop().time
-        give_up = clock() + self._patience
+        deadline = clock() + self._patience
         pauses = backoff()
         while True:
             await asyncio.sleep(next(pauses))
             try:
                 return await self.dial()
             except ServerError as error:
-                if error.code not in _PASSING | {"full"} or clock() > give_up:
+                if error.code not in _RETRYABLE | {"full"} or clock() > deadline:
                     raise
             except Disconnected as error:
-                if error.close_code in FINAL or clock() > give_up:
+                if error.close_code in FINAL or clock() > deadline:
                     raise
 
-    def _become(self, state: LinkState) -> None:
+    def _set_state(self, state: LinkState) -> None:
         self.state = state
-        for reply, _ in self._awaited.values():
+        for reply, _ in self._pending.values():
             if not reply.done():
                 reply.set_result(None)
-        self._changes.announce()
+        self._changes.notify()
 
 
 async def _token_from(source: TokenSource) -> str:
@@ -277,7 +277,7 @@ async def _token_from(source: TokenSource) -> str:
     return token
 
 
-def _hung_up(closed: ConnectionClosed) -> Disconnected:
+def _close_error(closed: ConnectionClosed) -> Disconnected:
     if closed.rcvd is None:
         return Disconnected("the server dropped the connection")
     code = closed.rcvd.code

@@ -8,7 +8,7 @@ class Listed(Struct, gc=False):
     ended: bool = False
 
 
-class Heard(Struct, gc=False):
+class Message(Struct, gc=False):
     """Any message from the server, with its events and actions left encoded."""
 
     type: str = ""
@@ -31,9 +31,9 @@ class _Typed(Struct, gc=False):
     type: str
 
 
-decode = msgpack.Decoder(Heard).decode
+decode = msgpack.Decoder(Message).decode
 _decode_type = msgpack.Decoder(_Typed).decode
 
 
-def ends_fight(batch: Heard) -> bool:
+def ends_fight(batch: Message) -> bool:
     return bool(batch.events) and _decode_type(batch.events[-1]).type == "fight_ended"

@@ -11,7 +11,7 @@ from fracas.clients.swarm.tally import Tally
 from fracas.clients.swarm.worker import Progress
 
 BUSY_CPU_SHARE = 0.9
-# The swarm's lateness is in every wait that it measures. It matters once it is this much of them.
+# The swarm's own loop lag adds to each latency that it measures. It warns above these bounds.
 LATE_MS = 10
 LATE_SHARE_OF_WAIT = 0.25
 
@@ -48,7 +48,7 @@ class Report:
         total, plan = self._total, self._plan
         per_second = 1 / self._seconds if self._seconds else 0
         cpu_share = max(self._cpu_seconds) * per_second
-        lag_ms = total.own_lag.percentile_ms(99)
+        lag_ms = total.loop_lag.percentile_ms(99)
         p99_ms = total.latency.percentile_ms(99)
         too_late_ms = max(LATE_MS, (p99_ms or 0) * LATE_SHARE_OF_WAIT)
         warnings = []

@@ -14,7 +14,7 @@ from fracas.clients.sdk.client import connect
 from fracas.clients.swarm.plan import Plan
 from fracas.clients.swarm.report import Report
 from fracas.clients.swarm.worker import SETTLE_SECONDS, Stage, work
-from fracas.clients.terminal.drawings import spelt_out
+from fracas.clients.terminal.drawings import resolve_loadout
 from fracas.engine.errors import FracasError, unknown
 
 SPARE_FILES = 64
@@ -22,7 +22,6 @@ SPARE_FILES = 64
 
 def run_swarm(plan: Plan, processes: int, show: Callable[[Report], None]) -> Report:
     """Ctrl-C ends the run early, with the figures so far."""
-    plan = asyncio.run(_checked(plan))
     shares = [share for share in plan.split(processes) if share.bots or share.spectators]
     _allow_open_files(shares[0].bots + shares[0].spectators + SPARE_FILES)
     report = Report(plan, len(shares))
@@ -30,10 +29,10 @@ def run_swarm(plan: Plan, processes: int, show: Callable[[Report], None]) -> Rep
     pipes: list[Connection] = []
     workers = []
 
-    def tell(word: str) -> None:
+    def broadcast(command: str) -> None:
         for pipe in pipes:
             with suppress(OSError):
-                pipe.send(word)
+                pipe.send(command)
 
     def gather(stage: Stage) -> None:
         behind = list(pipes)
@@ -48,7 +47,7 @@ def run_swarm(plan: Plan, processes: int, show: Callable[[Report], None]) -> Rep
             if behind:
                 wait(behind)
 
-    on_interrupt = signal.signal(signal.SIGINT, lambda *_: tell("leave"))
+    on_interrupt = signal.signal(signal.SIGINT, lambda *_: broadcast("leave"))
     try:
         for share in shares:
             ours, theirs = context.Pipe()
@@ -57,12 +56,12 @@ def run_swarm(plan: Plan, processes: int, show: Callable[[Report], None]) -> Rep
             theirs.close()
             pipes.append(ours)
         gather("ready")
-        tell("go")
+        broadcast("go")
         gather("settled")
-        tell("leave")
+        broadcast("leave")
         gather("gone")
     except (EOFError, ConnectionError):
-        tell("leave")
+        broadcast("leave")
         raise FracasError("one of the swarm's processes died") from None
     finally:
         signal.signal(signal.SIGINT, on_interrupt)
@@ -70,18 +69,6 @@ def run_swarm(plan: Plan, processes: int, show: Callable[[Report], None]) -> Rep
             worker.join(SETTLE_SECONDS + 5)
             worker.kill()
     return report
-
-
-async def _checked(plan: Plan) -> Plan:
-    """A mistake is told once, and not by each of a thousand clients."""
-    async with connect(plan.url, spectate=True, patience=10) as client:
-        modes = [row.mode for row in await client.modes()]
-        if plan.mode not in modes:
-            raise FracasError(unknown("mode", plan.mode, modes))
-        if plan.loadout is None:
-            return plan
-        catalog = await client.catalog(plan.mode)
-    return replace(plan, loadout=spelt_out(plan.loadout, plan.mode, catalog))
 
 
 def _allow_open_files(needed: int) -> None:

@@ -40,7 +40,7 @@ class Tally:
     player_events: int = 0
     spectator_events: int = 0
     latency: Durations = field(default_factory=Durations)
-    own_lag: Durations = field(default_factory=Durations)
+    loop_lag: Durations = field(default_factory=Durations)
     cpu_seconds: float = 0
     gaps: int = 0
     resumes: int = 0

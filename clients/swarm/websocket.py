@@ -16,75 +16,75 @@ from websockets.uri import WebSocketURI
 from fracas.clients.sdk.link import MAX_MESSAGE_BYTES
 
 
-class Line(asyncio.Protocol):
-    """Sends any `greeting` once open. `lost` is told the cause, unless this end hung up."""
+class WebSocket(asyncio.Protocol):
+    """Sends `first_message` once open. Calls `lost` with the cause, unless this end closed it."""
 
     def __init__(
         self,
         uri: WebSocketURI,
         subprotocols: Sequence[Subprotocol] | None,
-        greeting: bytes | None,
+        first_message: bytes | None,
         receive: Callable[[bytes], None],
         lost: Callable[[str], None],
     ) -> None:
-        self._websocket = ClientProtocol(uri, subprotocols=subprotocols, max_size=MAX_MESSAGE_BYTES)
-        self._greeting = greeting
+        self._protocol = ClientProtocol(uri, subprotocols=subprotocols, max_size=MAX_MESSAGE_BYTES)
+        self._first_message = first_message
         self._receive = receive
         self._lost = lost
         self._transport: asyncio.Transport | None = None
         self._fragments = b""
-        self._over = False
+        self._closed = False
 
     def send(self, message: bytes) -> None:
-        if self._websocket.state is OPEN and not self._over:
-            self._websocket.send_binary(message)
+        if self._protocol.state is OPEN and not self._closed:
+            self._protocol.send_binary(message)
             self._flush()
 
-    def cut(self) -> None:
-        """Vanish with no goodbye, as a phone does."""
-        self._over = True
+    def abort(self) -> None:
+        """Drop the connection without a close frame, as a phone that loses its signal does."""
+        self._closed = True
         if self._transport:
             self._transport.abort()
 
     def close(self) -> None:
-        if self._websocket.state is OPEN and not self._over:
-            self._websocket.send_close(1000)
+        if self._protocol.state is OPEN and not self._closed:
+            self._protocol.send_close(1000)
             self._flush()
-        self._over = True
+        self._closed = True
 
     def fail(self, cause: str) -> None:
-        if not self._over:
-            self.cut()
+        if not self._closed:
+            self.abort()
             self._lost(cause)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        if self._over:
+        if self._closed:
             self._transport.abort()
         else:
-            self._websocket.send_request(self._websocket.connect())
+            self._protocol.send_request(self._protocol.connect())
             self._flush()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.fail("connection lost")
 
     def data_received(self, data: bytes) -> None:
-        websocket = self._websocket
-        websocket.receive_data(data)
-        for event in websocket.events_received():
-            if self._over:
+        protocol = self._protocol
+        protocol.receive_data(data)
+        for event in protocol.events_received():
+            if self._closed:
                 return
             if isinstance(event, Frame) and event.opcode is BINARY and event.fin:
                 self._receive(bytes(event.data))
             elif isinstance(event, Frame):
                 self._assemble(event)
-            elif self._greeting:
-                self.send(self._greeting)
+            elif self._first_message:
+                self.send(self._first_message)
         self._flush()
-        if websocket.state is not OPEN:
-            if websocket.close_rcvd:
-                self.fail(f"closed with code {websocket.close_rcvd.code}")
-            elif error := websocket.handshake_exc or websocket.parser_exc:
+        if protocol.state is not OPEN:
+            if protocol.close_rcvd:
+                self.fail(f"closed with code {protocol.close_rcvd.code}")
+            elif error := protocol.handshake_exc or protocol.parser_exc:
                 self.fail(str(error))
 
     def _assemble(self, frame: Frame) -> None:
@@ -95,6 +95,6 @@ class Line(asyncio.Protocol):
                 self._receive(message)
 
     def _flush(self) -> None:
-        for data in self._websocket.data_to_send():
+        for data in self._protocol.data_to_send():
             if data and self._transport and not self._transport.is_closing():
                 self._transport.write(data)

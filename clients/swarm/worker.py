@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Literal, TypeAlias
 
-from fracas.clients.swarm.clients import Bot, Crowd, Member, Spectator
+from fracas.clients.swarm.clients import Bot, SharedState, SwarmClient, Spectator
 from fracas.clients.swarm.plan import Plan
 from fracas.clients.swarm.tally import Tally
 
@@ -24,7 +24,7 @@ TICK_SECONDS = 0.02
 TICKS_A_SECOND = round(1 / TICK_SECONDS)
 REPORT_SECONDS = 0.25
 SETTLE_SECONDS = 10
-GOODBYE_SECONDS = 0.3
+CLOSE_SECONDS = 0.3
 
 Stage: TypeAlias = Literal["ready", "ramping", "measuring", "settled", "gone"]
 
@@ -58,12 +58,12 @@ class _Worker:
     def __init__(self, plan: Plan, pipe: Connection) -> None:
         self._plan = plan
         self._pipe = pipe
-        self._crowd = crowd = Crowd(plan)
-        self._members: list[Member] = []
+        self._shared = shared = SharedState(plan)
+        self._clients: list[SwarmClient] = []
         for kind, count in (Bot, plan.bots), (Spectator, plan.spectators):
             flaky = round(count * plan.drop_share)
-            self._members += [kind(crowd, number < flaky) for number in range(count)]
-        random.shuffle(self._members)
+            self._clients += [kind(shared, number < flaky) for number in range(count)]
+        random.shuffle(self._clients)
         self._dialled = 0
         self._ticks = 0
         self._measured = 0.0
@@ -72,28 +72,28 @@ class _Worker:
     async def run(self) -> None:
         self._report("ready")
         if self._pipe.recv() == "go":
-            await self._spend("ramping", self._plan.ramp_seconds)
-            await self._spend("measuring", self._plan.seconds)
-        self._crowd.playing = False
-        await self._wait_while(lambda member: member.owed > 0)
+            await self._run_stage("ramping", self._plan.ramp_seconds)
+            await self._run_stage("measuring", self._plan.seconds)
+        self._shared.playing = False
+        await self._wait_while(lambda client: client.unacknowledged > 0)
         self._report("settled")
         while not self._pipe.poll():
             await self._tick()
-        for member in self._members:
-            member.give_up()
+        for client in self._clients:
+            client.forfeit()
         self._report("gone")
         # A server drops the requests of a connection that closes before they are served.
-        await self._wait_while(lambda member: member.forfeiting)
-        for member in self._members:
-            member.leave()
-        await asyncio.sleep(GOODBYE_SECONDS)
+        await self._wait_while(lambda client: client.forfeiting)
+        for client in self._clients:
+            client.leave()
+        await asyncio.sleep(CLOSE_SECONDS)
 
-    async def _wait_while(self, busy: Callable[[Member], bool]) -> None:
-        give_up = time.monotonic() + SETTLE_SECONDS
-        while any(map(busy, self._members)) and time.monotonic() < give_up:
+    async def _wait_while(self, busy: Callable[[SwarmClient], bool]) -> None:
+        deadline = time.monotonic() + SETTLE_SECONDS
+        while any(map(busy, self._clients)) and time.monotonic() < deadline:
             await self._tick()
 
-    async def _spend(self, stage: Stage, seconds: float) -> None:
+    async def _run_stage(self, stage: Stage, seconds: float) -> None:
         start = reported = time.monotonic()
         elapsed = 0.0
         while elapsed < seconds and not self._pipe.poll():
@@ -108,25 +108,25 @@ class _Worker:
         self._report(stage)
 
     def _dial(self, share: float) -> None:
-        while self._dialled < share * len(self._members):
-            self._members[self._dialled].dial()
+        while self._dialled < share * len(self._clients):
+            self._clients[self._dialled].dial()
             self._dialled += 1
 
     async def _tick(self) -> None:
         due = time.monotonic() + TICK_SECONDS
         await asyncio.sleep(TICK_SECONDS)
-        self._crowd.tally.own_lag.record(time.monotonic() - due)
+        self._shared.tally.loop_lag.record(time.monotonic() - due)
         self._ticks += 1
-        for member in self._members[self._ticks % TICKS_A_SECOND :: TICKS_A_SECOND]:
-            member.tend()
+        for client in self._clients[self._ticks % TICKS_A_SECOND :: TICKS_A_SECOND]:
+            client.tick()
 
     def _report(self, stage: Stage) -> None:
-        counted, self._crowd.tally = self._crowd.tally, Tally()
+        counted, self._shared.tally = self._shared.tally, Tally()
         cpu, self._cpu_reported = self._cpu_reported, time.process_time()
         counted.cpu_seconds = self._cpu_reported - cpu
         tally = counted if stage == "measuring" else counted.faults_only()
         if stage in ("settled", "gone"):
             # Waits that outlast the run are the longest of all, so they must count.
             tally.latency = counted.latency
-        online = sum(member.online for member in self._members)
+        online = sum(client.online for client in self._clients)
         self._pipe.send(Progress(stage, online, self._measured, tally))

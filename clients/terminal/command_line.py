@@ -1,4 +1,4 @@
-"""What a player's every screen shares: the lines that it types, and the answers to them."""
+"""The input line at the bottom of a player's screens, with its hints and error messages."""
 
 from rich.text import Text
 
@@ -10,17 +10,17 @@ class Quit(Exception):
     """The player has asked to stop."""
 
 
-class Desk:
+class CommandLine:
     def __init__(self, screen: Screen) -> None:
         self.screen = screen
         self.page = 0
-        self._complaint: Text | None = None
+        self._error: Text | None = None
 
-    async def line(self) -> str | None:
+    async def read_line(self) -> str | None:
         """The next line that is the caller's to handle, or None at the end of piped input."""
         while True:
-            line = await self.screen.keyboard.line()
-            self._complaint = None
+            line = await self.screen.keyboard.read_line()
+            self._error = None
             if line is None:
                 if self.screen.full:
                     raise Quit
@@ -31,20 +31,20 @@ class Desk:
                 return line
             self.page += 1
 
-    def complain(self, cause: object) -> None:
-        self._complaint = Text(f" ! {cause}", "bold red")
-        self.screen.transcribe([self._complaint])
+    def show_error(self, cause: object) -> None:
+        self._error = Text(f" ! {cause}", "bold red")
+        self.screen.transcribe([self._error])
         self.screen.refresh()
 
-    def turn_over(self) -> None:
-        """A new question is being asked."""
+    def reset(self) -> None:
+        """Go back to the first page and clear the error, for a new question."""
         self.page = 0
-        self._complaint = None
+        self._error = None
         self.screen.refresh()
 
     def footer(self, width: int, *hints: tuple[str, str]) -> list[Text]:
         typed = self.screen.keyboard.typed[-max(1, width - 5) :]
         return [
-            self._complaint or key_hints(*hints),
+            self._error or key_hints(*hints),
             Text.assemble((" > ", "bold yellow"), typed, (" ", "reverse")),
         ]

@@ -10,6 +10,7 @@ from typing import ClassVar
 
 from rich.text import Text
 
+from fracas.clients.loadouts import menu_index
 from fracas.clients.terminal.text import fitted, side_colour, side_name
 from fracas.engine import Action, Data, Event, FracasError, Turn, fighter_in
 from fracas.engine.scene import Scene
@@ -71,13 +72,6 @@ class Drawing:
     def loadout(self, catalog: Data, typed: str) -> object:
         """The loadout that a typed line stands for. Raises `FracasError`, saying what is wrong."""
         return typed
-
-
-def menu_index(typed: str, size: int) -> int:
-    """Where a number typed at a menu, which counts from 1, points in its list."""
-    if typed.isdecimal() and len(typed) < 10 and 1 <= int(typed) <= size:
-        return int(typed) - 1
-    raise FracasError(f"{typed[:20]!r} is not on the menu: type a number from 1 to {size}")
 
 
 def fields(data: Data, but: Sequence[str] = ()) -> str:

@@ -11,7 +11,7 @@ from fracas.engine import Turn
 FEWEST_LOG_LINES = 3
 
 
-class Coverage:
+class FightView:
     def __init__(self, screen: Screen, client: Client, fight: LiveFight, caption: str) -> None:
         """The fight must be followed from its start. `caption` goes in the top line."""
         self.narrator = Narrator(fight.scene)
@@ -23,9 +23,9 @@ class Coverage:
     def show(self, moment: Moment) -> None:
         if moment.event["type"] == "fight_started":
             self.narrator = Narrator(moment.scene)
-            self._screen.tell(self.narrator.introduction())
+            self._screen.add_to_log(self.narrator.introduction())
         elif line := self.narrator.tell(moment.event):
-            self._screen.tell(line)
+            self._screen.add_to_log(line)
 
     def picture(self, turn: Turn | None = None) -> list[Text]:
         """The picture alone, to be printed."""
@@ -37,8 +37,8 @@ class Coverage:
         narrator = self.narrator
         scene, drawing = narrator.scene, narrator.drawing
         title = " · ".join(filter(None, [narrator.title, drawing.progress(scene), self._caption]))
-        room = max(1, height - 2 - FEWEST_LOG_LINES)
-        picture = drawing.picture(scene, turn, width, room)[:room]
+        space = max(1, height - 2 - FEWEST_LOG_LINES)
+        picture = drawing.picture(scene, turn, width, space)[:space]
         log = self._screen.log_tail(width, height - 2 - len(picture))
         return [banner(width, title, self._client.link), *picture, rule(width), *log]
 
@@ -50,5 +50,5 @@ async def transcribe_link(screen: Screen, client: Client) -> None:
         await client.changed()
         if client.link not in (noted, LinkState.CLOSED):
             noted = client.link
-            news = "Reconnected." if noted is LinkState.ONLINE else "Connection lost: reconnecting."
-            screen.transcribe([Text(news, "yellow")])
+            status = "Reconnected." if noted is LinkState.ONLINE else "Connection lost: reconnecting."
+            screen.transcribe([Text(status, "yellow")])

@@ -31,13 +31,13 @@ class Identity:
         self._file = file
 
     def guest(self) -> SavedGuest | None:
-        """None if there is none yet, or the file is past reading: either makes a new guest."""
+        """None if the file is missing or corrupt. The caller then makes a new guest."""
         try:
             return msgspec.json.decode(self._file.read_bytes(), type=SavedGuest)
         except (FileNotFoundError, UnicodeError, msgspec.DecodeError):
             return None
         except OSError as error:
-            raise _cannot_keep(error) from error
+            raise _storage_error(error) from error
 
     def save(self, player: str, token: str) -> None:
         draft = self._file.with_suffix(".new")
@@ -46,7 +46,7 @@ class Identity:
                 file.write(msgspec.json.encode(SavedGuest(1, player, token)))
             draft.replace(self._file)
         except OSError as error:
-            raise _cannot_keep(error) from error
+            raise _storage_error(error) from error
 
 
 @contextmanager
@@ -56,7 +56,7 @@ def claimed_identity(config: Path, url: str, name: str | None) -> Iterator[Ident
         try:
             file = _first_free(config, url, name, held)
         except OSError as error:
-            raise _cannot_keep(error) from error
+            raise _storage_error(error) from error
         yield Identity(file)
 
 
@@ -97,7 +97,7 @@ def _first_free(config: Path, url: str, name: str | None, held: ExitStack) -> Pa
     raise FracasError(f"{MAX_AT_ONCE} players already use this name here: give another --name")
 
 
-def _cannot_keep(error: OSError) -> FracasError:
+def _storage_error(error: OSError) -> FracasError:
     return FracasError(
         f"cannot keep the guest token in {error.filename}: {error.strerror}; "
         "name another folder with --config"

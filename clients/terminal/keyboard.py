@@ -25,15 +25,15 @@ class Keyboard:
         """Whether each key is a line of its own."""
         self._put_back: list[str | None] = []
         self._lines: asyncio.Queue[str | None] = asyncio.Queue(MAX_WAITING_LINES)
-        self._room = threading.Semaphore(MAX_WAITING_LINES)
+        self._free_slots = threading.Semaphore(MAX_WAITING_LINES)
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
 
-    async def line(self) -> str | None:
+    async def read_line(self) -> str | None:
         """The next line, stripped, or None at the end of the input."""
         if self._put_back:
             return self._put_back.pop()
         line = await self._lines.get()
-        self._room.release()
+        self._free_slots.release()
         return line
 
     def put_back(self, line: str | None) -> None:
@@ -42,7 +42,7 @@ class Keyboard:
     @contextmanager
     def reading_keys(self, on_key: Callable[[], None]) -> Iterator[None]:
         """Take keys from the terminal one by one, unechoed. Lines past the limit are dropped."""
-        import termios  # Not on Windows, where `at_the_keys` is false.
+        import termios  # Not on Windows, where `in_foreground` is false.
 
         loop = asyncio.get_running_loop()
 
@@ -70,14 +70,14 @@ class Keyboard:
             with suppress(termios.error):
                 termios.tcsetattr(_STDIN, termios.TCSAFLUSH, before)
 
-    def read_lines(self) -> None:
+    def start_reading_lines(self) -> None:
         """Take whole lines, on a thread since files cannot be polled. A full queue stalls it."""
         loop = asyncio.get_running_loop()
 
         def pass_on() -> None:
             with suppress(RuntimeError):  # The loop has closed.
                 for line in self._whole_lines():
-                    self._room.acquire()
+                    self._free_slots.acquire()
                     loop.call_soon_threadsafe(self._lines.put_nowait, line)
 
         threading.Thread(target=pass_on, daemon=True).start()
@@ -107,7 +107,7 @@ class Keyboard:
             self.typed += key
 
 
-def at_the_keys() -> bool:
+def in_foreground() -> bool:
     """Whether standard input is a terminal that this process has in the foreground."""
     try:
         return sys.platform != "win32" and os.tcgetpgrp(_STDIN) == os.getpgrp()

@@ -1,4 +1,4 @@
-"""The furniture of a full screen."""
+"""The parts of a full screen: banner, rules, key hints, columns and pages."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from rich.text import Text
 from fracas.clients.sdk.link import LinkState
 from fracas.clients.terminal.text import fitted
 
-LINK_LIGHTS = {
+LINK_LABELS = {
     LinkState.CONNECTING: Text("○ connecting", "yellow"),
     LinkState.ONLINE: Text("● online", "green"),
     LinkState.RECONNECTING: Text("○ reconnecting", "bold yellow"),
@@ -25,15 +25,15 @@ def rule(width: int, label: Text | str = "") -> Text:
 
 
 def banner(width: int, title: str, state: LinkState) -> Text:
-    link = LINK_LIGHTS[state]
+    link = LINK_LABELS[state]
     left = Text.assemble((" FRACAS ", "bold black on yellow"), " ", (title, "bold"))
     return Text.assemble(fitted(left, max(1, width - link.cell_len - 2)), " ", link)
 
 
 def key_hints(*hints: tuple[str, str]) -> Text:
     """What can be typed, and what each does."""
-    told = (Text.assemble((keys, "bold"), (f" {effect}", "dim")) for keys, effect in hints)
-    return Text.assemble(" ", Text("   ").join(told))
+    shown = (Text.assemble((keys, "bold"), (f" {effect}", "dim")) for keys, effect in hints)
+    return Text.assemble(" ", Text("   ").join(shown))
 
 
 def in_columns(items: Sequence[Text], width: int) -> list[Text]:
@@ -50,8 +50,8 @@ def page_of(lines: Sequence[Text], page: int, height: int) -> list[Text]:
     size = max(1, height - 1)
     pages = -(-len(lines) // size)
     page %= pages
-    turner = key_hints(("more", f"turns the page ({page + 1} of {pages})"))
-    return [*padded(lines[page * size :], size), turner]
+    hint = key_hints(("more", f"turns the page ({page + 1} of {pages})"))
+    return [*padded(lines[page * size :], size), hint]
 
 
 def indented(lines: Sequence[Text]) -> list[Text]:

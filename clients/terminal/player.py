@@ -9,12 +9,12 @@ from rich.text import Text
 
 from fracas.clients import Client, LiveFight, Prompt, ServerError
 from fracas.clients.sdk.changes import Changes
-from fracas.clients.terminal.command_line import Desk, Quit
-from fracas.clients.terminal.fight_view import Coverage, transcribe_link
+from fracas.clients.terminal.command_line import CommandLine, Quit
+from fracas.clients.terminal.fight_view import FightView, transcribe_link
 from fracas.clients.terminal.layout import in_columns, indented, padded, page_of, rule
-from fracas.clients.terminal.lobby import Lobby, Wish
+from fracas.clients.terminal.lobby import Lobby, FightRequest
 from fracas.clients.terminal.screen import Screen
-from fracas.clients.terminal.tasks import race
+from fracas.clients.terminal.tasks import first_completed
 from fracas.clients.terminal.text import life_bar, ordinal
 from fracas.engine import Event, FracasError
 from fracas.engine.errors import unknown
@@ -23,55 +23,55 @@ PANEL_LINES = 5
 RATING_SECONDS = 3.0
 
 
-async def play(screen: Screen, client: Client, wish: Wish) -> None:
+async def play(screen: Screen, client: Client, request: FightRequest) -> None:
     with suppress(Quit):
-        await race(_find_and_fight(Desk(screen), client, wish), transcribe_link(screen, client))
+        await first_completed(_find_and_fight(CommandLine(screen), client, request), transcribe_link(screen, client))
 
 
-async def _find_and_fight(desk: Desk, client: Client, wish: Wish) -> None:
+async def _find_and_fight(command_line: CommandLine, client: Client, request: FightRequest) -> None:
     own = [await client.watch(each.fight) for each in client.welcome.fights if not each.ended]
     modes = {row.mode: row for row in await client.modes()}
-    if wish.mode not in modes:
-        raise FracasError(unknown("mode", wish.mode, modes))
+    if request.mode not in modes:
+        raise FracasError(unknown("mode", request.mode, modes))
     if fight := next((each for each in own if not (each.out or each.result)), None):
-        desk.screen.transcribe([Text("Returning to your fight.")])
+        command_line.screen.transcribe([Text("Returning to your fight.")])
         caption = f"resumed as {client.welcome.name}"
     else:
-        fight = await Lobby(desk, client, wish, modes[wish.mode]).find_fight()
+        fight = await Lobby(command_line, client, request, modes[request.mode]).find_fight()
         caption = f"you are {client.welcome.name}"
-    await Controls(desk, client, fight, caption).play()
+    await Controls(command_line, client, fight, caption).play()
 
 
 class Controls:
     """The player's side of one fight."""
 
-    def __init__(self, desk: Desk, client: Client, fight: LiveFight, caption: str) -> None:
-        self._desk = desk
-        self._screen = desk.screen
+    def __init__(self, command_line: CommandLine, client: Client, fight: LiveFight, caption: str) -> None:
+        self._command_line = command_line
+        self._screen = command_line.screen
         self._client = client
         self._fight = fight
-        self._coverage = Coverage(self._screen, client, fight, caption)
-        self._drawing = self._coverage.narrator.drawing
-        self._asked: Prompt | None = None
+        self._fight_view = FightView(self._screen, client, fight, caption)
+        self._drawing = self._fight_view.narrator.drawing
+        self._shown_prompt: Prompt | None = None
         self._menu: list[Text] = []
         self._full_clock_ms = 1
         self._changes = Changes()
 
     async def play(self) -> None:
         screen = self._screen
-        self._desk.turn_over()
+        self._command_line.reset()
         screen.layout = self._layout
-        screen.parting = [Text("Your fight goes on. Run the same command to return to it.")]
+        screen.exit_lines = [Text("Your fight goes on. Run the same command to return to it.")]
         screen.transcribe([Text(f"Fight {self._fight.id}. Commands: auto, forfeit, quit.")])
-        ended = await race(self._follow(), self._take_commands())
-        screen.parting = [*self._coverage.picture(), Text(), *list(screen.log)[-3:]]
+        ended = await first_completed(self._follow(), self._take_commands())
+        screen.exit_lines = [*self._fight_view.picture(), Text(), *list(screen.log)[-3:]]
         result = [await self._result(ended), Text(f"Replay: fracas watch {self._fight.id}", "dim")]
-        screen.parting += result
+        screen.exit_lines += result
         screen.transcribe(result)
 
     @property
     def _prompt(self) -> Prompt | None:
-        return self._asked if self._asked and self._asked.open else None
+        return self._shown_prompt if self._shown_prompt and self._shown_prompt.open else None
 
     @property
     def _on_autopilot(self) -> bool:
@@ -79,46 +79,46 @@ class Controls:
         return side is not None and bool(self._fight.scene.sides[side].get("autopilot"))
 
     async def _follow(self) -> Event:
-        """Tell all that has happened, and only then ask what to do."""
-        fight, moments, told = self._fight, self._fight.events(), 0
+        """Show all the events so far before showing a prompt."""
+        fight, moments, shown = self._fight, self._fight.events(), 0
         while True:
-            while told < fight.seq:
-                self._coverage.show(await anext(moments))
-                told += 1
+            while shown < fight.seq:
+                self._fight_view.show(await anext(moments))
+                shown += 1
             if fight.result:
                 return fight.result
             if not self._prompt and fight.open_prompts:
-                self._ask(fight.open_prompts[0])
-            self._changes.announce()
+                self._show_prompt(fight.open_prompts[0])
+            self._changes.notify()
             self._screen.refresh()
             await fight.changed()
 
-    def _ask(self, prompt: Prompt) -> None:
+    def _show_prompt(self, prompt: Prompt) -> None:
         scene, drawing, turn = self._fight.scene, self._drawing, prompt.turn
-        self._asked = prompt
+        self._shown_prompt = prompt
         self._full_clock_ms = max(self._full_clock_ms, prompt.ms_left)
         self._menu = [Text(line) for line in drawing.commands] or [
             Text.assemble((f"{number} ", "bold yellow"), drawing.choice(scene, turn, action))
             for number, action in enumerate(prompt.legal, 1)
         ]
-        self._desk.turn_over()
+        self._command_line.reset()
         question = Text.assemble(self._whose_turn(prompt), f", {_seconds(prompt)} s left")
         panel = self._panel(prompt, self._screen.width)
-        self._screen.transcribe([*self._coverage.picture(turn), question, *panel])
+        self._screen.transcribe([*self._fight_view.picture(turn), question, *panel])
 
     async def _take_commands(self) -> NoReturn:
-        while (line := await self._desk.line()) is not None:
+        while (line := await self._command_line.read_line()) is not None:
             try:
-                await self._obey(line)
+                await self._run_command(line)
             except ServerError as error:
-                self._desk.complain(error.message)
+                self._command_line.show_error(error.message)
         if not (self._fight.out or self._fight.result):
             with suppress(ServerError):  # The fight may end first.
                 await self._fight.autopilot(True)
         while True:
             await self._changes.next()
 
-    async def _obey(self, line: str) -> None:
+    async def _run_command(self, line: str) -> None:
         match line.casefold().split():
             case []:
                 pass
@@ -135,15 +135,15 @@ class Controls:
         if not self._screen.full:  # Piped moves wait for their turns.
             await self._changes.until(lambda: self._prompt)
         if not (prompt := self._prompt):
-            self._desk.complain("it is not your turn")
+            self._command_line.show_error("it is not your turn")
             return
         try:
             action = self._drawing.command(self._fight.scene, prompt.turn, line)
         except FracasError as error:
-            self._desk.complain(error)
+            self._command_line.show_error(error)
             return
         if not await prompt.act(action):
-            self._desk.complain("too late: that turn has been played for you")
+            self._command_line.show_error("too late: that turn has been played for you")
 
     async def _result(self, ended: Event) -> Text:
         places = ended["places"]
@@ -172,15 +172,15 @@ class Controls:
         if prompt := self._prompt:
             clock = life_bar(prompt.ms_left, self._full_clock_ms, 15)
             heading = Text.assemble(self._whose_turn(prompt), "  ", clock, f" {_seconds(prompt)} s")
-            panel = page_of(self._panel(prompt, width), self._desk.page, PANEL_LINES)
+            panel = page_of(self._panel(prompt, width), self._command_line.page, PANEL_LINES)
         else:
             heading, panel = Text(self._why_idle(), "dim"), []
         auto = "take the controls back" if self._on_autopilot else "let the autopilot play"
         hints = ("auto", auto), ("forfeit", "give up"), ("quit", "leave for now")
-        footer = self._desk.footer(width, *hints)
+        footer = self._command_line.footer(width, *hints)
         below = [rule(width, heading), *padded(panel, PANEL_LINES), *footer]
         turn = prompt.turn if prompt else None
-        return [*self._coverage.lines(width, height - len(below), turn), *below]
+        return [*self._fight_view.lines(width, height - len(below), turn), *below]
 
     def _panel(self, prompt: Prompt, width: int) -> list[Text]:
         advice = self._drawing.advice(self._fight.scene, prompt.turn)

@@ -1,4 +1,4 @@
-"""What a person types to play the royale. The server has the last word on what is legal."""
+"""Parses the commands that a person types in the royale. The server decides what is legal."""
 
 import re
 
@@ -79,7 +79,7 @@ def _completed(start: str, names: tuple[str, ...], what: str, also: tuple[str, .
     return matching[0]
 
 
-def _or_else(action: Action | None, complaint: str) -> Action:
+def _or_else(action: Action | None, cause: str) -> Action:
     if action is None:
-        raise FracasError(complaint)
+        raise FracasError(cause)
     return action

@@ -1,6 +1,6 @@
-"""Where lines end up: on a full screen that redraws itself or, without a terminal, in a transcript.
+"""Terminal output: a full screen that redraws itself or, without a terminal, a transcript.
 
-Everything is shown through here, and loses its control codes on the way.
+All output passes through here, and has its control codes removed.
 """
 
 import asyncio
@@ -17,9 +17,9 @@ from rich.console import Console, Group
 from rich.live import Live
 from rich.text import Text
 
-from fracas.clients.terminal.keyboard import Keyboard, at_the_keys
+from fracas.clients.terminal.keyboard import Keyboard, in_foreground
 from fracas.clients.terminal.layout import padded
-from fracas.clients.terminal.tasks import race
+from fracas.clients.terminal.tasks import first_completed
 from fracas.clients.terminal.text import fitted, harmless_line
 
 Layout: TypeAlias = Callable[[int, int], list[Text]]
@@ -36,7 +36,7 @@ class Screen:
         self.keyboard = Keyboard()
         self.layout: Layout = lambda width, height: []
         self.log: deque[Text] = deque(maxlen=LOG_LINES_KEPT)
-        self.parting: list[Text] = []
+        self.exit_lines: list[Text] = []
         """What stays in the terminal once a full screen has closed."""
         self._console = console
         self._stale = asyncio.Event()
@@ -45,8 +45,7 @@ class Screen:
     def width(self) -> int:
         return self._console.width
 
-    def tell(self, line: Text) -> None:
-        """Add to the log."""
+    def add_to_log(self, line: Text) -> None:
         self.log.append(line)
         self.transcribe([line])
         self.refresh()
@@ -97,20 +96,20 @@ async def on_screen(show: Callable[[Screen], Coroutine[Any, Any, None]], *, typi
     """
     console = plain_console()
     can_draw = sys.stdout.isatty() and not console.is_dumb_terminal
-    keys = can_draw and at_the_keys()
+    keys = can_draw and in_foreground()
     screen = Screen(console, full=keys if typing else can_draw)
     screen.keyboard.single_keys = not typing
     if not screen.full:
         if typing:
-            screen.keyboard.read_lines()
+            screen.keyboard.start_reading_lines()
         await show(screen)
         return
     with ExitStack() as undo:
-        undo.callback(lambda: screen._print(screen.parting))
+        undo.callback(lambda: screen._print(screen.exit_lines))
         if keys:
             undo.enter_context(screen.keyboard.reading_keys(screen.refresh))
         live = undo.enter_context(Live(console=console, screen=True, auto_refresh=False))
-        if await race(show(screen), screen._keep_drawn(live), _terminated()):
+        if await first_completed(show(screen), screen._keep_drawn(live), _terminated()):
             raise SystemExit(128 + signal.SIGTERM)
 
 

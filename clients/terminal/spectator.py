@@ -7,10 +7,10 @@ from urllib.parse import urljoin, urlsplit
 from rich.text import Text
 
 from fracas.clients import Client, LiveFight, ServerError
-from fracas.clients.terminal.fight_view import Coverage, transcribe_link
+from fracas.clients.terminal.fight_view import FightView, transcribe_link
 from fracas.clients.terminal.layout import banner, key_hints, padded
 from fracas.clients.terminal.screen import Screen
-from fracas.clients.terminal.tasks import race
+from fracas.clients.terminal.tasks import first_completed
 
 POLL_SECONDS = 0.5
 RESULT_SECONDS = 3.0
@@ -28,17 +28,17 @@ class Spectator:
 
     async def watch(self, fight: str | None, mode: str | None) -> None:
         following = self._one_fight(fight) if fight else self._live_fights(mode)
-        await race(following, self._read_keys(), transcribe_link(self._screen, self._client))
+        await first_completed(following, self._read_keys(), transcribe_link(self._screen, self._client))
 
     async def _one_fight(self, fight_id: str) -> None:
-        glimpse = await self._client.watch(fight_id)
-        replay = glimpse.result is not None
-        await glimpse.unwatch()
+        current = await self._client.watch(fight_id)
+        replay = current.result is not None
+        await current.unwatch()
         fight = await self._client.watch(fight_id, from_start=True)
         if replay:
-            await self._cover(fight, "replay", ("n", "skip to the end"), paced=self._screen.full)
+            await self._show_fight(fight, "replay", ("n", "skip to the end"), paced=self._screen.full)
         else:
-            await self._cover(fight, "live")
+            await self._show_fight(fight, "live")
 
     async def _live_fights(self, mode: str | None) -> None:
         seen: deque[str] = deque(maxlen=FIGHTS_REMEMBERED)
@@ -47,7 +47,7 @@ class Spectator:
             self._next_pressed.clear()
             try:
                 fight = await self._client.watch(seen[-1], from_start=True)
-                await race(self._cover_and_linger(fight), self._next_pressed.wait())
+                await first_completed(self._show_live_fight(fight), self._next_pressed.wait())
                 await fight.unwatch()
             except ServerError as error:
                 if error.code != "not_found":  # As when the server is back on another database.
@@ -66,28 +66,28 @@ class Spectator:
             await asyncio.sleep(POLL_SECONDS)
 
     def _show_waiting(self, mode: str | None) -> None:
-        news = Text(f"Waiting for the next {mode + ' ' if mode else ''}fight.")
+        status = Text(f"Waiting for the next {mode + ' ' if mode else ''}fight.")
         hint = Text(f"   Start one with: fracas play {mode or 'MODE'} --versus bots", "dim")
 
         def layout(width: int, height: int) -> list[Text]:
-            lines = [banner(width, "Watching", self._client.link), Text(), Text("   ") + news, hint]
+            lines = [banner(width, "Watching", self._client.link), Text(), Text("   ") + status, hint]
             return [*padded(lines, height - 1), key_hints(("q", "quit"), self._page)]
 
         self._screen.layout = layout
-        self._screen.transcribe([news])
+        self._screen.transcribe([status])
 
-    async def _cover_and_linger(self, fight: LiveFight) -> None:
-        await self._cover(fight, "live", ("n", "next fight"))
+    async def _show_live_fight(self, fight: LiveFight) -> None:
+        await self._show_fight(fight, "live", ("n", "next fight"))
         if self._screen.full:
             await asyncio.sleep(RESULT_SECONDS)
 
-    async def _cover(
+    async def _show_fight(
         self, fight: LiveFight, caption: str, *keys: tuple[str, str], paced: bool = False
     ) -> None:
         screen = self._screen
-        coverage = Coverage(screen, self._client, fight, caption)
+        fight_view = FightView(screen, self._client, fight, caption)
         footer = key_hints(*keys, ("q", "quit"), self._page, ("", f"fight {fight.id}"))
-        screen.layout = lambda width, height: [*coverage.lines(width, height - 1), footer]
+        screen.layout = lambda width, height: [*fight_view.lines(width, height - 1), footer]
         screen.transcribe([Text(f"Fight {fight.id}")])
         shown_ms = None
         async for moment in fight.events():
@@ -95,11 +95,11 @@ class Spectator:
                 took = (moment.at_ms - (shown_ms or 0)) / 1000
                 await asyncio.sleep(min(max(took, QUICKEST_REPLAY_STEP), SLOWEST_REPLAY_STEP))
             shown_ms = moment.at_ms
-            coverage.show(moment)
-        screen.parting = [*coverage.picture(), screen.log[-1]]
+            fight_view.show(moment)
+        screen.exit_lines = [*fight_view.picture(), screen.log[-1]]
 
     async def _read_keys(self) -> None:
-        while (key := await self._screen.keyboard.line()) not in ("q", "Q"):
+        while (key := await self._screen.keyboard.read_line()) not in ("q", "Q"):
             if key in ("n", "N"):
                 self._next_pressed.set()
 

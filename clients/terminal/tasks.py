@@ -1,4 +1,4 @@
-"""Doing several things until one of them is done."""
+"""Running several coroutines until the first of them ends."""
 
 import asyncio
 from collections.abc import Coroutine
@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 ResultT = TypeVar("ResultT")
 
 
-async def race(*runners: Coroutine[Any, Any, ResultT]) -> ResultT:
+async def first_completed(*coroutines: Coroutine[Any, Any, ResultT]) -> ResultT:
     """The result, or the error, of the first to finish. The others are cancelled."""
-    tasks = [asyncio.create_task(runner) for runner in runners]
+    tasks = [asyncio.create_task(coroutine) for coroutine in coroutines]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     finally:

@@ -1,4 +1,4 @@
-"""The small pieces that every picture and log line is made of."""
+"""Helpers that build, fit and sanitize the text of pictures and log lines."""
 
 import re
 
@@ -13,7 +13,7 @@ _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 
 
 def harmless(text: str) -> str:
-    """Text of the same length that a terminal can only display."""
+    """Replace each character that a terminal would treat as a command, keeping the length."""
     return _UNSAFE.sub("\ufffd", text)
 
 

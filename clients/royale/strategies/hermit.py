@@ -19,7 +19,7 @@ def choose(turn: Turn) -> Action:
     for item in battle.ready_items():
         if battle.forecast(item, me).caster.life > me.life and (care := battle.use(item)):
             return care
-    # Cornered, it bites: with whatever is in range, since it has no step left worth taking.
+    # It cannot get further away, so it attacks an enemy that is close.
     if battle.distance(battle.enemies[0]) <= TOO_CLOSE:
         action = battle.autopilot()
         if action["type"] != "move":

@@ -17,6 +17,6 @@ def drawing_for(mode: str) -> Drawing:
     return drawing
 
 
-def spelt_out(loadout: object, mode: str, catalog: Data) -> object:
+def resolve_loadout(loadout: object, mode: str, catalog: Data) -> object:
     """Words, as typed at the mode's menu, become a loadout. Anything else already is one."""
     return drawing_for(mode).loadout(catalog, loadout) if isinstance(loadout, str) else loadout

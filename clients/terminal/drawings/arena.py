@@ -2,7 +2,8 @@
 
 from rich.text import Text
 
-from fracas.clients.terminal.drawing import Drawing, menu_index
+from fracas.clients.terminal.drawing import Drawing
+from fracas.clients import loadouts
 from fracas.clients.terminal.text import (
     counted,
     fighter_name,
@@ -29,6 +30,9 @@ WIDEST_TEAM = 54
 
 
 class ArenaDrawing(Drawing):
+    fighter = staticmethod(fighter_name)
+    loadout = staticmethod(loadouts.arena)
+
     def picture(self, scene: Scene, turn: Turn | None, width: int, height: int) -> list[Text]:
         state, column = scene.state, min(width // 2, WIDEST_TEAM)
         rows = max(1, min(4, (height - 1) // TEAM_SIZE))
@@ -45,8 +49,6 @@ class ArenaDrawing(Drawing):
     def progress(self, scene: Scene) -> str:
         return f"round {scene.state['round']}, turn {scene.state['turn']}"
 
-    def fighter(self, scene: Scene, fighter: str) -> Text:
-        return fighter_name(scene, fighter)
 
     def tell(self, scene: Scene, event: Event) -> Text | None:
         match event["type"]:
@@ -90,25 +92,6 @@ class ArenaDrawing(Drawing):
             Text(f"{heading}{'LETH':>6}  {'Skill':10}Always", "dim"),
             *(_listing(number, hero) for number, hero in enumerate(heroes, 1)),
         ]
-
-    def loadout(self, catalog: Data, typed: str) -> object:
-        names = [hero["name"] for hero in catalog["heroes"]]
-        by_folded = {name.casefold(): name for name in names}
-        team = []
-        # A name may hold spaces, if commas set the picks apart.
-        picks = [pick.strip() for pick in typed.split(",") if pick.strip()]
-        if len(picks) != TEAM_SIZE:
-            picks = typed.replace(",", " ").split()
-        for pick in picks:
-            if pick.isdecimal():
-                team.append(names[menu_index(pick, len(names))])
-            elif pick.casefold() in by_folded:
-                team.append(by_folded[pick.casefold()])
-            else:
-                raise FracasError(unknown("hero", pick, names))
-        if len(team) != TEAM_SIZE or len(set(team)) != TEAM_SIZE:
-            raise FracasError(f"a team is {TEAM_SIZE} different heroes")
-        return {"heroes": team}
 
     def _blow(self, scene: Scene, event: Event) -> Text:
         attacker, target = (self.fighter(scene, event[role]) for role in ("fighter", "target"))

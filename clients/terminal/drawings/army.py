@@ -5,7 +5,8 @@ import re
 import msgspec
 from rich.text import Text
 
-from fracas.clients.terminal.drawing import Drawing, menu_index
+from fracas.clients.terminal.drawing import Drawing
+from fracas.clients import loadouts
 from fracas.clients.terminal.text import (
     counted,
     fighter_name,
@@ -38,13 +39,12 @@ EFFECTS = {
     "roots": "attacks; the enemy starts with 20%·X·M less initiative",
     "starfall": "hits 5 platoons for 220·n·M",
 }
-HINDRANCES = {"silenced": ", silenced,", "immune": ", facing an immune target,"}
-
-MAGIC_LEVEL = re.compile(r"magic(?:[ _]level)?\s*(\d{1,9})")
-PLATOON = re.compile(r"(max|\d{1,12})\s+(?:[x×]\s+)?(\D.*)")
-
+ATTACK_REASONS = {"silenced": ", silenced,", "immune": ", facing an immune target,"}
 
 class ArmyDrawing(Drawing):
+    fighter = staticmethod(fighter_name)
+    loadout = staticmethod(loadouts.army)
+
     def picture(self, scene: Scene, turn: Turn | None, width: int, height: int) -> list[Text]:
         state, column = scene.state, min(width // 2, WIDEST_ARMY)
         armies = []
@@ -56,7 +56,7 @@ class ArmyDrawing(Drawing):
             caption = (f"  {' · '.join(filter(None, notes))}", "dim")
             lines = [Text.assemble("  ", side_name(scene, side["side"]), caption)]
             armies.append(
-                lines + [_rank(each, each["id"] == state["next"], column) for each in sheets]
+                lines + [_platoon_line(each, each["id"] == state["next"], column) for each in sheets]
             )
         rows = [
             Text().join(fitted(army[row] if row < len(army) else "", column) for army in armies)
@@ -67,8 +67,6 @@ class ArmyDrawing(Drawing):
     def progress(self, scene: Scene) -> str:
         return f"round {scene.state['round']} of {scene.state['max_rounds']}"
 
-    def fighter(self, scene: Scene, fighter: str) -> Text:
-        return fighter_name(scene, fighter)
 
     def tell(self, scene: Scene, event: Event) -> Text | None:
         match event["type"]:
@@ -79,11 +77,11 @@ class ArmyDrawing(Drawing):
                 listed = (self.fighter(scene, id_).append(f" {value}") for id_, value in places)
                 return Text.assemble("Initiative: ", Text(", ").join(listed), ".")
             case "attacked":
-                deed = Text(f"{HINDRANCES.get(event['because'], '')} attacks: ")
-                return self._reported(scene, event, deed)
+                verb = Text(f"{ATTACK_REASONS.get(event['because'], '')} attacks: ")
+                return self._report_line(scene, event, verb)
             case "spell_cast":
-                deed = Text.assemble(" casts ", _spell(event["spell"]), ": ")
-                return self._reported(scene, event, deed)
+                verb = Text.assemble(" casts ", _spell(event["spell"]), ": ")
+                return self._report_line(scene, event, verb)
             case "losses_counted":
                 lost = ", ".join(f"{n} {unit}" for unit, n in event["losses"].items() if n)
                 return Text.assemble(side_name(scene, event["side"]), f" lost {lost or 'nobody'}.")
@@ -125,20 +123,11 @@ class ArmyDrawing(Drawing):
             *(Text.assemble(fitted(_spell(spell), 17), EFFECTS[spell]) for spell in EFFECTS),
         ]
 
-    def loadout(self, catalog: Data, typed: str) -> object:
-        content, typed = msgspec.convert(catalog, ArmyContent), typed.strip().casefold()
-        if typed.isdecimal():
-            return muster(content, content.armies[menu_index(typed, len(content.armies))].name)
-        is_a_list = "," in typed or MAGIC_LEVEL.fullmatch(typed) or PLATOON.fullmatch(typed)
-        if not is_a_list or any(folded(army.name) == folded(typed) for army in content.armies):
-            return muster(content, named("army", typed, content.armies).name)
-        return muster(content, _composed(content, typed))
-
-    def _reported(self, scene: Scene, event: Event, deed: Text) -> Text:
-        """Who did what, with what outcome, then the arithmetic."""
+    def _report_line(self, scene: Scene, event: Event, verb: Text) -> Text:
+        """A log line: the fighter, its action, the outcome, and then the arithmetic."""
         numbers = ", ".join(f"{name} {value}" for name, value in terms(event).items())
         actor, outcome = self.fighter(scene, event["fighter"]), self._outcome(scene, event)
-        return Text.assemble(actor, deed, outcome, ". ", (f"[{formula(event)}; {numbers}]", "dim"))
+        return Text.assemble(actor, verb, outcome, ". ", (f"[{formula(event)}; {numbers}]", "dim"))
 
     def _outcome(self, scene: Scene, event: Event) -> Text:
         if "hits" in event:
@@ -170,38 +159,7 @@ class ArmyDrawing(Drawing):
         return Text(f"{raised} raised from {counted(event['deaths'], 'death')}")
 
 
-def _composed(content: ArmyContent, typed: str) -> Data:
-    """`magic 6, 900 priest smite, max archmage` as a loadout, not yet checked."""
-    magic_level = 0
-    levies: list[Levy] = []
-    open_ended = []
-    for part in filter(None, map(str.strip, typed.split(","))):
-        if magic := MAGIC_LEVEL.fullmatch(part):
-            magic_level = int(magic[1])
-            continue
-        if not (platoon := PLATOON.fullmatch(part)):
-            raise FracasError(f"cannot read {part[:30]!r}: write 'magic 6' or '900 priest smite'")
-        unit, spell = _unit_and_spell(content, platoon[2])
-        if platoon[1] == "max":
-            open_ended.append((len(levies), unit))
-        levies.append(Levy(unit.name, 0 if platoon[1] == "max" else int(platoon[1]), spell))
-    left = content.budget - cost_of(content, magic_level, levies)
-    for place, unit in open_ended:
-        count = max(1, min(MAX_COUNT, left // len(open_ended) // unit.price))
-        levies[place] = msgspec.structs.replace(levies[place], count=count)
-    return {"magic_level": magic_level, "platoons": msgspec.to_builtins(levies)}
-
-
-def _unit_and_spell(content: ArmyContent, typed: str) -> tuple[Unit, str | None]:
-    words, units = typed.split(), {folded(unit.name): unit for unit in content.units}
-    for length in range(len(words), 0, -1):
-        name = folded(" ".join(words[:length]))
-        if unit := units.get(name) or units.get(name.removesuffix("s")):
-            return unit, " ".join(words[length:]) or None
-    return named("unit", typed, content.units), None
-
-
-def _rank(sheet: Data, acting: bool, width: int) -> Text:
+def _platoon_line(sheet: Data, acting: bool, width: int) -> Text:
     """A platoon's line."""
     if not sheet["hp"]:
         return Text.assemble("✖ ", fitted(sheet["name"], 16), f"{0:>6}", style="bright_black")

@@ -4,7 +4,8 @@ from fractions import Fraction
 
 from rich.text import Text
 
-from fracas.clients.terminal.drawing import Drawing, menu_index
+from fracas.clients.terminal.drawing import Drawing
+from fracas.clients import loadouts
 from fracas.clients.terminal.text import (
     counted,
     fighter_name,
@@ -25,6 +26,9 @@ WIDEST_CARD = 54
 
 
 class DuelDrawing(Drawing):
+    fighter = staticmethod(fighter_name)
+    loadout = staticmethod(loadouts.duel)
+
     def picture(self, scene: Scene, turn: Turn | None, width: int, height: int) -> list[Text]:
         column = min(width // 2, WIDEST_CARD)
         cards = [_card(scene, sheet, column)[:height] for sheet in scene.state["fighters"]]
@@ -34,8 +38,6 @@ class DuelDrawing(Drawing):
     def progress(self, scene: Scene) -> str:
         return f"round {scene.state['round']}"
 
-    def fighter(self, scene: Scene, fighter: str) -> Text:
-        return fighter_name(scene, fighter)
 
     def tell(self, scene: Scene, event: Event) -> Text | None:
         if event["type"] == "revealed":
@@ -95,16 +97,6 @@ class DuelDrawing(Drawing):
             *(_listing(number, profile) for number, profile in enumerate(monsters, 1)),
         ]
 
-    def loadout(self, catalog: Data, typed: str) -> object:
-        picked, _, monster = (part.strip() for part in typed.partition(","))
-        if not monster and picked[:1].isdecimal():
-            picked, _, monster = picked.partition(" ")
-        loadout = {"class": _pick("class", catalog["classes"], picked)}
-        if monster:
-            loadout["monster"] = _pick("monster", catalog["monsters"], monster.strip())
-        return loadout
-
-
 def _card(scene: Scene, sheet: Data, width: int) -> list[Text]:
     """A fighter's lines, the most needed first."""
     side = sheet["side"]
@@ -130,16 +122,6 @@ def _card(scene: Scene, sheet: Data, width: int) -> list[Text]:
 
 def _listing(number: int, profile: Data) -> Text:
     return Text.assemble((f"{number:>3}  ", "bold"), fitted(profile["name"], 18), profile["about"])
-
-
-def _pick(what: str, profiles: list[Data], typed: str) -> str:
-    names: list[str] = [profile["name"] for profile in profiles]
-    if typed.isdecimal():
-        return names[menu_index(typed, len(names))]
-    for name in names:
-        if name.casefold() == typed.casefold():
-            return name
-    raise FracasError(unknown(what, typed, names))
 
 
 def _stat(stat: str) -> Text:

@@ -5,9 +5,10 @@ from itertools import zip_longest
 from rich.text import Text
 
 from fracas.clients.royale import Battle
-from fracas.clients.terminal.drawing import Drawing, menu_index
+from fracas.clients.terminal.drawing import Drawing
+from fracas.clients import loadouts
 from fracas.clients.terminal.layout import in_columns
-from fracas.clients.terminal.royale_board import ACROSS, MARGIN, BoardSketch, letter, token
+from fracas.clients.terminal.royale_board import ACROSS, MARGIN, BoardPicture, letter, symbol
 from fracas.clients.terminal.royale_commands import COMMANDS, action_for, label
 from fracas.clients.terminal.text import counted, fitted, life_bar, side_colour
 from fracas.engine import Action, Data, Event, FracasError, Turn, fighter_in
@@ -26,24 +27,25 @@ LOSSES = {
 
 
 class RoyaleDrawing(Drawing):
+    loadout = staticmethod(loadouts.royale)
     commands = COMMANDS
 
     def picture(self, scene: Scene, turn: Turn | None, width: int, height: int) -> list[Text]:
-        state, sketch = scene.state, BoardSketch(scene.state)
-        room = min(max(width - TABLE_WIDTH - 1, width // 3), MARGIN + 2 * ACROSS)
-        whole_fits = height > ACROSS and room == MARGIN + 2 * ACROSS
-        if not turn and not whole_fits and height >= OVERVIEW_LINES and room >= ACROSS:
-            board, room = sketch.overview(), ACROSS
+        state, picture = scene.state, BoardPicture(scene.state)
+        space = min(max(width - TABLE_WIDTH - 1, width // 3), MARGIN + 2 * ACROSS)
+        whole_fits = height > ACROSS and space == MARGIN + 2 * ACROSS
+        if not turn and not whole_fits and height >= OVERVIEW_LINES and space >= ACROSS:
+            board, space = picture.overview(), ACROSS
         else:
             living = [sheet for sheet in state["fighters"] if sheet["life"]] or state["fighters"]
             focus = fighter_in(state, turn.fighter if turn else state["next"] or living[0]["id"])
             steps = {tuple(a["cell"]) for a in turn.legal if a["type"] == "move"} if turn else set()
-            board = sketch.window(tuple(focus["cell"]), room, height, steps)
-        beside = min(width - room - 1, WIDEST_TABLE)
-        kit = _kit(Battle(turn), beside)[: height // 2] if turn else []
-        table = self._table(scene, turn, beside, height - len(kit)) + kit
+            board = picture.window(tuple(focus["cell"]), space, height, steps)
+        beside = min(width - space - 1, WIDEST_TABLE)
+        items = _item_list(Battle(turn), beside)[: height // 2] if turn else []
+        table = self._table(scene, turn, beside, height - len(items)) + items
         return [
-            Text.assemble(fitted(left, room), " ", fitted(right, beside))
+            Text.assemble(fitted(left, space), " ", fitted(right, beside))
             for left, right in zip_longest(board, table, fillvalue=Text())
         ][:height]
 
@@ -84,8 +86,8 @@ class RoyaleDrawing(Drawing):
                 until = f" until round {effect['until']}."
                 return Text.assemble("  ", who, f" has {_effect(effect)}{until}")
             case {"type": "effect_cut", "effect_id": number, "value": value}:
-                borne = fighter_in(scene.state, event["fighter"])["effects"]
-                cut = next(effect for effect in borne if effect["id"] == number) | {"value": value}
+                effects = fighter_in(scene.state, event["fighter"])["effects"]
+                cut = next(effect for effect in effects if effect["id"] == number) | {"value": value}
                 return Text.assemble("  ", who, f" is down to {_effect(cut)}.")
             case {"type": "power_gained", "reason": "kill"}:
                 gain = (f"{event['amount']} power", "bold yellow")
@@ -117,14 +119,6 @@ class RoyaleDrawing(Drawing):
                 for number, (name, build) in builds
             ),
         ]
-
-    def loadout(self, catalog: Data, typed: str) -> object:
-        names, pick = sorted(catalog["builds"]), typed.strip().casefold()
-        if pick.isdecimal():
-            pick = names[menu_index(pick, len(names))]
-        if pick not in names:
-            raise FracasError(unknown("build", pick, names))
-        return {"build": pick}
 
     def _use(self, scene: Scene, event: Event) -> Text:
         sheets = scene.state["fighters"]
@@ -158,7 +152,7 @@ class RoyaleDrawing(Drawing):
             return Text(f"{dead.plain}{sheet['power']:>18}", "bright_black")
         return Text.assemble(
             (" ▶ " if sheet["id"] == scene.state["next"] else "   ", "bold yellow"),
-            token(sheet),
+            symbol(sheet),
             " ",
             fitted(Text(name, side_colour(sheet["side"])), name_width),
             " ",
@@ -169,7 +163,7 @@ class RoyaleDrawing(Drawing):
         )
 
 
-def _kit(battle: Battle, width: int) -> list[Text]:
+def _item_list(battle: Battle, width: int) -> list[Text]:
     """Each item's cost and range. Those that are not ready are dim, and the one in hand starred."""
     me, ready = battle.me, battle.ready_items()
     entries = []
