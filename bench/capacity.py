@@ -12,7 +12,7 @@ from typing import Any
 from bench.load import Load, Player, fracas_load
 from bench.process import Server, fracas, scratch
 from bench.trials import Figure, Sizes, await_ends, start_autopilots, swarm
-from fracas.clients.swarm.messages import Heard
+from fracas.clients.swarm.messages import Message
 from fracas.clients.swarm.report import Report
 from fracas.engine import FracasError
 from fracas.engine.arena.mode import ArenaMode
@@ -20,13 +20,13 @@ from fracas.engine.content import load_content
 from fracas.engine.offline import bot_fight, play_out
 from fracas.engine.registry import installed_modes
 
-TURNS_BEFORE_WEIGHING = 10
+TURNS_BEFORE_MEASURING = 10
 SOAK_WAVES = 40
 
 
 def crowd(sizes: Sizes) -> Iterator[Figure]:
     few, many = sizes.of(1000), sizes.of(10_000)
-    small, large = _hold(few, sizes), _hold(many, sizes)
+    small, large = _measure_load(few, sizes), _measure_load(many, sizes)
     at = f"{many:,} connections"
     yield Figure(f"{at}: not signed in", many - large["connections"], at_most=0)
     yield Figure(f"{at}: turns", large["turns_per_second"], "a second")
@@ -42,7 +42,7 @@ def crowd(sizes: Sizes) -> Iterator[Figure]:
         yield Figure(f"{cost}: growth", 100 * (large[cost] / small[cost] - 1), "%", 25)
 
 
-def _hold(connections: int, sizes: Sizes) -> dict[str, Any]:
+def _measure_load(connections: int, sizes: Sizes) -> dict[str, Any]:
     with scratch() as folder, fracas(folder) as server:
         swarm(server, 10, seconds=1, think_seconds=0)
         empty = server.resident_bytes()
@@ -71,15 +71,15 @@ def fight_memory(sizes: Sizes) -> Iterator[Figure]:
     heroes = [hero.name for hero in load_content(ArenaMode()).heroes]
     waiting = []
 
-    def play_a_little(player: Player, prompt: Heard) -> None:
-        if prompt.prompt <= TURNS_BEFORE_WEIGHING:
+    def play_a_little(player: Player, prompt: Message) -> None:
+        if prompt.prompt <= TURNS_BEFORE_MEASURING:
             player.act(prompt)
         else:
             waiting.append(player)
 
-    async def weigh(load: Load) -> float:
+    async def measure(load: Load) -> float:
         players = [Player(load, 0, heroes) for _ in range(2 * fights)]
-        await load.admit(players)
+        await load.connect_all(players)
         before = server.resident_bytes()
         for player in players:
             player.on_prompt = play_a_little
@@ -88,7 +88,7 @@ def fight_memory(sizes: Sizes) -> Iterator[Figure]:
         return (server.resident_bytes() - before) / fights
 
     with scratch() as folder, fracas(folder, "--turn-seconds=600") as server:
-        yield Figure("a live arena fight", fracas_load(server.port, weigh) / 1000, "KB", 50)
+        yield Figure("a live arena fight", fracas_load(server.port, measure) / 1000, "KB", 50)
 
 
 def soak(sizes: Sizes) -> Iterator[Figure]:
@@ -115,7 +115,7 @@ def soak(sizes: Sizes) -> Iterator[Figure]:
 
 
 def late_growth_percent(readings: Sequence[tuple[float, int]]) -> float:
-    """By a line fitted to the second half, when caches have filled."""
+    """Growth along a line fitted to the second half of the readings, when caches have filled."""
     times, sizes = zip(*readings[len(readings) // 2 :], strict=True)
     growth = linear_regression(times, sizes).slope * (times[-1] - times[0])
     return float(100 * growth / mean(sizes))
@@ -136,9 +136,9 @@ def journal(sizes: Sizes) -> Iterator[Figure]:
     for name, mode in installed_modes().items():
         players = sizes.of(200 // mode.max_players) * mode.max_players
         with scratch() as folder, fracas(folder, "--pace-ms=0") as server:
-            empty, _ = _weigh_database(folder)
+            empty, _ = _database_size(folder)
             _play_to_the_end(server, name, players)
-            size, fights = _weigh_database(folder)
+            size, fights = _database_size(folder)
         yield Figure(f"{name}: journal", (size - empty) / fights, "bytes a fight")
 
 
@@ -149,8 +149,8 @@ def _play_to_the_end(server: Server, mode: str, players: int) -> None:
     fracas_load(server.port, play)
 
 
-def _weigh_database(folder: Path) -> tuple[int, int]:
-    """Its bytes, and its fights."""
+def _database_size(folder: Path) -> tuple[int, int]:
+    """The database's size in bytes, and how many fights it holds."""
     query = """SELECT page_count * page_size, (SELECT count(*) FROM fights)
                FROM pragma_page_count(), pragma_page_size()"""
     with closing(sqlite3.connect(folder / "fracas.db")) as database:

@@ -10,16 +10,16 @@ from typing import Any, TypeVar
 import uvloop
 from websockets.uri import parse_uri
 
-from bench.adapters import Dialect, FracasDialect
-from bench.spectator_socket import Earpiece
-from fracas.clients.swarm.messages import Heard, ends_fight
+from bench.adapters import Adapter, FracasAdapter
+from bench.spectator_socket import SpectatorSocket
+from fracas.clients.swarm.messages import Message, ends_fight
 from fracas.clients.swarm.tally import Durations
 from fracas.engine import FracasError
 from fracas.engine.arena.catalog import TEAM_SIZE
 
 ARRIVING_AT_ONCE = 16
 HEARTBEAT_SECONDS = 15
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 SILENCE = "the server stopped answering"
 
 T = TypeVar("T")
@@ -28,28 +28,28 @@ T = TypeVar("T")
 class Load:
     """The clients of one run. Any error, gap or lost link fails it."""
 
-    def __init__(self, dialect: Dialect) -> None:
-        self.dialect = dialect
+    def __init__(self, adapter: Adapter) -> None:
+        self.adapter = adapter
         self.clients: list[Client] = []
         self.fault: str | None = None
         self.turns = self.deliveries = self.spectator_messages = 0
         self.ack_waits = Durations()
 
-    async def admit(self, clients: Iterable["Client"]) -> None:
+    async def connect_all(self, clients: Iterable["Client"]) -> None:
         waiting = iter(clients)
 
-        async def usher() -> None:
+        async def connect_each() -> None:
             for client in waiting:
-                await client.enter()
+                await client.connect()
 
-        await asyncio.gather(*(usher() for _ in range(ARRIVING_AT_ONCE)))
+        await asyncio.gather(*(connect_each() for _ in range(ARRIVING_AT_ONCE)))
 
     async def until(
-        self, condition: Callable[[], object], patience: float = PATIENCE_SECONDS
+        self, condition: Callable[[], object], seconds: float = TIMEOUT_SECONDS
     ) -> None:
-        give_up = now() + patience
+        deadline = now() + seconds
         while not self.fault and not condition():
-            if now() > give_up:
+            if now() > deadline:
                 self.fault = SILENCE
             await asyncio.sleep(0.005)
         self.check()
@@ -59,7 +59,7 @@ class Load:
             raise FracasError(f"the run is void: {self.fault}")
 
     def run(self, play: Callable[["Load"], Awaitable[T]]) -> T:
-        """Play on a loop of its own, and then hang up."""
+        """Play on a new event loop, and then disconnect every client."""
 
         async def play_and_leave() -> T:
             try:
@@ -68,7 +68,7 @@ class Load:
                 raise FracasError(f"the run is void: {self.fault or SILENCE}") from None
             finally:
                 for client in self.clients:
-                    client.cut()
+                    client.abort()
 
         outcome = uvloop.run(play_and_leave())
         self.check()
@@ -76,7 +76,7 @@ class Load:
 
 
 def fracas_load(port: int, play: Callable[[Load], Awaitable[T]]) -> T:
-    return Load(FracasDialect(port)).run(play)
+    return Load(FracasAdapter(port)).run(play)
 
 
 class Client:
@@ -84,120 +84,124 @@ class Client:
 
     spectates = False
 
-    def __init__(self, load: Load, table: int | None = None) -> None:
+    def __init__(self, load: Load, match_no: int | None = None) -> None:
         self.fight: str | None = None
         self.seq = 0
         self._load = load
-        self._table = table
-        self._decode = load.dialect.decode
-        self._entered = asyncio.Event()
+        self._match_no = match_no
+        self._decode = load.adapter.decode
+        self._connected = asyncio.Event()
 
-    async def enter(self) -> None:
+    async def connect(self) -> None:
         loop = asyncio.get_running_loop()
-        door = await self._load.dialect.door(self._table, self.spectates)
-        uri = parse_uri(door.url)
-        self._line = Earpiece(uri, door.subprotocols, door.greeting, self._receive, self._fail)
-        self._beat = loop.call_later(HEARTBEAT_SECONDS, self._keep_alive)
+        endpoint = await self._load.adapter.endpoint(self._match_no, self.spectates)
+        uri = parse_uri(endpoint.url)
+        self._socket = SpectatorSocket(
+            uri, endpoint.subprotocols, endpoint.first_message, self._receive, self._fail
+        )
+        self._heartbeat = loop.call_later(HEARTBEAT_SECONDS, self._keep_alive)
         self._load.clients.append(self)
-        await loop.create_connection(lambda: self._line, uri.host, uri.port)
-        await asyncio.wait_for(self._entered.wait(), PATIENCE_SECONDS)
+        await loop.create_connection(lambda: self._socket, uri.host, uri.port)
+        await asyncio.wait_for(self._connected.wait(), TIMEOUT_SECONDS)
         self._load.check()
 
     def send(self, kind: str, fields: dict[str, Any]) -> None:
-        self._line.send(self._load.dialect.encode(kind, fields))
+        self._socket.send(self._load.adapter.encode(kind, fields))
 
-    def cut(self) -> None:
-        self._beat.cancel()
-        self._line.cut()
+    def abort(self) -> None:
+        self._heartbeat.cancel()
+        self._socket.abort()
 
     def _keep_alive(self) -> None:
-        if ping := self._load.dialect.heartbeat():
-            self._line.send(ping)
-            self._beat = asyncio.get_running_loop().call_later(HEARTBEAT_SECONDS, self._keep_alive)
+        if ping := self._load.adapter.heartbeat():
+            self._socket.send(ping)
+            self._heartbeat = asyncio.get_running_loop().call_later(
+                HEARTBEAT_SECONDS, self._keep_alive
+            )
 
-    def _receive(self, message: bytes) -> None:
-        for heard in self._decode(message):
-            self._hear(heard)
+    def _receive(self, data: bytes) -> None:
+        for message in self._decode(data):
+            self._on_message(message)
 
-    def _hear(self, heard: Heard) -> None:
-        if heard.type == "welcome":
-            if answer := self._load.dialect.on_welcome(self.fight):
-                self._line.send(answer)
+    def _on_message(self, message: Message) -> None:
+        if message.type == "welcome":
+            if answer := self._load.adapter.on_welcome(self.fight):
+                self._socket.send(answer)
             if not self.spectates:
-                self._entered.set()
-        elif heard.type in ("error", "prompt_closed"):
-            self._fail(f"{heard.type} {heard.code} {heard.message}")
+                self._connected.set()
+        elif message.type in ("error", "prompt_closed"):
+            self._fail(f"{message.type} {message.code} {message.message}")
 
-    def _follow(self, batch: Heard) -> None:
+    def _follow(self, batch: Message) -> None:
         if batch.seq != self.seq + 1:
             self._fail(f"event {batch.seq} came after event {self.seq}")
         self.seq = batch.seq + len(batch.events) - 1
 
     def _fail(self, cause: str) -> None:
         self._load.fault = self._load.fault or cause
-        self._entered.set()
+        self._connected.set()
 
 
 class Player(Client):
     """Answers each prompt at once, at random, and queues again when its fight ends."""
 
-    def __init__(self, load: Load, table: int, heroes: Sequence[str]) -> None:
-        super().__init__(load, table)
-        self.on_prompt: Callable[[Player, Heard], None] = Player.act
+    def __init__(self, load: Load, match_no: int, heroes: Sequence[str]) -> None:
+        super().__init__(load, match_no)
+        self.on_prompt: Callable[[Player, Message], None] = Player.act
         self._team = random.sample(heroes, TEAM_SIZE)
         self._acted_at = 0.0
 
     def queue(self) -> None:
         self.send("queue", {"mode": "arena", "loadout": {"heroes": self._team}})
 
-    def act(self, prompt: Heard) -> None:
+    def act(self, prompt: Message) -> None:
         action = random.choice(prompt.legal)
         self._acted_at = now()
         self.send("act", {"fight": prompt.fight, "prompt": prompt.prompt, "action": action})
 
-    def _hear(self, heard: Heard) -> None:
-        match heard.type:
+    def _on_message(self, message: Message) -> None:
+        match message.type:
             case "events":
-                self._follow(heard)
-                if ends_fight(heard):
+                self._follow(message)
+                if ends_fight(message):
                     self.fight = None
                     self.queue()
             case "ack":
                 self._load.turns += 1
                 self._load.ack_waits.record(now() - self._acted_at)
             case "prompt":
-                self.on_prompt(self, heard)
+                self.on_prompt(self, message)
             case "matched":
-                self.fight, self.seq = heard.fight, 0
+                self.fight, self.seq = message.fight, 0
             case _:
-                super()._hear(heard)
+                super()._on_message(message)
 
 
 class Spectator(Client):
     spectates = True
 
-    def __init__(self, load: Load, show: "Show") -> None:
-        super().__init__(load, table=0)
-        self.fight = show.fight
-        self._show = show
-        self._decode = show.decode
+    def __init__(self, load: Load, watched: "WatchedFight") -> None:
+        super().__init__(load, match_no=0)
+        self.fight = watched.fight
+        self._watched = watched
+        self._decode = watched.decode
 
-    def _hear(self, heard: Heard) -> None:
-        if heard.type == "events":
-            self._follow(heard)
-            self._load.deliveries += len(heard.events)
+    def _on_message(self, message: Message) -> None:
+        if message.type == "events":
+            self._follow(message)
+            self._load.deliveries += len(message.events)
             self._load.spectator_messages += 1
-            self._show.seen(heard.seq, self.seq)
-        elif heard.type == "snapshot":
-            self.seq = heard.seq
-            self._line.in_step = True
-            self._entered.set()
+            self._watched.seen(message.seq, self.seq)
+        elif message.type == "snapshot":
+            self.seq = message.seq
+            self._socket.aligned = True
+            self._connected.set()
         else:
-            super()._hear(heard)
+            super()._on_message(message)
 
 
-class Show:
-    """One long fight before an audience. Its players act only when told to."""
+class WatchedFight:
+    """One long fight with spectators. Its players act only when `play_turn` is called."""
 
     def __init__(self, load: Load) -> None:
         self.fight: str | None = None
@@ -205,9 +209,9 @@ class Show:
         self.worst_delay = 0.0
         """From sending an `act` until a spectator has its first event."""
         # All spectators get the same bytes, and the load must keep up with any server.
-        self.decode = lru_cache(8)(load.dialect.decode)
+        self.decode = lru_cache(8)(load.adapter.decode)
         self._load = load
-        self._prompts: asyncio.Queue[tuple[Player, Heard]] = asyncio.Queue()
+        self._prompts: asyncio.Queue[tuple[Player, Message]] = asyncio.Queue()
         self._caused_at: dict[int, float] = {}
         self._head = self._behind = 0
         self._caught_up = asyncio.Event()
@@ -216,12 +220,12 @@ class Show:
         for _ in range(2):
             player = Player(self._load, 0, heroes)
             player.on_prompt = lambda *prompted: self._prompts.put_nowait(prompted)
-            await player.enter()
+            await player.connect()
             player.queue()
         await self._await_prompt()
         self.fight = self._prompt.fight
         self.audience = [Spectator(self._load, self) for _ in range(spectators)]
-        await self._load.admit(self.audience)
+        await self._load.connect_all(self.audience)
 
     async def play_turn(self) -> None:
         acted_at, before = now(), self._prompt.seq
@@ -235,7 +239,7 @@ class Show:
         self._behind = sum(spectator.seq < self._head for spectator in self.audience)
         if self._behind:
             self._caught_up.clear()
-            await asyncio.wait_for(self._caught_up.wait(), PATIENCE_SECONDS)
+            await asyncio.wait_for(self._caught_up.wait(), TIMEOUT_SECONDS)
 
     def seen(self, first: int, last: int) -> None:
         if first in self._caused_at:
@@ -246,4 +250,4 @@ class Show:
                 self._caught_up.set()
 
     async def _await_prompt(self) -> None:
-        self._player, self._prompt = await asyncio.wait_for(self._prompts.get(), PATIENCE_SECONDS)
+        self._player, self._prompt = await asyncio.wait_for(self._prompts.get(), TIMEOUT_SECONDS)

@@ -21,7 +21,7 @@ from fracas.engine.offline import bot_fight
 
 FOLDER = Path(__file__).parent / "colyseus"
 OLDEST_NODE = (22, 18)  # The first that runs TypeScript unaided.
-REHEARSED_FIGHTS = 100
+COMPARED_FIGHTS = 100
 
 
 @cache
@@ -62,7 +62,7 @@ def install() -> str:
 
 def check_rules(content: ArenaContent) -> None:
     """Given the same dice and actions, the peer must make the same prompts and events."""
-    fights = [_random_fight(content, str(seed)) for seed in range(REHEARSED_FIGHTS)]
+    fights = [_random_fight(content, str(seed)) for seed in range(COMPARED_FIGHTS)]
     script = msgspec.json.encode({"content": content, "fights": [given for given, _ in fights]})
     played = json.loads(subprocess.check_output([node(), FOLDER / "rehearse.ts"], input=script))
     for (given, ours), theirs in zip(fights, played, strict=True):

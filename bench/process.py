@@ -43,7 +43,7 @@ class Server:
         return self.process.memory_info().rss
 
 
-def become_the_load() -> None:
+def pin_load_generator() -> None:
     """Move to the load's core, and allow as many open files as the system does."""
     os.sched_setaffinity(0, {LOAD_CORE})
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -92,8 +92,8 @@ def fracas(folder: Path, *flags: str) -> AbstractContextManager[Server]:
 
 
 def _await_port(process: subprocess.Popen[bytes], log_file: Path) -> int:
-    give_up = time.monotonic() + START_SECONDS
-    while process.poll() is None and time.monotonic() < give_up:
+    deadline = time.monotonic() + START_SECONDS
+    while process.poll() is None and time.monotonic() < deadline:
         for line in log_file.read_text().split("\n")[:-1]:
             if '"listening"' in line:
                 return int(json.loads(line)["port"])

@@ -74,14 +74,14 @@ def recover(folder: Path, live: list[str]) -> tuple[float, float]:
     ):
         socket.send(json.dumps({"type": "hello", "token": TOKEN}))
         socket.recv()
-        unasked = list(live)
+        unwatched = list(live)
         for _ in range(min(IN_FLIGHT, len(live))):
-            socket.send(json.dumps({"type": "watch", "fight": unasked.pop()}))
+            socket.send(json.dumps({"type": "watch", "fight": unwatched.pop()}))
         while waiting:
             message = json.loads(socket.recv(process.START_SECONDS))
             assert message["type"] != "error", message
-            if message["type"] == "snapshot" and unasked:
-                socket.send(json.dumps({"type": "watch", "fight": unasked.pop()}))
+            if message["type"] == "snapshot" and unwatched:
+                socket.send(json.dumps({"type": "watch", "fight": unwatched.pop()}))
             elif message["type"] == "prompt":
                 waiting.discard(message["fight"])
         spent = time.monotonic() - began, server.cpu_seconds()
@@ -112,7 +112,7 @@ def main(
     names = [new_fight_id() for _ in range(live)]
     halves = [whole[: len(whole) // 2] for whole in islice(cycle(mix), live)]
     rows: list[list[str]] = []
-    process.become_the_load()
+    process.pin_load_generator()
     with process.scratch() as folder:
         file = folder / "fracas.db"
         for count in (0, finished):

@@ -1,4 +1,4 @@
-"""What both commands share: a description of the machine, tables, and how they end."""
+"""What the benchmarks share: a description of the machine, tables, and error handling."""
 
 import json
 import os

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from bench import capacity, report, stalls
-from bench.process import BUILD, become_the_load
+from bench.process import BUILD, pin_load_generator
 from bench.trials import Figure, Sizes
 from fracas.engine import FracasError
 
@@ -45,7 +45,7 @@ def scale(
     skipped = report.chosen(skip, PARTS, "part") if skip else []
     names = [name for name in report.chosen(parts, PARTS, "part") if name not in skipped]
     sizes = Sizes(seconds, soak_minutes, think_seconds, share)
-    become_the_load()
+    pin_load_generator()
     figures: list[Figure] = []
     for name in names:
         print(f"{name}...", file=sys.stderr)

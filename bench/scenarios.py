@@ -16,8 +16,8 @@ from typing import TypeAlias
 from msgspec import structs
 
 from bench import peer
-from bench.adapters import ColyseusDialect, Dialect, FracasDialect
-from bench.load import Client, Load, Player, Show
+from bench.adapters import Adapter, ColyseusAdapter, FracasAdapter
+from bench.load import Client, Load, Player, WatchedFight
 from bench.process import Server, fracas, scratch
 from fracas.engine import FracasError
 from fracas.engine.arena.catalog import ArenaContent
@@ -91,10 +91,10 @@ class Run:
 
 async def turns(run: Run) -> Sample:
     load, fights = run.load, run.settings.fights
-    sides = [[Player(load, table, run.heroes) for table in range(fights)] for _ in range(2)]
+    sides = [[Player(load, number, run.heroes) for number in range(fights)] for _ in range(2)]
     players = [*sides[0], *sides[1]]
     for side in sides:
-        await load.admit(side)
+        await load.connect_all(side)
     for player in players:
         player.queue()
     sample = await run.measure(asyncio.sleep, "turns")
@@ -103,52 +103,54 @@ async def turns(run: Run) -> Sample:
 
 async def fanout(run: Run) -> Sample:
     """Each turn waits until everyone has seen the last, so no server can merge two."""
-    show = Show(run.load)
+    watched = WatchedFight(run.load)
 
     async def play(seconds: float) -> None:
         end = now() + seconds
         while now() < end:
-            await show.play_turn()
-            await show.let_audience_catch_up()
+            await watched.play_turn()
+            await watched.let_audience_catch_up()
 
-    return await _watch(run, show, play)
+    return await _watch(run, watched, play)
 
 
 async def fanout_busy(run: Run) -> Sample:
-    show = Show(run.load)
+    watched = WatchedFight(run.load)
 
     async def play(seconds: float) -> None:
-        show.worst_delay = 0
+        watched.worst_delay = 0
         due, end = now(), now() + seconds
         while now() < end:
-            await show.play_turn()
+            await watched.play_turn()
             due = max(due + 1 / BUSY_TURNS_A_SECOND, now() - CATCH_UP_SECONDS)
             if due > now():
                 await asyncio.sleep(due - now())
-        await show.let_audience_catch_up()
+        await watched.let_audience_catch_up()
 
-    return await _watch(run, show, play) | {"worst_delay_ms": show.worst_delay * 1000}
+    return await _watch(run, watched, play) | {"worst_delay_ms": watched.worst_delay * 1000}
 
 
-async def _watch(run: Run, show: Show, play: Callable[[float], Awaitable[None]]) -> Sample:
-    await show.open(run.heroes, run.settings.spectators)
+async def _watch(
+    run: Run, watched: WatchedFight, play: Callable[[float], Awaitable[None]]
+) -> Sample:
+    await watched.open(run.heroes, run.settings.spectators)
     sample = await run.measure(play, "deliveries")
-    messages_each = run.load.spectator_messages / len(show.audience)
+    messages_each = run.load.spectator_messages / len(watched.audience)
     return sample | {"writes_per_turn": messages_each / run.load.turns}
 
 
 async def memory(run: Run) -> Sample:
-    """The first twentieth of the guests pay for whatever a server loads on first use."""
+    """Measured after a twentieth of the guests, to leave out what a server loads on first use."""
     load, everyone = run.load, run.settings.connections
 
     async def resident_with(guests: int) -> int:
-        await load.admit(Client(load) for _ in range(guests - len(load.clients)))
+        await load.connect_all(Client(load) for _ in range(guests - len(load.clients)))
         if run.contender != "fracas":
             run.server.process.send_signal(signal.SIGHUP)
         await asyncio.sleep(1)
         return run.server.resident_bytes()
 
-    await Client(load).enter()
+    await Client(load).connect()
     few = everyone // 20
     before, after = await resident_with(few), await resident_with(everyone)
     return {"value": (after - before) / (everyone - few), "resident_mb": after / 1e6}
@@ -166,12 +168,12 @@ def take_sample(scenario: str, contender: str, settings: Settings) -> Sample:
             flags = [f"--content={folder}", f"--spectator-batch-ms={batch_ms}"]
         ours = contender == "fracas"
         with fracas(folder, *flags) if ours else peer.colyseus(folder, content, batch_ms) as server:
-            dialect: Dialect
-            dialect = (
-                FracasDialect(server.port) if ours else ColyseusDialect(server.port, contender)
+            adapter: Adapter
+            adapter = (
+                FracasAdapter(server.port) if ours else ColyseusAdapter(server.port, contender)
             )
             heroes = [hero.name for hero in content.heroes]
-            return Load(dialect).run(
+            return Load(adapter).run(
                 lambda load: SCENARIOS[scenario](Run(settings, contender, server, load, heroes))
             )
 

@@ -1,7 +1,7 @@
-"""A spectator's end of its socket, made cheap enough that the load outruns any server.
+"""A spectator's WebSocket, made cheap enough that the load generator is never the bottleneck.
 
 A thousand spectators read the same bytes. `websockets` parses those once, and each spectator is
-handed the messages. Whatever else arrives goes through the line's own parser, as usual.
+given the messages. Anything else goes through the socket's own parser, as usual.
 """
 
 from functools import lru_cache
@@ -9,16 +9,16 @@ from functools import lru_cache
 from websockets.frames import BINARY, Frame
 from websockets.protocol import CLIENT, Protocol
 
-from fracas.clients.swarm.websocket import Line
+from fracas.clients.swarm.websocket import WebSocket
 
 
-class Earpiece(Line):
-    in_step = False
-    """Set this between two frames. It lasts until a read ends in the middle of one."""
+class SpectatorSocket(WebSocket):
+    aligned = False
+    """Set this at a frame boundary. It is cleared when a read ends in the middle of a frame."""
 
     def data_received(self, data: bytes) -> None:
-        if self.in_step:
-            self.in_step, messages = _parse(data)
+        if self.aligned:
+            self.aligned, messages = _parse(data)
             if messages:
                 for message in messages:
                     self._receive(message)

@@ -9,7 +9,7 @@ from bench.probe import probing
 from bench.process import fracas, scratch
 from bench.scenarios import write_long_fight
 from bench.trials import Figure, Sizes, await_ends, start_autopilots, swarm
-from fracas.clients.swarm.messages import Heard, ends_fight
+from fracas.clients.swarm.messages import Message, ends_fight
 from fracas.clients.swarm.report import Report
 from fracas.engine.registry import find_mode
 
@@ -33,21 +33,21 @@ def stall_gc(sizes: Sizes) -> Iterator[Figure]:
 def stall_sign_ins(sizes: Sizes) -> Iterator[Figure]:
     guests = sizes.of(2000)
 
-    async def rush(load: Load) -> None:
-        await asyncio.gather(*(Client(load).enter() for _ in range(guests)))
+    async def sign_in_all(load: Load) -> None:
+        await asyncio.gather(*(Client(load).connect() for _ in range(guests)))
         probe.stop()
 
     with scratch() as folder, fracas(folder) as server, probing(server.url) as probe:
-        fracas_load(server.port, rush)
+        fracas_load(server.port, sign_in_all)
         yield _stall(f"{guests:,} sign-ins at once", probe.stop())
 
 
-class _Historian(Client):
+class _ReplayReader(Client):
     answered = False
 
-    def _hear(self, heard: Heard) -> None:
-        self.answered |= heard.type in ("snapshot", "export") or ends_fight(heard)
-        super()._hear(heard)
+    def _on_message(self, message: Message) -> None:
+        self.answered |= message.type in ("snapshot", "export") or ends_fight(message)
+        super()._on_message(message)
 
 
 def stall_replay(sizes: Sizes) -> Iterator[Figure]:
@@ -57,16 +57,16 @@ def stall_replay(sizes: Sizes) -> Iterator[Figure]:
     async def play_and_replay(load: Load) -> float:
         players = await start_autopilots(load, "arena", 2)
         await await_ends(load, players)
-        historians = [_Historian(load) for _ in range(REPLAYS_AT_ONCE)]
-        await load.admit(historians)
+        readers = [_ReplayReader(load) for _ in range(REPLAYS_AT_ONCE)]
+        await load.connect_all(readers)
         requests: list[tuple[str, dict[str, int]]]
         requests = [("watch", {"after": 0}), ("watch", {}), ("export", {})]
         with probing(server.url) as probe:
             for kind, fields in requests:
-                for historian in historians:
-                    historian.answered = False
-                    historian.send(kind, {"fight": players[0].fight, **fields})
-                await load.until(lambda: all(each.answered for each in historians))
+                for reader in readers:
+                    reader.answered = False
+                    reader.send(kind, {"fight": players[0].fight, **fields})
+                await load.until(lambda: all(each.answered for each in readers))
             return probe.stop()
 
     with scratch() as folder:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bench.load import Client, Load
 from bench.process import Server
-from fracas.clients.swarm.messages import Heard, ends_fight
+from fracas.clients.swarm.messages import Message, ends_fight
 from fracas.clients.swarm.plan import Plan
 from fracas.clients.swarm.report import Report
 from fracas.clients.swarm.run import run_swarm
@@ -21,7 +21,7 @@ class Sizes:
     think_seconds: float = 0.5
     """Sides alternate, so at 0.5 each player acts about once a second."""
     share: float = 1
-    """Of every crowd and count. Only at 1 do the bounds mean anything."""
+    """Scales every count of clients, fights and turns. The bounds apply only at 1."""
 
     def of(self, count: int) -> int:
         return max(1, round(count * self.share))
@@ -76,33 +76,33 @@ def swarm(
     return run_swarm(plan, 1, show)
 
 
-class Passenger(Client):
+class AutopilotPlayer(Client):
     """Queues, and leaves its fight to the autopilot."""
 
     def __init__(self, load: Load) -> None:
         super().__init__(load)
         self.fight_over = False
 
-    def _hear(self, heard: Heard) -> None:
-        if heard.type == "matched":
-            self.fight = heard.fight
-            self.send("autopilot", {"fight": heard.fight, "on": True})
-        elif heard.type == "events":
-            self._follow(heard)
-            if ends_fight(heard):
+    def _on_message(self, message: Message) -> None:
+        if message.type == "matched":
+            self.fight = message.fight
+            self.send("autopilot", {"fight": message.fight, "on": True})
+        elif message.type == "events":
+            self._follow(message)
+            if ends_fight(message):
                 self.fight_over = True
-        elif heard.type != "prompt_closed":
-            super()._hear(heard)
+        elif message.type != "prompt_closed":
+            super()._on_message(message)
 
 
-async def start_autopilots(load: Load, mode: str, players: int) -> list[Passenger]:
-    passengers = [Passenger(load) for _ in range(players)]
-    await load.admit(passengers)
-    for passenger in passengers:
-        passenger.send("queue", {"mode": mode})
-    await load.until(lambda: all(passenger.fight for passenger in passengers))
-    return passengers
+async def start_autopilots(load: Load, mode: str, players: int) -> list[AutopilotPlayer]:
+    clients = [AutopilotPlayer(load) for _ in range(players)]
+    await load.connect_all(clients)
+    for player in clients:
+        player.send("queue", {"mode": mode})
+    await load.until(lambda: all(player.fight for player in clients))
+    return clients
 
 
-async def await_ends(load: Load, passengers: list[Passenger]) -> None:
-    await load.until(lambda: all(each.fight_over for each in passengers), patience=600)
+async def await_ends(load: Load, clients: list[AutopilotPlayer]) -> None:
+    await load.until(lambda: all(each.fight_over for each in clients), seconds=600)

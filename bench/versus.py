@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from bench import peer, ratios, report
-from bench.process import BUILD, become_the_load
+from bench.process import BUILD, pin_load_generator
 from bench.scenarios import CONTENDERS, PY_SPY, SCENARIOS, Settings, take_sample
 from fracas.engine import FracasError
 from fracas.engine.arena.mode import ArenaMode
@@ -49,7 +49,7 @@ def versus(
     if contenders != ["fracas"]:
         machine += f"; {peer.install()}"
         peer.check_rules(load_content(ArenaMode()))
-    become_the_load()
+    pin_load_generator()
     gc.disable()  # A pause here would count as a server's delay.
     for number in range(rounds):
         first = number % len(contenders)

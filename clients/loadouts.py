@@ -7,14 +7,12 @@ import re
 
 import msgspec
 
-from fracas.engine import Action, Data, Event, FracasError, Turn, fighter_in
-from fracas.engine.army.catalog import MAX_COUNT, ArmyContent, Levy, ReadyArmy, Unit
-from fracas.engine.army.formulas import formula, shown, terms
-from fracas.engine.army.muster import cost_of, muster
-from fracas.engine.names import folded, named
-from fracas.engine.scene import Scene
+from fracas.engine import Data, FracasError
 from fracas.engine.arena.catalog import TEAM_SIZE
+from fracas.engine.army.catalog import MAX_COUNT, ArmyContent, Levy, Unit
+from fracas.engine.army.muster import cost_of, muster
 from fracas.engine.errors import unknown
+from fracas.engine.names import folded, named
 
 MAGIC_LEVEL = re.compile(r"magic(?:[ _]level)?\s*(\d{1,9})")
 PLATOON = re.compile(r"(max|\d{1,12})\s+(?:[x×]\s+)?(\D.*)")
@@ -104,5 +102,3 @@ def _unit_and_spell(content: ArmyContent, typed: str) -> tuple[Unit, str | None]
         if unit := units.get(name) or units.get(name.removesuffix("s")):
             return unit, " ".join(words[length:]) or None
     return named("unit", typed, content.units), None
-
-

@@ -7,13 +7,11 @@ from typing import Annotated, TypeVar
 
 import msgspec
 import typer
-from fracas.clients.sdk.client import DEFAULT_URL
 
-from fracas.cli.options import Url
 from fracas.cli.commands.standings import print_page
-from fracas.cli.options import Cursor, Limit
-from fracas.cli.options import JsonOption, ModeArgument
+from fracas.cli.options import Cursor, JsonOption, Limit, ModeArgument, Url
 from fracas.clients import Client, Entrant, connect
+from fracas.clients.sdk.client import DEFAULT_URL
 from fracas.clients.terminal.tables import fights_table
 from fracas.engine import FracasError
 from fracas.engine.errors import unknown

@@ -1,23 +1,34 @@
 """`fracas bot`: play on a server with a script, or with a strategy that Fracas ships."""
 
-from contextlib import nullcontext
-from typing import TYPE_CHECKING, Annotated
-
-import typer
 import asyncio
 import itertools
+from contextlib import nullcontext
+from typing import Annotated
 
+import typer
+
+from fracas.cli.options import (
+    RANDOM,
+    Level,
+    Loadout,
+    ModeArgument,
+    Name,
+    ScriptFile,
+    ScriptSeconds,
+    StrategyName,
+    Token,
+    Url,
+    VersusOption,
+    parse_loadout,
+    script_for,
+)
 from fracas.clients import LiveFight, connect
 from fracas.clients.bots.play import at_random, autopilot_for, play, scripted
 from fracas.clients.bots.script import Script
+from fracas.clients.sdk.client import DEFAULT_URL
 from fracas.clients.terminal.drawings import resolve_loadout
 from fracas.engine.registry import find_mode
 
-from fracas.clients.sdk.client import DEFAULT_URL
-
-from fracas.cli.options import Level, Loadout, Name, Token, Url, VersusOption, parse_loadout
-from fracas.cli.options import ModeArgument
-from fracas.cli.options import RANDOM, ScriptFile, ScriptSeconds, StrategyName, script_for
 
 def bot(
     mode: ModeArgument,

@@ -1,20 +1,30 @@
 """`fracas play`."""
 
 import asyncio
-from pathlib import Path
 from typing import Annotated
 
 import typer
-from fracas.clients.sdk.client import DEFAULT_URL
 
-from fracas.cli.options import Level, Loadout, Name, Token, Url, VersusOption, parse_loadout
-from fracas.cli.options import Config, ModeArgument, config_folder
+from fracas.cli.options import (
+    Config,
+    Level,
+    Loadout,
+    ModeArgument,
+    Name,
+    Token,
+    Url,
+    VersusOption,
+    config_folder,
+    parse_loadout,
+)
 from fracas.clients import connect
+from fracas.clients.sdk.client import DEFAULT_URL
 from fracas.clients.terminal import player
 from fracas.clients.terminal.identity import signed_in_guest
 from fracas.clients.terminal.lobby import FightRequest
 from fracas.clients.terminal.screen import on_screen
 from fracas.engine import FracasError
+
 
 def play(
     mode: ModeArgument,

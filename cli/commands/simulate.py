@@ -8,14 +8,24 @@ from uuid import uuid4
 
 import msgspec
 import typer
-from fracas.clients.bots.play import offline
-from fracas.clients.bots.script import Script
-
 from rich.console import Console
 
-from fracas.cli.options import Level, Loadout, parse_loadout
-from fracas.cli.options import ContentOption, JsonOption, ModeArgument
-from fracas.cli.options import AUTOPILOT, RANDOM, ScriptFile, ScriptSeconds, StrategyName, script_for
+from fracas.cli.options import (
+    AUTOPILOT,
+    RANDOM,
+    ContentOption,
+    JsonOption,
+    Level,
+    Loadout,
+    ModeArgument,
+    ScriptFile,
+    ScriptSeconds,
+    StrategyName,
+    parse_loadout,
+    script_for,
+)
+from fracas.clients.bots.play import offline
+from fracas.clients.bots.script import Script
 from fracas.clients.terminal.drawings import resolve_loadout
 from fracas.clients.terminal.narration import narrate
 from fracas.clients.terminal.text import ordinal

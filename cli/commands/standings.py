@@ -7,13 +7,20 @@ from typing import Annotated
 
 import msgspec
 import typer
-from fracas.clients.sdk.client import DEFAULT_URL
 from rich.text import Text
 
-from fracas.cli.options import Token, Url
-from fracas.cli.options import Config, config_folder
-from fracas.cli.options import Cursor, Limit, JsonOption, ModeArgument
+from fracas.cli.options import (
+    Config,
+    Cursor,
+    JsonOption,
+    Limit,
+    ModeArgument,
+    Token,
+    Url,
+    config_folder,
+)
 from fracas.clients import Client, connect
+from fracas.clients.sdk.client import DEFAULT_URL
 from fracas.clients.terminal.identity import usual_guest
 from fracas.clients.terminal.screen import plain_console
 from fracas.clients.terminal.tables import fights_table, history_table, leaderboard_table
@@ -21,7 +28,7 @@ from fracas.clients.terminal.text import harmless
 from fracas.engine import FracasError
 from fracas.engine.errors import unknown
 from fracas.net.wire.replies import Fights, History, Leaderboard, Results
-from fracas.net.wire.requests import MAX_PAGE
+
 
 def fights(
     mode: Annotated[str | None, typer.Option(help="List only this mode's fights.")] = None,

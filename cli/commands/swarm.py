@@ -6,13 +6,13 @@ import math
 from typing import Annotated
 
 import typer
-from fracas.clients.sdk.client import DEFAULT_URL
-
-from fracas.cli.options import Level, Loadout, Url, VersusOption, parse_loadout
 from rich.console import Console
 from rich.live import Live
+
 from fracas.cli.commands.standings import check_mode
+from fracas.cli.options import Level, Loadout, Url, VersusOption, parse_loadout
 from fracas.clients import connect
+from fracas.clients.sdk.client import DEFAULT_URL
 from fracas.clients.swarm.plan import Plan
 from fracas.clients.swarm.run import run_swarm
 from fracas.clients.terminal.drawings import resolve_loadout

@@ -6,12 +6,12 @@ from contextlib import AsyncExitStack
 from typing import Annotated
 
 import typer
-from fracas.clients.sdk.client import DEFAULT_URL
 from rich.console import Console
 
-from fracas.cli.options import Url
 from fracas.cli.commands.standings import check_mode
+from fracas.cli.options import Url
 from fracas.clients import Client, Disconnected, connect
+from fracas.clients.sdk.client import DEFAULT_URL
 from fracas.clients.terminal.screen import on_screen
 from fracas.clients.terminal.spectator import Spectator
 from fracas.engine import FracasError

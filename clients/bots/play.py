@@ -48,9 +48,7 @@ def scripted(script: Script, most_seconds: float) -> Chooser:
     return choose
 
 
-def offline(
-    script: Script, game: Game, seconds: float, warn: Callable[[str], None]
-) -> Strategy:
+def offline(script: Script, game: Game, seconds: float, warn: Callable[[str], None]) -> Strategy:
     """The script as a strategy for `play_out`. It loses a turn for the same faults as online."""
 
     def choose(turn: Turn, dice: Dice) -> Action:

@@ -289,7 +289,7 @@ class Client:
         return fight
 
     async def _renew_ticket(self, request: requests.Queue) -> None:
-        """Repeat the request, since a restart loses tickets. Its idempotency key makes that safe."""
+        """Repeat the request, since a restart loses tickets. Its key makes it idempotent."""
         try:
             while not (fight := (await self._link.call(request, replies.Queued)).fight):
                 if not self._queued:

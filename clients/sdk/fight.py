@@ -195,7 +195,9 @@ class LiveFight:
     async def _watch(self) -> None:
         after = self.seq if self._scene or self._from_start else None
         try:
-            await self._link.call(requests.Watch(self.id, after), replies.Reply, self._on_subscribed)
+            await self._link.call(
+                requests.Watch(self.id, after), replies.Reply, self._on_subscribed
+            )
         except FracasError as error:
             self._changes.fail(error)
 

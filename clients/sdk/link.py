@@ -157,7 +157,7 @@ class Link:
     async def call(
         self, request: Request, kind: type[ReplyT], on_reply: Callable[[ReplyT], None] | None = None
     ) -> ReplyT:
-        """Send a request until it is answered. `on_reply` gets the reply before any later message."""
+        """Send a request until it is answered. `on_reply` runs before the next message is read."""
         pauses = backoff()
         refusal: Error | None = None
         with suppress(TimeoutError):
@@ -179,7 +179,9 @@ class Link:
             raise ServerError(refusal.code, refusal.message)
         raise Disconnected(f"{self._url} gave no answer in {self._patience:g} seconds")
 
-    async def _call_once(self, request: Request, on_reply: Callable[[Any], None] | None) -> Reply | None:
+    async def _call_once(
+        self, request: Request, on_reply: Callable[[Any], None] | None
+    ) -> Reply | None:
         """None if the socket died first."""
         number = next(self._numbers)
         frame = encode(request, number)

@@ -64,7 +64,9 @@ class SwarmClient(ABC):
         if self._shared.playing or self.unacknowledged:
             self._received_at = now()
             hello, subprotocols = _encode(self._hello), [Subprotocol(MSGPACK)]
-            self._socket = WebSocket(self._shared.uri, subprotocols, hello, self._on_data, self._on_lost)
+            self._socket = WebSocket(
+                self._shared.uri, subprotocols, hello, self._on_data, self._on_lost
+            )
             self._dialling = asyncio.create_task(self._connect(self._socket))
 
     @property

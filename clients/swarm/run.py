@@ -1,6 +1,5 @@
 """Running a swarm's processes, and adding up what they report."""
 
-import asyncio
 import multiprocessing
 import signal
 import sys
@@ -8,14 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 
-from msgspec.structs import replace
-
-from fracas.clients.sdk.client import connect
 from fracas.clients.swarm.plan import Plan
 from fracas.clients.swarm.report import Report
 from fracas.clients.swarm.worker import SETTLE_SECONDS, Stage, work
-from fracas.clients.terminal.drawings import resolve_loadout
-from fracas.engine.errors import FracasError, unknown
+from fracas.engine.errors import FracasError
 
 SPARE_FILES = 64
 

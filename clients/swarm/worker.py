@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Literal, TypeAlias
 
-from fracas.clients.swarm.clients import Bot, SharedState, SwarmClient, Spectator
+from fracas.clients.swarm.clients import Bot, SharedState, Spectator, SwarmClient
 from fracas.clients.swarm.plan import Plan
 from fracas.clients.swarm.tally import Tally
 

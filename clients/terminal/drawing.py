@@ -12,7 +12,7 @@ from rich.text import Text
 
 from fracas.clients.loadouts import menu_index
 from fracas.clients.terminal.text import fitted, side_colour, side_name
-from fracas.engine import Action, Data, Event, FracasError, Turn, fighter_in
+from fracas.engine import Action, Data, Event, Turn, fighter_in
 from fracas.engine.scene import Scene
 
 

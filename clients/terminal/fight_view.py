@@ -50,5 +50,7 @@ async def transcribe_link(screen: Screen, client: Client) -> None:
         await client.changed()
         if client.link not in (noted, LinkState.CLOSED):
             noted = client.link
-            status = "Reconnected." if noted is LinkState.ONLINE else "Connection lost: reconnecting."
+            status = (
+                "Reconnected." if noted is LinkState.ONLINE else "Connection lost: reconnecting."
+            )
             screen.transcribe([Text(status, "yellow")])

@@ -32,7 +32,13 @@ class FightRequest(Struct, frozen=True):
 
 
 class Lobby:
-    def __init__(self, command_line: CommandLine, client: Client, request: FightRequest, mode: replies.ModeRow) -> None:
+    def __init__(
+        self,
+        command_line: CommandLine,
+        client: Client,
+        request: FightRequest,
+        mode: replies.ModeRow,
+    ) -> None:
         self._command_line = command_line
         self._screen = command_line.screen
         self._client = client
@@ -45,7 +51,9 @@ class Lobby:
             await self._choose_and_enter()
             self._command_line.reset()
             self._screen.layout = self._waiting_layout
-            return await first_completed(self._client.matched(), self._transcribe_status(), self._take_commands())
+            return await first_completed(
+                self._client.matched(), self._transcribe_status(), self._take_commands()
+            )
         except (Quit, asyncio.CancelledError):
             # Otherwise the next player would be matched with one who has left.
             with suppress(FracasError, TimeoutError):
@@ -126,8 +134,12 @@ class Lobby:
         if room := self._client.room:
             return self._room_status(room, width)
         if not (lobby := self._client.lobby):
-            queued = not (self._request.private or self._request.code or self._request.versus == "bots")
-            return self._queue_status("In the queue. Looking for a fair match.", []) if queued else []
+            queued = not (
+                self._request.private or self._request.code or self._request.versus == "bots"
+            )
+            return (
+                self._queue_status("In the queue. Looking for a fair match.", []) if queued else []
+            )
         tier = "" if lobby.tier == "open" else f" (tier {lobby.tier})"
         if lobby.starts_in_ms is None:
             start_note = f"A fight needs {self._mode.min_players} players."

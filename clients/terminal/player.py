@@ -12,7 +12,7 @@ from fracas.clients.sdk.changes import Changes
 from fracas.clients.terminal.command_line import CommandLine, Quit
 from fracas.clients.terminal.fight_view import FightView, transcribe_link
 from fracas.clients.terminal.layout import in_columns, indented, padded, page_of, rule
-from fracas.clients.terminal.lobby import Lobby, FightRequest
+from fracas.clients.terminal.lobby import FightRequest, Lobby
 from fracas.clients.terminal.screen import Screen
 from fracas.clients.terminal.tasks import first_completed
 from fracas.clients.terminal.text import life_bar, ordinal
@@ -25,7 +25,9 @@ RATING_SECONDS = 3.0
 
 async def play(screen: Screen, client: Client, request: FightRequest) -> None:
     with suppress(Quit):
-        await first_completed(_find_and_fight(CommandLine(screen), client, request), transcribe_link(screen, client))
+        await first_completed(
+            _find_and_fight(CommandLine(screen), client, request), transcribe_link(screen, client)
+        )
 
 
 async def _find_and_fight(command_line: CommandLine, client: Client, request: FightRequest) -> None:
@@ -45,7 +47,9 @@ async def _find_and_fight(command_line: CommandLine, client: Client, request: Fi
 class Controls:
     """The player's side of one fight."""
 
-    def __init__(self, command_line: CommandLine, client: Client, fight: LiveFight, caption: str) -> None:
+    def __init__(
+        self, command_line: CommandLine, client: Client, fight: LiveFight, caption: str
+    ) -> None:
         self._command_line = command_line
         self._screen = command_line.screen
         self._client = client

@@ -37,7 +37,9 @@ class BoardPicture:
         span = range(-RADIUS, RADIUS + 1)
         return [Text().join(self._pair((x, y), (x, y + 1)) for x in span) for y in span[::2]]
 
-    def window(self, centre: Cell, width: int, height: int, highlighted: Container[Cell]) -> list[Text]:
+    def window(
+        self, centre: Cell, width: int, height: int, highlighted: Container[Cell]
+    ) -> list[Text]:
         """As much as fits round a cell, with coordinates. `highlighted` cells stand out."""
         columns, rows = _span(centre[0], (width - MARGIN) // 2), _span(centre[1], height - 1)
         lines = [Text(" " * MARGIN + "".join(_ruler(columns)), "dim")]
@@ -53,7 +55,11 @@ class BoardPicture:
             return symbol(sheet, sheet["id"] == self._next)
         if cell in self._obstacles:
             return Text("█", "grey50")
-        return Text("+", "green") if highlighted else Text("·" if on_board(cell) else " ", "bright_black")
+        return (
+            Text("+", "green")
+            if highlighted
+            else Text("·" if on_board(cell) else " ", "bright_black")
+        )
 
     def _pair(self, upper: Cell, lower: Cell) -> Text:
         if sheets := [self._occupants[c] for c in (upper, lower) if c in self._occupants]:

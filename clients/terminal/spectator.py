@@ -28,7 +28,9 @@ class Spectator:
 
     async def watch(self, fight: str | None, mode: str | None) -> None:
         following = self._one_fight(fight) if fight else self._live_fights(mode)
-        await first_completed(following, self._read_keys(), transcribe_link(self._screen, self._client))
+        await first_completed(
+            following, self._read_keys(), transcribe_link(self._screen, self._client)
+        )
 
     async def _one_fight(self, fight_id: str) -> None:
         current = await self._client.watch(fight_id)
@@ -36,7 +38,9 @@ class Spectator:
         await current.unwatch()
         fight = await self._client.watch(fight_id, from_start=True)
         if replay:
-            await self._show_fight(fight, "replay", ("n", "skip to the end"), paced=self._screen.full)
+            await self._show_fight(
+                fight, "replay", ("n", "skip to the end"), paced=self._screen.full
+            )
         else:
             await self._show_fight(fight, "live")
 
@@ -70,7 +74,12 @@ class Spectator:
         hint = Text(f"   Start one with: fracas play {mode or 'MODE'} --versus bots", "dim")
 
         def layout(width: int, height: int) -> list[Text]:
-            lines = [banner(width, "Watching", self._client.link), Text(), Text("   ") + status, hint]
+            lines = [
+                banner(width, "Watching", self._client.link),
+                Text(),
+                Text("   ") + status,
+                hint,
+            ]
             return [*padded(lines, height - 1), key_hints(("q", "quit"), self._page)]
 
         self._screen.layout = layout

@@ -17,7 +17,7 @@ if not hasattr(os, "sched_setaffinity"):
     pytest.skip("needs Linux, to pin processes to cores", allow_module_level=True)
 
 from bench import capacity, ratios
-from bench.spectator_socket import Earpiece
+from bench.spectator_socket import SpectatorSocket
 
 
 def test_every_scenario_counts_work_at_the_receivers(tmp_path):
@@ -44,13 +44,13 @@ def test_a_spectator_hears_each_message_once_however_the_reads_fall(data):
     sent = data.draw(st.lists(st.sampled_from(list(kinds))))
     stream = b"".join(frame.serialize(mask=False) for kind in sent for frame in kinds[kind])
     cuts = sorted(data.draw(st.sets(st.integers(0, len(stream)))) | {0, len(stream)})
-    heard = []
-    earpiece = Earpiece(parse_uri("ws://127.0.0.1/"), None, None, heard.append, pytest.fail)
-    earpiece._websocket = Protocol(CLIENT)
-    earpiece.in_step = True
+    received = []
+    socket = SpectatorSocket(parse_uri("ws://127.0.0.1/"), None, None, received.append, pytest.fail)
+    socket._protocol = Protocol(CLIENT)
+    socket.aligned = True
     for start, end in pairwise(cuts):
-        earpiece.data_received(stream[start:end])
-    assert heard == list(filter(None, sent))
+        socket.data_received(stream[start:end])
+    assert received == list(filter(None, sent))
 
 
 def test_a_ratio_is_the_median_of_each_rounds_own():

@@ -109,7 +109,7 @@ def test_a_long_wait_counts_for_the_turns_that_it_displaced():
 )
 def test_a_busy_or_late_swarm_warns_of_itself(cpu_seconds, lag, wait, warnings):
     tally = Tally(cpu_seconds=cpu_seconds)
-    tally.own_lag.record(lag)
+    tally.loop_lag.record(lag)
     tally.latency.record(wait)
     report = Report(Plan(**dict.fromkeys(Plan.__struct_fields__, 1)), processes=1)
     report.add(0, Progress("measuring", online=2, measured_seconds=10, tally=tally))

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 import msgpack
 from websockets.uri import parse_uri
 
-from fracas.clients.swarm.clients import Bot, Crowd, Spectator
+from fracas.clients.swarm.clients import Bot, SharedState, Spectator
 from fracas.clients.swarm.plan import Plan
 from fracas.net.wire.requests import Act
 from fracas.store.records import unpack_command, unpack_events
@@ -17,26 +17,26 @@ from tests.rig.wire import eventually
 
 
 class Recording:
-    def __init__(self, crowd, swarm):
-        super().__init__(crowd, flaky=False)
+    def __init__(self, shared, swarm):
+        super().__init__(shared, flaky=False)
         self.player = None
         self.batches = []
         self.sent = {}
         self.acknowledged = set()
         self._swarm = swarm
 
-    async def _connect(self, line):
+    async def _connect(self, socket):
         nodes = self._swarm.nodes
         healthy = [node for node in nodes if node.answers]
-        self._crowd.uri = parse_uri(random.choice(healthy or nodes).url)
-        await super()._connect(line)
+        self._shared.uri = parse_uri(random.choice(healthy or nodes).url)
+        await super()._connect(socket)
 
     def _send(self, request):
         if isinstance(request, Act):
             self.sent[request.fight, request.prompt] = msgpack.unpackb(bytes(request.action))
         super()._send(request)
 
-    def _hear(self, data):
+    def _on_data(self, data):
         match msgpack.unpackb(data):
             case {"type": "welcome"} as welcome:
                 self.player = welcome.get("player")
@@ -47,7 +47,7 @@ class Recording:
                 self._swarm.arrivals[fight].append((at_ms / 1000, time.time()))
                 if events[-1]["type"] == "fight_ended":
                     self._swarm.endings.add(fight)
-        super()._hear(data)
+        super()._on_data(data)
 
 
 class RecordingBot(Recording, Bot):
@@ -80,26 +80,26 @@ class RecordingSwarm:
             drop_share=0,
             expect_restarts=True,
         )
-        self._crowd = Crowd(plan)
-        self.tally = self._crowd.tally
-        self.bots = [RecordingBot(self._crowd, self) for _ in range(bots)]
+        self._shared = SharedState(plan)
+        self.tally = self._shared.tally
+        self.bots = [RecordingBot(self._shared, self) for _ in range(bots)]
         self.members = self.bots + [
-            RecordingSpectator(self._crowd, self) for _ in range(spectators)
+            RecordingSpectator(self._shared, self) for _ in range(spectators)
         ]
 
     async def __aenter__(self):
         for member in self.members:
             member.dial()
             await asyncio.sleep(0.01)
-        self._tending = asyncio.create_task(self._tend())
+        self._ticking = asyncio.create_task(self._tick())
         return self
 
     async def __aexit__(self, *_):
-        self._crowd.playing = False
-        self._tending.cancel()
+        self._shared.playing = False
+        self._ticking.cancel()
         for member in self.members:
-            if member._line:
-                member._line.cut()
+            if member._socket:
+                member._socket.abort()
 
     async def all_play(self):
         """Wait until every bot has had one more action acknowledged."""
@@ -115,8 +115,8 @@ class RecordingSwarm:
 
     async def check_against_journal(self, db):
         """Stop playing, and compare all that any client was told with what is stored."""
-        self._crowd.playing = False
-        await eventually(lambda: not any(bot.owed for bot in self.bots))
+        self._shared.playing = False
+        await eventually(lambda: not any(bot.unacknowledged for bot in self.bots))
         batches = [batch for member in self.members for batch in member.batches]
         events, answers = await _read_journal(db)
         assert self.tally.gaps == 0
@@ -129,11 +129,11 @@ class RecordingSwarm:
         assert {act.by for act in answers.values()} == {"player"}, "a turn was lost"
         await _check_results(db)
 
-    async def _tend(self):
+    async def _tick(self):
         while True:
             await asyncio.sleep(0.5)
             for member in self.members:
-                member.tend()
+                member.tick()
 
 
 async def _read_journal(db):

@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
-from fracas.clients.terminal.drawing import Drawing
 from fracas.clients import loadouts
+from fracas.clients.terminal.drawing import Drawing
 from fracas.clients.terminal.text import (
     counted,
     fighter_name,
@@ -12,9 +12,8 @@ from fracas.clients.terminal.text import (
     side_colour,
     side_name,
 )
-from fracas.engine import Action, Data, Event, FracasError, Turn, fighter_in
+from fracas.engine import Action, Data, Event, Turn, fighter_in
 from fracas.engine.arena.catalog import TEAM_SIZE
-from fracas.engine.errors import unknown
 from fracas.engine.scene import Scene
 
 ELEMENTS = {"fire": ("▲", "red"), "water": ("●", "dodger_blue1"), "earth": ("■", "green")}
@@ -48,7 +47,6 @@ class ArenaDrawing(Drawing):
 
     def progress(self, scene: Scene) -> str:
         return f"round {scene.state['round']}, turn {scene.state['turn']}"
-
 
     def tell(self, scene: Scene, event: Event) -> Text | None:
         match event["type"]:

@@ -1,12 +1,10 @@
 """Army battles: a line to a platoon, over a log that is the battle report."""
 
-import re
-
 import msgspec
 from rich.text import Text
 
-from fracas.clients.terminal.drawing import Drawing
 from fracas.clients import loadouts
+from fracas.clients.terminal.drawing import Drawing
 from fracas.clients.terminal.text import (
     counted,
     fighter_name,
@@ -15,11 +13,9 @@ from fracas.clients.terminal.text import (
     side_colour,
     side_name,
 )
-from fracas.engine import Action, Data, Event, FracasError, Turn, fighter_in
-from fracas.engine.army.catalog import MAX_COUNT, ArmyContent, Levy, ReadyArmy, Unit
+from fracas.engine import Action, Data, Event, Turn, fighter_in
+from fracas.engine.army.catalog import ArmyContent, ReadyArmy, Unit
 from fracas.engine.army.formulas import formula, shown, terms
-from fracas.engine.army.muster import cost_of, muster
-from fracas.engine.names import folded, named
 from fracas.engine.scene import Scene
 
 MAGIC = "medium_purple1"
@@ -41,6 +37,7 @@ EFFECTS = {
 }
 ATTACK_REASONS = {"silenced": ", silenced,", "immune": ", facing an immune target,"}
 
+
 class ArmyDrawing(Drawing):
     fighter = staticmethod(fighter_name)
     loadout = staticmethod(loadouts.army)
@@ -56,7 +53,8 @@ class ArmyDrawing(Drawing):
             caption = (f"  {' · '.join(filter(None, notes))}", "dim")
             lines = [Text.assemble("  ", side_name(scene, side["side"]), caption)]
             armies.append(
-                lines + [_platoon_line(each, each["id"] == state["next"], column) for each in sheets]
+                lines
+                + [_platoon_line(each, each["id"] == state["next"], column) for each in sheets]
             )
         rows = [
             Text().join(fitted(army[row] if row < len(army) else "", column) for army in armies)
@@ -66,7 +64,6 @@ class ArmyDrawing(Drawing):
 
     def progress(self, scene: Scene) -> str:
         return f"round {scene.state['round']} of {scene.state['max_rounds']}"
-
 
     def tell(self, scene: Scene, event: Event) -> Text | None:
         match event["type"]:

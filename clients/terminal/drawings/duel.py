@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from rich.text import Text
 
-from fracas.clients.terminal.drawing import Drawing
 from fracas.clients import loadouts
+from fracas.clients.terminal.drawing import Drawing
 from fracas.clients.terminal.text import (
     counted,
     fighter_name,
@@ -14,11 +14,10 @@ from fracas.clients.terminal.text import (
     side_colour,
     side_name,
 )
-from fracas.engine import Action, Data, Event, FracasError, Turn
+from fracas.engine import Action, Data, Event, Turn
 from fracas.engine.duel.catalog import STATS
 from fracas.engine.duel.moves import RESISTED_BY, modified_speed, perform
 from fracas.engine.duel.view import facing, move_named
-from fracas.engine.errors import unknown
 from fracas.engine.scene import Scene
 
 STAT_COLOURS = {"power": "red", "speed": "yellow", "technique": "dodger_blue1"}
@@ -37,7 +36,6 @@ class DuelDrawing(Drawing):
 
     def progress(self, scene: Scene) -> str:
         return f"round {scene.state['round']}"
-
 
     def tell(self, scene: Scene, event: Event) -> Text | None:
         if event["type"] == "revealed":
@@ -96,6 +94,7 @@ class DuelDrawing(Drawing):
             Text("     Monster", "dim"),
             *(_listing(number, profile) for number, profile in enumerate(monsters, 1)),
         ]
+
 
 def _card(scene: Scene, sheet: Data, width: int) -> list[Text]:
     """A fighter's lines, the most needed first."""

@@ -4,15 +4,14 @@ from itertools import zip_longest
 
 from rich.text import Text
 
+from fracas.clients import loadouts
 from fracas.clients.royale import Battle
 from fracas.clients.terminal.drawing import Drawing
-from fracas.clients import loadouts
 from fracas.clients.terminal.layout import in_columns
 from fracas.clients.terminal.royale_board import ACROSS, MARGIN, BoardPicture, letter, symbol
 from fracas.clients.terminal.royale_commands import COMMANDS, action_for, label
 from fracas.clients.terminal.text import counted, fitted, life_bar, side_colour
-from fracas.engine import Action, Data, Event, FracasError, Turn, fighter_in
-from fracas.engine.errors import unknown
+from fracas.engine import Action, Data, Event, Turn, fighter_in
 from fracas.engine.royale.board import distance
 from fracas.engine.scene import Scene
 
@@ -87,7 +86,9 @@ class RoyaleDrawing(Drawing):
                 return Text.assemble("  ", who, f" has {_effect(effect)}{until}")
             case {"type": "effect_cut", "effect_id": number, "value": value}:
                 effects = fighter_in(scene.state, event["fighter"])["effects"]
-                cut = next(effect for effect in effects if effect["id"] == number) | {"value": value}
+                cut = next(effect for effect in effects if effect["id"] == number) | {
+                    "value": value
+                }
                 return Text.assemble("  ", who, f" is down to {_effect(cut)}.")
             case {"type": "power_gained", "reason": "kill"}:
                 gain = (f"{event['amount']} power", "bold yellow")
