@@ -68,7 +68,7 @@ async def test_the_backend_pages_through_results(services):
         await FakeFight(name).whole(services.node.store)
     first = await handlers.serve(services, BACKEND, requests.GetResults(limit=2))
     rest = await handlers.serve(services, BACKEND, requests.GetResults(cursor=first.next))
-    assert [[row.fight for row in page.fights] for page in (first, rest)] == [["a", "b"], ["c"]]
+    assert [[row.fight for row in page.rows] for page in (first, rest)] == [["a", "b"], ["c"]]
     assert await refusal(services, BACKEND, requests.GetResults(cursor="99")) == "stale"
     assert await refusal(services, BACKEND, requests.GetResults(cursor="x")) == "bad_message"
 
@@ -79,7 +79,7 @@ async def test_the_backend_pages_through_results(services):
 async def test_a_private_fight_is_in_a_history_for_its_owner_alone(services, caller, seen):
     await FakeFight("f", private=True).whole(services.node.store)
     history = await handlers.serve(services, caller, requests.GetHistory("ann"))
-    assert len(history.fights) == seen
+    assert len(history.rows) == seen
 
 
 async def test_a_ticket_is_tied_to_the_callers_connection(services, bus):

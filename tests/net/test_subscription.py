@@ -17,7 +17,9 @@ class Sink:
     def __init__(self):
         self.transport, self.codec, self.answered = FakeTransport(), CODECS[MSGPACK], None
         self.answers = []
-        self.subscription = Subscription(self, Mock(), Start("f", "duel", "ann"), self.answers.append)
+        self.subscription = Subscription(
+            self, Mock(), Start("f", "duel", "ann"), self.answers.append
+        )
 
     def unsubscribe(self, fight):
         subscription, self.subscription = self.subscription, None
@@ -58,7 +60,10 @@ def test_nothing_is_sent_after_a_cancel(sink):
 
 def test_a_feed_that_fails_before_it_begins_refuses_the_watch(sink):
     sink.subscription.end(complete=False)
-    assert ([error.code for error in sink.answers], sink.transport.closed) == (["unavailable"], None)
+    assert ([error.code for error in sink.answers], sink.transport.closed) == (
+        ["unavailable"],
+        None,
+    )
 
 
 @pytest.mark.parametrize(("complete", "closed"), [(True, None), (False, Close.RESTARTING)])

@@ -48,7 +48,7 @@ class Link:
 
     def send(self, frames):
         if self.session:
-            for message in _messages_in(frames):
+            for message in messages_in(frames):
                 self._world.promises.check_sent(self, message)
                 self._down.carry(message)
 
@@ -74,7 +74,7 @@ class Link:
                 self.phone.hear(message)
 
 
-def _messages_in(frames):
+def messages_in(frames):
     while frames:
         extra = {126: 2, 127: 8}.get(frames[1], 0)
         start = 2 + extra
