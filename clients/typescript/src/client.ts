@@ -1,8 +1,8 @@
+import { Emitter } from "./emitter.ts";
 import { Disconnected, ServerError } from "./errors.ts";
 import { FollowedFight, type LiveFight } from "./fight.ts";
 import { type ConnectOptions, Link, type LinkState } from "./link.ts";
 import type { Reply, Request } from "./messages.ts";
-import { News } from "./news.ts";
 import type * as wire from "./protocol.generated.ts";
 import { newKey, Ticket } from "./ticket.ts";
 
@@ -17,8 +17,8 @@ export interface Entry {
 
 type QueueEntry = Entry & Pick<wire.Queue, "versus">;
 
-/** The requests that leave nothing for the client to keep up. The others have methods. */
-type Plain =
+/** The requests that change no state in the client. The others have their own methods. */
+type Stateless =
   | "modes"
   | "lobbies"
   | "catalog"
@@ -54,24 +54,24 @@ export function connect(url: string, options: ConnectOptions = {}): Promise<Clie
 export class Client {
   /** The latest sign-in: `player`, `name`, `token` and the player's `fights`. */
   welcome!: wire.Welcome;
-  /** Who waits with the player, while it is in a queue for more than two. */
+  /** The other players who are waiting, while this one is in a queue for more than two. */
   lobby: wire.Lobby | undefined;
   /** The private room that the player sits in. */
   room: wire.Room | undefined;
-  private readonly line: Link;
-  private readonly news = new News<Topics>();
+  private readonly serverLink: Link;
+  private readonly emitter = new Emitter<Topics>();
   private readonly fights = new Map<string, FollowedFight>();
   private readonly ownFights: string[] = [];
   private readonly unclaimed: FollowedFight[] = [];
   private ticket: Ticket | undefined;
   /** Also true of a ticket that an earlier connection left, as before a page's reload. */
   private queued = false;
-  private letdown: Error | undefined;
-  private departures = 0;
+  private matchError: Error | undefined;
+  private timesLeft = 0;
 
   private constructor(url: string, options: ConnectOptions) {
-    this.line = new Link(url, options, {
-      hear: (message) => this.hear(message),
+    this.serverLink = new Link(url, options, {
+      onMessage: (message) => this.onMessage(message),
       changed: () => this.linkChanged(),
     });
   }
@@ -79,36 +79,36 @@ export class Client {
   /** @internal */
   static async signIn(url: string, options: ConnectOptions): Promise<Client> {
     const client = new Client(url, options);
-    await client.news.until(() => client.link === "online");
+    await client.emitter.until(() => client.link === "online");
     return client;
   }
 
   get link(): LinkState {
-    return this.line.state;
+    return this.serverLink.state;
   }
 
   /** Why `link` is `closed`. */
   get failure(): Error | undefined {
-    return this.line.failure;
+    return this.serverLink.failure;
   }
 
-  /** Returns how to stop listening. */
-  on<Topic extends keyof Topics>(topic: Topic, listener: (news: Topics[Topic]) => void) {
-    return this.news.on(topic, listener);
+  /** Returns a function that removes the listener. */
+  on<Topic extends keyof Topics>(topic: Topic, listener: (value: Topics[Topic]) => void) {
+    return this.emitter.on(topic, listener);
   }
 
   /** Test the link, or redial, now. Call it when an app returns; browsers need not. */
   wake(): void {
-    this.line.wake();
+    this.serverLink.wake();
   }
 
   close(): void {
-    this.line.close(new Disconnected("the client is closed"));
+    this.serverLink.close(new Disconnected("the client is closed"));
   }
 
   /** Look something up, or act as the backend: `request({ type: "leaderboard", mode })`. */
-  request<Type extends Plain>(request: Request<Type> & { type: Type }): Promise<Reply<Type>> {
-    return this.line.outbox.ask(request as Request<Plain>) as Promise<Reply<Type>>;
+  request<Type extends Stateless>(request: Request<Type> & { type: Type }): Promise<Reply<Type>> {
+    return this.serverLink.outbox.call(request as Request<Stateless>) as Promise<Reply<Type>>;
   }
 
   /** `queue`, then wait until `matched`. */
@@ -120,15 +120,19 @@ export class Client {
   /** Take a ticket, which the client keeps alive until it is matched or leaves. */
   async queue(mode: string, entry: QueueEntry = {}): Promise<void> {
     this.startWaiting();
-    const ticket = new Ticket({ ...entry, type: "queue", mode, key: newKey() }, this.line.outbox, {
-      queued: () => this.news.stir(),
-      matched: (fight) => this.takeSeat(fight),
-      failed: (error) => (ticket.accepted ? this.letDown(error) : this.stopWaiting()),
-    });
+    const ticket = new Ticket(
+      { ...entry, type: "queue", mode, key: newKey() },
+      this.serverLink.outbox,
+      {
+        queued: () => this.emitter.notify(),
+        matched: (fight) => this.addOwnFight(fight),
+        failed: (error) => (ticket.accepted ? this.failMatch(error) : this.stopWaiting()),
+      },
+    );
     this.ticket = ticket;
     this.queued = true;
-    ticket.present();
-    await this.news.until(() => ticket.accepted || this.ticket !== ticket);
+    ticket.send();
+    await this.emitter.until(() => ticket.accepted || this.ticket !== ticket);
     const failure = ticket.refusal ?? this.failure;
     if (failure) throw failure;
   }
@@ -144,7 +148,7 @@ export class Client {
 
   /** As the host, start before the room is full. */
   async startRoom(): Promise<void> {
-    await this.line.outbox.ask({ type: "start" });
+    await this.serverLink.outbox.call({ type: "start" });
   }
 
   /** Leave the queue or the room. Gives the fight if it was too late for that. */
@@ -154,23 +158,25 @@ export class Client {
     return new Promise((resolve, failed) => {
       const answered = ({ fight }: wire.Ok) => {
         this.show(undefined, undefined);
-        if (fight) this.takeSeat(fight);
+        if (fight) this.addOwnFight(fight);
         const tooLate = this.ownFights.at(-1) === latest ? fight : this.ownFights.at(-1);
-        if (!tooLate) this.departures++;
-        this.news.stir();
-        resolve(tooLate ? this.fights.get(tooLate)?.begun() : undefined);
+        if (!tooLate) this.timesLeft++;
+        this.emitter.notify();
+        resolve(tooLate ? this.fights.get(tooLate)?.ready() : undefined);
       };
-      this.line.outbox.post({ type: "leave" }, { answered, failed });
+      this.serverLink.outbox.post({ type: "leave" }, { answered, failed });
     });
   }
 
   /** The player's next fight. Rejects if the ticket or the room is gone, or on `leave`. */
   async matched(): Promise<LiveFight> {
-    const before = this.departures;
-    const left = () => this.departures > before && new Disconnected("the player has left");
-    const next = await this.news.until(() => this.unclaimed.shift() ?? this.letdown ?? left());
-    if (!(next instanceof Error)) return next.begun();
-    this.letdown = undefined;
+    const before = this.timesLeft;
+    const left = () => this.timesLeft > before && new Disconnected("the player has left");
+    const next = await this.emitter.until(
+      () => this.unclaimed.shift() ?? this.matchError ?? left(),
+    );
+    if (!(next instanceof Error)) return next.ready();
+    this.matchError = undefined;
     throw next;
   }
 
@@ -180,18 +186,18 @@ export class Client {
    */
   watch(id: string, { fromStart = false } = {}): Promise<LiveFight> {
     const known = this.fights.get(id);
-    if (known?.followed && (known.fromStart || !fromStart)) return known.begun();
+    if (known?.followed && (known.fromStart || !fromStart)) return known.ready();
     const fight = this.follow(id, fromStart || this.ownFights.includes(id));
     fight.subscribe();
-    return fight.begun();
+    return fight.ready();
   }
 
-  private hear(message: wire.ServerMessage): void {
+  private onMessage(message: wire.ServerMessage): void {
     switch (message.type) {
       case "events":
       case "prompt":
       case "prompt_closed":
-        this.fights.get(message.fight)?.hear(message);
+        this.fights.get(message.fight)?.onMessage(message);
         break;
       case "welcome":
         this.resume(message);
@@ -199,7 +205,7 @@ export class Client {
       case "matched":
         // For a known fight, the server has started over from events that are already here.
         if (this.ownFights.includes(message.fight)) this.fights.get(message.fight)?.subscribe();
-        else this.takeSeat(message.fight, { subscribed: true });
+        else this.addOwnFight(message.fight, { subscribed: true });
         break;
       case "lobby":
         if (this.queued) this.show(message, undefined);
@@ -207,8 +213,8 @@ export class Client {
       case "room":
         this.show(undefined, message);
         break;
-      case "error": // The room's fight could not start. A ticket is just presented again.
-        if (this.room) this.letDown(new ServerError(message.code, message.message));
+      case "error": // The room's fight could not start. A ticket is simply sent again.
+        if (this.room) this.failMatch(new ServerError(message.code, message.message));
         break;
     }
   }
@@ -220,40 +226,40 @@ export class Client {
       this.queued = Boolean(welcome.ticket);
     }
     for (const fight of this.fights.values()) fight.subscribe();
-    for (const own of welcome.fights) this.takeSeat(own.fight);
-    this.ticket?.present();
+    for (const own of welcome.fights) this.addOwnFight(own.fight);
+    this.ticket?.send();
     if (welcome.room) this.show(undefined, welcome.room);
     else if (this.room)
-      this.letDown(new ServerError("not_found", `room ${this.room.code} is gone`));
+      this.failMatch(new ServerError("not_found", `room ${this.room.code} is gone`));
   }
 
   private linkChanged(): void {
     if (this.failure) {
-      this.news.fail(this.failure);
+      this.emitter.fail(this.failure);
       this.stopWaiting();
       for (const fight of this.fights.values()) fight.fail(this.failure);
     }
-    this.news.tell("link", this.link);
+    this.emitter.emit("link", this.link);
   }
 
-  /** The player turns out to be in a fight. Only the first news of it counts. */
-  private takeSeat(id: string, { subscribed = false } = {}): void {
+  /** Start following a fight that the player is in, unless it is already known. */
+  private addOwnFight(id: string, { subscribed = false } = {}): void {
     if (this.ownFights.includes(id)) return;
     if (this.ownFights.push(id) > MAX_REMEMBERED_FIGHTS) this.ownFights.shift();
     const fight = this.follow(id, true);
     if (!subscribed) fight.subscribe();
     if (this.unclaimed.push(fight) > MAX_UNCLAIMED_FIGHTS) this.unclaimed.shift();
     this.stopWaiting();
-    fight.begun().then(
-      () => this.news.tell("matched", fight),
-      (error) => this.failure || this.news.tell("letdown", error),
+    fight.ready().then(
+      () => this.emitter.emit("matched", fight),
+      (error) => this.failure || this.emitter.emit("letdown", error),
     );
   }
 
   private follow(id: string, fromStart: boolean): FollowedFight {
     this.fights.get(id)?.fail(new Disconnected(`fight ${id} is now followed from its start`));
     for (const each of this.fights.values()) if (!each.followed) this.fights.delete(each.id);
-    const fight = new FollowedFight(id, this.line.outbox, this.welcome.player, fromStart);
+    const fight = new FollowedFight(id, this.serverLink.outbox, this.welcome.player, fromStart);
     this.fights.set(id, fight);
     return fight;
   }
@@ -267,7 +273,7 @@ export class Client {
         if (this.ownFights.at(-1) === latest) this.show(undefined, room);
         resolve(room);
       };
-      this.line.outbox.post(request, { answered, failed });
+      this.serverLink.outbox.post(request, { answered, failed });
     });
   }
 
@@ -279,23 +285,23 @@ export class Client {
 
   private stopWaiting(): void {
     this.ticket?.drop();
-    this.ticket = this.letdown = undefined;
+    this.ticket = this.matchError = undefined;
     this.queued = false;
     this.show(undefined, undefined);
-    this.news.stir();
+    this.emitter.notify();
   }
 
-  private letDown(why: Error): void {
+  private failMatch(why: Error): void {
     this.stopWaiting();
-    this.letdown = why;
-    this.news.tell("letdown", why);
+    this.matchError = why;
+    this.emitter.emit("letdown", why);
   }
 
   private show(lobby: wire.Lobby | undefined, room: wire.Room | undefined): void {
     const before = { lobby: this.lobby, room: this.room };
     this.lobby = lobby;
     this.room = room;
-    if (lobby !== before.lobby) this.news.tell("lobby", lobby);
-    if (room !== before.room) this.news.tell("room", room);
+    if (lobby !== before.lobby) this.emitter.emit("lobby", lobby);
+    if (room !== before.room) this.emitter.emit("room", room);
   }
 }

@@ -6,7 +6,7 @@ import type { Hello, ServerMessage } from "./protocol.generated.ts";
 const SUBPROTOCOL = "fracas.v1.msgpack";
 const DIAL_MS = 10_000;
 const PROBE_MS = 3_000;
-// With no id, a refusal of it would pass for a pushed error.
+// Without an id, an error in reply to it would look like a pushed error.
 const PING = { type: "ping", id: 0 } as const;
 
 const CLOSE_CAUSES: Record<number, string> = {
@@ -20,7 +20,7 @@ const CLOSE_CAUSES: Record<number, string> = {
 
 interface Owner {
   /** Gets the `welcome` and all that follows it. */
-  hear(message: ServerMessage): void;
+  onMessage(message: ServerMessage): void;
   /** Called once, unless the owner closes the connection first. */
   lost(why: FracasError): void;
 }
@@ -30,8 +30,8 @@ export class Connection {
   private socket: Socket | undefined;
   private heartbeatMs: number | undefined;
   private closed = false;
-  private expecting = false;
-  private readonly nextBeat = new Timer();
+  private awaitingReply = false;
+  private readonly nextPing = new Timer();
   private readonly deadline = new Timer();
 
   constructor(
@@ -39,10 +39,10 @@ export class Connection {
     private readonly owner: Owner,
   ) {}
 
-  async dial(WebSocket: SocketClass, greeting: () => Promise<Hello>): Promise<void> {
-    this.expect(DIAL_MS);
+  async dial(WebSocket: SocketClass, makeHello: () => Promise<Hello>): Promise<void> {
+    this.setDeadline(DIAL_MS);
     try {
-      const hello = pack(await greeting());
+      const hello = pack(await makeHello());
       if (this.closed) return;
       const socket = new WebSocket(this.url, [SUBPROTOCOL]);
       let fault = "is `fracas serve` running?";
@@ -53,7 +53,7 @@ export class Connection {
       socket.addEventListener("error", (event) => {
         if ("message" in event && event.message) fault = String(event.message);
       });
-      socket.addEventListener("close", ({ code }) => this.lose(this.hungUp(code, fault)));
+      socket.addEventListener("close", ({ code }) => this.lose(this.closeError(code, fault)));
     } catch (error) {
       this.lose(new Disconnected(`cannot connect to ${this.url}: ${causeOf(error)}`));
     }
@@ -70,12 +70,12 @@ export class Connection {
   /** Find out soon whether the socket still works: after a sleep it may only seem to. */
   probe(): void {
     if (this.heartbeatMs) this.send(pack(PING));
-    this.expect(PROBE_MS);
+    this.setDeadline(PROBE_MS);
   }
 
   close(): void {
     this.closed = true;
-    this.nextBeat.clear();
+    this.nextPing.clear();
     this.deadline.clear();
     this.socket?.close();
   }
@@ -91,35 +91,35 @@ export class Connection {
     }
     if (message.type === "welcome") {
       this.heartbeatMs = message.heartbeat_ms;
-      this.beatEvery(message.heartbeat_ms);
+      this.pingEvery(message.heartbeat_ms);
     }
     if (this.heartbeatMs) {
-      this.expecting = false;
+      this.awaitingReply = false;
       this.deadline.clear();
-      this.owner.hear(message);
+      this.owner.onMessage(message);
     } else if (message.type === "error") {
       this.lose(new ServerError(message.code, message.message));
     }
   }
 
   /** Silence counts from a ping, not from the last message: a hidden page's timers run late. */
-  private beatEvery(ms: number): void {
-    this.nextBeat.set(ms, () => {
+  private pingEvery(ms: number): void {
+    this.nextPing.set(ms, () => {
       this.send(pack(PING));
-      if (!this.expecting) this.expect(ms);
-      this.beatEvery(ms);
+      if (!this.awaitingReply) this.setDeadline(ms);
+      this.pingEvery(ms);
     });
   }
 
-  private expect(ms: number): void {
-    this.expecting = true;
+  private setDeadline(ms: number): void {
+    this.awaitingReply = true;
     this.deadline.set(ms, () => {
       this.lose(new Disconnected(`${this.url} gave no answer in ${ms / 1000} seconds`));
       this.socket?.terminate?.();
     });
   }
 
-  private hungUp(code: number | undefined, fault: string): Disconnected {
+  private closeError(code: number | undefined, fault: string): Disconnected {
     const cause = code && CLOSE_CAUSES[code];
     if (cause) return new Disconnected(`${cause} (close code ${code})`, code);
     if (this.heartbeatMs) return new Disconnected("the server dropped the connection");

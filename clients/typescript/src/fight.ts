@@ -1,6 +1,6 @@
+import { Emitter } from "./emitter.ts";
 import { Disconnected, refusedAs, StreamError } from "./errors.ts";
 import type { Action, FightEvent } from "./messages.ts";
-import { News } from "./news.ts";
 import type { Outbox } from "./outbox.ts";
 import { type Prompt, TrackedPrompt } from "./prompt.ts";
 import type * as wire from "./protocol.generated.ts";
@@ -42,8 +42,11 @@ export interface LiveFight {
   /** The `fight_ended` event, once it has come. */
   readonly result: FightEvent | undefined;
   readonly openPrompts: readonly Prompt[];
-  /** Returns how to stop listening. */
-  on<Topic extends keyof Topics>(topic: Topic, listener: (news: Topics[Topic]) => void): () => void;
+  /** Returns a function that removes the listener. */
+  on<Topic extends keyof Topics>(
+    topic: Topic,
+    listener: (value: Topics[Topic]) => void,
+  ): () => void;
   /** All of `moments` and then each new one, at the reader's own pace, up to `fight_ended`. */
   events(): AsyncIterable<Moment>;
   /** Each prompt, until the end or the side is out. An unanswered one comes again if repeated. */
@@ -69,7 +72,7 @@ export class FollowedFight implements LiveFight {
   seq = 0;
   result: FightEvent | undefined;
   openPrompts: readonly TrackedPrompt[] = [];
-  private readonly news = new News<Topics>();
+  private readonly emitter = new Emitter<Topics>();
   private readonly latestPrompts = new Map<string, TrackedPrompt>();
   private readonly seat: Seat;
   private subscribed = true;
@@ -92,13 +95,13 @@ export class FollowedFight implements LiveFight {
     return this.seat.out;
   }
 
-  on<Topic extends keyof Topics>(topic: Topic, listener: (news: Topics[Topic]) => void) {
-    return this.news.on(topic, listener);
+  on<Topic extends keyof Topics>(topic: Topic, listener: (value: Topics[Topic]) => void) {
+    return this.emitter.on(topic, listener);
   }
 
   async *events() {
     for (let next = (this.snapshot?.seq ?? 0) + 1; !this.result || next <= this.seq; next++) {
-      await this.news.until(() => next <= this.seq);
+      await this.emitter.until(() => next <= this.seq);
       const moment = this.moments[this.moments.length - 1 - (this.seq - next)];
       if (!moment) throw new StreamError(`fight ${this.id}: event ${next} is no longer kept`);
       yield moment;
@@ -109,7 +112,7 @@ export class FollowedFight implements LiveFight {
     const over = () => this.result || this.out;
     const fresh = () => this.openPrompts.find((prompt) => !prompt.yielded);
     while (!over()) {
-      await this.news.until(() => over() || fresh());
+      await this.emitter.until(() => over() || fresh());
       const prompt = fresh();
       if (!prompt) continue;
       prompt.yielded = true;
@@ -118,24 +121,24 @@ export class FollowedFight implements LiveFight {
   }
 
   finished() {
-    return this.news.until(() => this.result);
+    return this.emitter.until(() => this.result);
   }
 
   async catalog() {
-    return (await this.outbox.ask({ type: "catalog", fight: this.id })).catalog;
+    return (await this.outbox.call({ type: "catalog", fight: this.id })).catalog;
   }
 
   async order(fighter: string, action: Action | null) {
-    await this.outbox.ask({ type: "order", fight: this.id, fighter, action, after: this.seq });
+    await this.outbox.call({ type: "order", fight: this.id, fighter, action, after: this.seq });
   }
 
   async autopilot(on: boolean) {
-    await this.outbox.ask({ type: "autopilot", fight: this.id, on });
+    await this.outbox.call({ type: "autopilot", fight: this.id, on });
   }
 
   async forfeit() {
     try {
-      await this.outbox.ask({ type: "forfeit", fight: this.id });
+      await this.outbox.call({ type: "forfeit", fight: this.id });
     } catch (error) {
       if (!refusedAs(error, "stale", "illegal")) throw error;
     }
@@ -144,21 +147,21 @@ export class FollowedFight implements LiveFight {
   unwatch() {
     if (!this.followed) return;
     this.stop(new Disconnected(`fight ${this.id} is no longer watched`));
-    // If this is lost, so was the subscription.
-    this.outbox.ask({ type: "unwatch", fight: this.id }).catch(() => {});
+    // This can fail only with the socket, which also ends the subscription.
+    this.outbox.call({ type: "unwatch", fight: this.id }).catch(() => {});
   }
 
   get followed(): boolean {
-    return !(this.result || this.news.failure);
+    return !(this.result || this.emitter.failure);
   }
 
   /** A fight is handed out only once its mode and sides are known. */
-  async begun(): Promise<LiveFight> {
-    await this.news.until(() => this.seq > 0);
+  async ready(): Promise<LiveFight> {
+    await this.emitter.until(() => this.seq > 0);
     return this;
   }
 
-  /** Ask for all that is missing. Until the reply, what comes is the old subscription's. */
+  /** Request the missing events. Messages before the reply are stale, and are ignored. */
   subscribe(): void {
     if (!(this.subscribed && this.followed)) return;
     this.subscribed = false;
@@ -169,22 +172,22 @@ export class FollowedFight implements LiveFight {
     );
   }
 
-  hear(message: wire.Events | wire.Prompt | wire.PromptClosed): void {
+  onMessage(message: wire.Events | wire.Prompt | wire.PromptClosed): void {
     if (!(this.subscribed && this.followed)) return;
-    if (message.type === "events") this.hearEvents(message);
-    else if (message.type === "prompt") this.hearPrompt(message);
+    if (message.type === "events") this.onEvents(message);
+    else if (message.type === "prompt") this.onPrompt(message);
     else this.closePrompts((prompt) => prompt.number === message.prompt);
   }
 
   fail(failure: Error): void {
     if (!this.followed) return;
     this.stop(failure);
-    this.news.tell("failed", failure);
+    this.emitter.emit("failed", failure);
   }
 
   private stop(why: Error): void {
     this.withdrawWatch?.();
-    this.news.fail(why);
+    this.emitter.fail(why);
     this.closePrompts();
   }
 
@@ -197,12 +200,12 @@ export class FollowedFight implements LiveFight {
       this.seq = reply.seq;
       this.result = (reply.result as FightEvent | null) ?? undefined;
       this.seat.find(reply.sides);
-      this.news.stir();
+      this.emitter.notify();
     }
-    this.closePrompts(); // Those that still stand are about to be sent again.
+    this.closePrompts(); // The server resends those that are still open.
   }
 
-  private hearEvents({ seq, at_ms: atMs, events }: wire.Events): void {
+  private onEvents({ seq, at_ms: atMs, events }: wire.Events): void {
     if (seq !== this.seq + 1) {
       this.fail(new StreamError(`fight ${this.id}: event ${seq} came after ${this.seq}`));
       return;
@@ -218,18 +221,18 @@ export class FollowedFight implements LiveFight {
       if (this.moments.length >= MAX_KEPT_EVENTS) this.moments.splice(0, FORGOTTEN_AT_ONCE);
       const moment = { event, seq: ++this.seq, atMs };
       this.moments.push(moment);
-      this.news.tell("event", moment);
+      this.emitter.emit("event", moment);
     }
     if (this.result || this.out) this.closePrompts();
     else this.promptsChanged();
   }
 
-  private hearPrompt(message: wire.Prompt): void {
+  private onPrompt(message: wire.Prompt): void {
     const known = this.latestPrompts.get(message.fighter);
     if (known?.number === message.prompt) {
       known.renew(message);
     } else if (!known || known.number < message.prompt) {
-      if (known) known.standing = false;
+      if (known) known.active = false;
       const fight = { seq: () => this.seq, promptsChanged: () => this.promptsChanged() };
       this.latestPrompts.set(message.fighter, new TrackedPrompt(message, this.outbox, fight));
     }
@@ -237,7 +240,7 @@ export class FollowedFight implements LiveFight {
   }
 
   private closePrompts(which = (_: Prompt) => true): void {
-    for (const prompt of this.latestPrompts.values()) if (which(prompt)) prompt.standing = false;
+    for (const prompt of this.latestPrompts.values()) if (which(prompt)) prompt.active = false;
     this.promptsChanged();
   }
 
@@ -247,6 +250,6 @@ export class FollowedFight implements LiveFight {
     const same = open.length === before.length && open.every((each, at) => each === before[at]);
     if (same && !renewed) return;
     this.openPrompts = open;
-    this.news.tell("prompts", open);
+    this.emitter.emit("prompts", open);
   }
 }

@@ -1,7 +1,7 @@
 import { backoffMs } from "./backoff.ts";
 import { Connection } from "./connection.ts";
 import { Disconnected, FracasError, refusedAs, StreamError } from "./errors.ts";
-import { Outbox, PASSING_ERRORS } from "./outbox.ts";
+import { Outbox, RETRYABLE_ERRORS } from "./outbox.ts";
 import { host, onForeground, type SocketClass, Timer } from "./platform.ts";
 import type { Hello, ServerMessage, Welcome } from "./protocol.generated.ts";
 
@@ -28,11 +28,11 @@ export interface ConnectOptions {
 
 interface Owner {
   /** Gets every welcome and push, in order. */
-  hear(message: ServerMessage): void;
+  onMessage(message: ServerMessage): void;
   changed(): void;
 }
 
-/** A signed-in connection that outlives its sockets. */
+/** A signed-in connection to the server that reconnects when its socket is lost. */
 export class Link {
   state: LinkState = "connecting";
   failure: FracasError | undefined;
@@ -81,41 +81,41 @@ export class Link {
     this.stopWaking();
     this.redial.clear();
     this.connection?.close();
-    this.become("closed");
+    this.setState("closed");
     this.outbox.close(why);
   }
 
   private dial(): void {
     this.redial.clear();
     const connection = new Connection(this.url, {
-      hear: (message) => this.hear(connection, message),
+      onMessage: (message) => this.onMessage(connection, message),
       lost: (why) => this.lose(why),
     });
     this.connection = connection;
-    void connection.dial(this.WebSocket, () => this.greeting());
+    void connection.dial(this.WebSocket, () => this.makeHello());
   }
 
-  private async greeting(): Promise<Hello> {
+  private async makeHello(): Promise<Hello> {
     const { name = null, spectate = false, token: given } = this.options;
     const token = typeof given === "function" ? await given(this.tokenRefused) : given;
     return { type: "hello", name, spectate, token: token || this.guestToken || null };
   }
 
-  private hear(connection: Connection, message: ServerMessage): void {
+  private onMessage(connection: Connection, message: ServerMessage): void {
     if (message.type === "welcome") this.signedIn(connection, message);
     else if ("re" in message && typeof message.re === "number") {
       this.outbox.answer(message.re, message);
-    } else this.owner.hear(message);
+    } else this.owner.onMessage(message);
   }
 
   private signedIn(connection: Connection, welcome: Welcome): void {
     this.guestToken = welcome.token ?? undefined;
     this.tokenRefused = false;
     this.failures = 0;
-    this.owner.hear(welcome);
+    this.owner.onMessage(welcome);
     if (this.state === "closed") return;
     this.outbox.open((frame) => connection.send(frame));
-    this.become("online");
+    this.setState("online");
   }
 
   private lose(why: FracasError): void {
@@ -128,7 +128,7 @@ export class Link {
       this.dial();
     } else if (this.mayRedial(why)) {
       this.redial.set(backoffMs(this.failures++), () => this.dial());
-      this.become("reconnecting");
+      this.setState("reconnecting");
     } else {
       this.close(why);
     }
@@ -138,10 +138,10 @@ export class Link {
     if (this.state === "connecting" || why instanceof StreamError) return false;
     if (Date.now() - this.lostAt > this.patienceMs) return false;
     if (why instanceof Disconnected) return !FINAL_CLOSE_CODES.includes(why.closeCode ?? 0);
-    return refusedAs(why, "full", ...PASSING_ERRORS);
+    return refusedAs(why, "full", ...RETRYABLE_ERRORS);
   }
 
-  private become(state: LinkState): void {
+  private setState(state: LinkState): void {
     if (state === this.state) return;
     this.state = state;
     this.owner.changed();

@@ -26,10 +26,10 @@ export interface Prompt {
 
 export class TrackedPrompt implements Prompt {
   /** False once the server has closed it, or has yet to confirm it after a resume. */
-  standing = true;
+  active = true;
   yielded = false;
   private answers = 0;
-  private heardAt = Date.now();
+  private receivedAt = Date.now();
 
   constructor(
     private message: wire.Prompt,
@@ -63,16 +63,16 @@ export class TrackedPrompt implements Prompt {
 
   /** By the wall clock, which unlike `performance.now` runs on while a phone sleeps. */
   get msLeft() {
-    return Math.max(0, this.message.ms_left - Math.max(0, Date.now() - this.heardAt));
+    return Math.max(0, this.message.ms_left - Math.max(0, Date.now() - this.receivedAt));
   }
 
   get open() {
-    return this.standing && this.answers === 0 && this.seq <= this.fight.seq();
+    return this.active && this.answers === 0 && this.seq <= this.fight.seq();
   }
 
   async act(action: Action): Promise<boolean> {
     const { fight, prompt } = this.message;
-    const acked = this.outbox.ask({ type: "act", fight, prompt, action });
+    const acked = this.outbox.call({ type: "act", fight, prompt, action });
     this.answers++;
     this.fight.promptsChanged();
     try {
@@ -88,8 +88,8 @@ export class TrackedPrompt implements Prompt {
 
   renew(message: wire.Prompt): void {
     this.message = message;
-    this.heardAt = Date.now();
-    this.standing = true;
+    this.receivedAt = Date.now();
+    this.active = true;
     this.yielded = false;
   }
 }

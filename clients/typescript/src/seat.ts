@@ -5,7 +5,9 @@ import type { Side } from "./protocol.generated.ts";
 export class Seat {
   side: number | undefined;
   out = false;
-  private readonly standing = new Set<unknown>();
+  private readonly seen = new Set<unknown>();
+  /** The side's fighters that are not yet defeated. */
+  private readonly alive = new Set<unknown>();
 
   constructor(private readonly player: string | null) {}
 
@@ -14,22 +16,22 @@ export class Seat {
   }
 
   track(event: FightEvent): void {
-    switch (event.type) {
-      case "fight_started": {
-        this.find(event.sides as Side[]);
-        const { fighters } = event.state as { fighters: { id: string; side: number }[] };
-        for (const { id, side } of fighters) if (side === this.side) this.standing.add(id);
-        break;
-      }
-      case "summoned":
-        if (this.standing.has(event.by)) this.standing.add(event.fighter);
-        break;
-      case "defeated":
-        if (this.standing.delete(event.fighter)) this.out ||= this.standing.size === 0;
-        break;
-      case "forfeited":
-        this.out ||= event.side === this.side;
-        break;
+    if (event.type === "fight_started") {
+      this.find(event.sides as Side[]);
+      const { fighters } = event.state as { fighters: { id: string; side: number }[] };
+      for (const { id, side } of fighters) this.add(id, side === this.side);
+    } else if (event.type === "defeated") {
+      if (this.alive.delete(event.fighter)) this.out ||= this.alive.size === 0;
+    } else if (event.type === "forfeited") {
+      this.out ||= event.side === this.side;
+    } else if (typeof event.fighter === "string" && !this.seen.has(event.fighter)) {
+      // A new fighter joins the side of the one named as `by` in the first event about it.
+      this.add(event.fighter, this.alive.has(event.by));
     }
+  }
+
+  private add(fighter: string, own: boolean): void {
+    this.seen.add(fighter);
+    if (own) this.alive.add(fighter);
   }
 }

@@ -4,13 +4,13 @@ import type { Queue } from "./protocol.generated.ts";
 
 const REQUEUE_MS = 3_000;
 
-interface Holder {
+interface TicketListener {
   queued(): void;
   matched(fight: string): void;
   failed(error: Error): void;
 }
 
-/** Tickets live in the server's memory, so ask again and again: the key makes that safe. */
+/** A queue request, repeated since a restart loses tickets. Its key makes it idempotent. */
 export class Ticket {
   accepted = false;
   refusal: Error | undefined;
@@ -20,21 +20,21 @@ export class Ticket {
   constructor(
     private readonly request: Queue,
     private readonly outbox: Outbox,
-    private readonly holder: Holder,
+    private readonly listener: TicketListener,
   ) {}
 
-  present(): void {
+  send(): void {
     this.drop();
     this.withdraw = this.outbox.post(this.request, {
       answered: ({ fight }) => {
         this.accepted = true;
-        this.again.set(REQUEUE_MS, () => this.present());
-        if (fight) this.holder.matched(fight);
-        else this.holder.queued();
+        this.again.set(REQUEUE_MS, () => this.send());
+        if (fight) this.listener.matched(fight);
+        else this.listener.queued();
       },
       failed: (error) => {
         this.refusal = error;
-        this.holder.failed(error);
+        this.listener.failed(error);
       },
     });
   }

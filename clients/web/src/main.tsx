@@ -1,7 +1,7 @@
 import "./styles/base.css";
 import "./styles/widgets.css";
 import "./styles/home.css";
-import "./styles/muster.css";
+import "./styles/setup.css";
 import "./styles/fight.css";
 import "./styles/stage.css";
 import { render } from "preact";

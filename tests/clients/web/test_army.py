@@ -83,28 +83,28 @@ def test_an_army_is_composed_led_by_touch_and_watched(serve, visit, audit):
     expect(button("Green Horde")).to_have_attribute("aria-pressed", "false")
     expect(button("Fight bots")).to_be_disabled()
 
-    page.locator(".barracks summary").tap()
+    page.locator(".unit-list summary").tap()
     button("Recruit Priest").tap()
     button("^Smite").tap()
     button("Recruit Titan").tap()
     button("Move Titan up").tap()
     expect(page.get_by_role("status").filter(has_text="over the budget")).to_be_visible()
     expect(button("Fight bots")).to_be_disabled()
-    page.locator(".barracks summary").tap()
+    page.locator(".unit-list summary").tap()
     audit(page)
     button("Fit to budget").tap()
     button("Fight bots").tap()
 
-    expect(page.locator(".desk.open")).to_be_visible()
-    expect(page.locator(".host.side-0 .name")).to_have_text(["Titan", "Priest"])
+    expect(page.locator(".control-panel.open")).to_be_visible()
+    expect(page.locator(".army-side.side-0 .name")).to_have_text(["Titan", "Priest"])
     # The bot may have brought dryads, who act first.
-    expect(page.locator(".host.side-0").get_by_label(re.compile("Smite|Silenced"))).to_be_visible()
-    expect(page.locator(".quarries button").last).to_be_in_viewport(ratio=1)
+    expect(page.locator(".army-side.side-0").get_by_label(re.compile("Smite|Silenced"))).to_be_visible()
+    expect(page.locator(".targets button").last).to_be_in_viewport(ratio=1)
     audit(page)
     watcher = visit(server, page.url[page.url.index("#") :], "phone")
-    for aim in (page.locator(".host.side-1 .bracket").last, page.locator(".quarries button").first):
-        expect(page.locator(".desk.open")).to_be_visible()
-        actor = page.locator(".desk h2 .name").inner_text()
+    for aim in (page.locator(".army-side.side-1 .bracket").last, page.locator(".targets button").first):
+        expect(page.locator(".control-panel.open")).to_be_visible()
+        actor = page.locator(".control-panel h2 .name").inner_text()
         target = aim.locator("xpath=ancestor-or-self::*[.//bdi][1]").locator(".name").inner_text()
         aim.tap()
         blow = re.compile(rf"{actor}(, [^,]+,)? (hits|casts Smite on) (\w+bot's )?{target} for")
@@ -112,7 +112,7 @@ def test_an_army_is_composed_led_by_touch_and_watched(serve, visit, audit):
         expect(page.locator(".log")).to_contain_text(blow)
 
     # The next prompt moves the buttons.
-    expect(page.locator(".desk.open")).to_be_visible()
+    expect(page.locator(".control-panel.open")).to_be_visible()
     button("Forfeit").tap()
     button("Really forfeit").tap()
     expect(watcher.locator(".verdict")).to_be_visible()

@@ -16,8 +16,8 @@ def button(page, name):
 
 def my_turn(page):
     """Waits for a turn or the end, and says whether it is a turn."""
-    expect(page.locator(".desk.open, .verdict")).to_be_visible()
-    return page.locator(".desk.open").is_visible()
+    expect(page.locator(".control-panel.open, .verdict")).to_be_visible()
+    return page.locator(".control-panel.open").is_visible()
 
 
 def play(page, move):
@@ -88,11 +88,11 @@ def test_a_rooms_link_brings_a_friend_and_names_stay_text(server, visit, audit):
     expect(friend.get_by_text("Pick three heroes")).to_be_visible()
     button(friend, "Join the room").click()
     expect(friend.locator(".banner.side-0")).to_have_text(MARKUP)
-    expect(host.locator(".desk")).to_be_visible()
+    expect(host.locator(".control-panel")).to_be_visible()
     assert host.url == friend.url
 
     # The first prompt moves the buttons.
-    while not any(page.locator(".desk.open").count() for page in (host, friend)):
+    while not any(page.locator(".control-panel.open").count() for page in (host, friend)):
         friend.wait_for_timeout(50)
     button(friend, "Forfeit").click()
     button(friend, "Really forfeit").click()
@@ -106,7 +106,7 @@ def test_rivals_meet_in_the_queue_and_are_ranked(server, visit):
     for name, page in pages.items():
         page.get_by_label("Your name").fill(name)
         button(page, "Find a rival").click()
-        expect(page.locator(".waiting, .desk")).to_be_visible()
+        expect(page.locator(".waiting, .control-panel")).to_be_visible()
     for page in pages.values():
         button(page, "Autopilot").click()
     expect(page.locator(".verdict")).to_be_visible()
@@ -140,7 +140,7 @@ def test_a_duel_is_played_by_keyboard_and_moves_to_a_second_tab(server, visit, a
     button(second, "Take the controls").click()
     assert my_turn(second)
     expect(page.get_by_text("You are playing in another tab")).to_be_visible()
-    expect(page.locator(".desk")).to_have_count(0)
+    expect(page.locator(".control-panel")).to_have_count(0)
 
 
 def test_a_plugged_in_mode_is_played_in_the_plain_view(serve, visit, audit, tmp_path):

@@ -49,7 +49,7 @@ def button(page, name):
 
 def expect_turn(page, logged):
     expect(page.locator(".log")).to_contain_text(re.compile(logged))
-    expect(page.locator(".desk.open")).to_be_visible()
+    expect(page.locator(".control-panel.open")).to_be_visible()
 
 
 @pytest.fixture
@@ -104,8 +104,8 @@ def test_a_royale_is_played_by_touch_and_watched(gentle, visit, audit):
     expect(button(page, "Farmer").locator(".chip")).to_have_text(carried)
     audit(page)
     button(page, "Fight bots").tap()
-    expect(page.locator(".desk.open")).to_be_visible()
-    expect(page.locator(".belt b")).to_have_text(carried)
+    expect(page.locator(".control-panel.open")).to_be_visible()
+    expect(page.locator(".item-bar b")).to_have_text(carried)
     expect(button(page, "End turn")).to_be_in_viewport(ratio=1)
     expect(page.locator(".token[class*=chest]")).to_have_count(3)
     watcher = visit(gentle, page.url[page.url.index("#") :], "phone", reduced_motion="reduce")
@@ -135,7 +135,7 @@ def test_a_royale_is_played_by_touch_and_watched(gentle, visit, audit):
     expect_turn(page, "Ada's sprout comes up")
     expect(watcher.locator(".log")).to_contain_text("Ada's sprout comes up")
     button(page, "End turn").tap()
-    expect(page.locator(".desk h2")).to_have_text("Your turn: Ada's sprout")
+    expect(page.locator(".control-panel h2")).to_have_text("Your turn: Ada's sprout")
 
     button(page, "Autopilot").tap()
     expect(watcher.locator(".verdict")).to_be_visible()

@@ -2,11 +2,11 @@ import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { FightScreen } from "../fight/screen.tsx";
 import { Home } from "../home/home.tsx";
 import { HistoryScreen, LeaderboardScreen, ReplaysScreen } from "../home/records.tsx";
-import { Muster } from "../muster/muster.tsx";
+import { SetupScreen } from "../setup/setup.tsx";
 import { Failed, Loading } from "../widgets/states.tsx";
+import { latestError } from "./errors.ts";
 import { Notices } from "./notices.tsx";
 import { links, route } from "./route.ts";
-import { trouble } from "./trouble.ts";
 import { viewer } from "./viewer.ts";
 
 const TABS = [
@@ -22,7 +22,7 @@ export function App() {
   useEffect(() => {
     if (arrivedAt.current === here) return;
     arrivedAt.current = here;
-    trouble.value = undefined;
+    latestError.value = undefined;
     scrollTo(0, 0);
     main.current?.focus({ preventScroll: true });
   }, [here]);
@@ -58,7 +58,7 @@ function Screen() {
   const [screen, first, second] = route.value;
   if (screen === undefined) return <Home />;
   if (screen === "fight" && first) return <FightScreen id={first} />;
-  if (screen === "play" && first) return <Muster mode={first} code={second} />;
+  if (screen === "play" && first) return <SetupScreen mode={first} code={second} />;
   if (screen === "replays") return <ReplaysScreen />;
   if (screen === "leaderboard") return <LeaderboardScreen mode={first} />;
   if (screen === "history") return <HistoryScreen of={first} />;

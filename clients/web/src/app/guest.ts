@@ -9,7 +9,7 @@ export interface Guest {
   player: string;
   name: string;
   token: string;
-  /** Its latest fight, to find the way back to. */
+  /** Its latest fight, so that the home screen can link back to it. */
   fight?: string;
 }
 
@@ -21,7 +21,7 @@ function attempt<T>(use: () => T): T | undefined {
   }
 }
 
-function recall(): Guest | undefined {
+function loadGuest(): Guest | undefined {
   const kept = attempt(() => JSON.parse(localStorage.getItem(GUEST_KEY) ?? "null"));
   const whole = [kept?.player, kept?.name, kept?.token, kept?.fight ?? ""].every(
     (field) => typeof field === "string",
@@ -29,12 +29,12 @@ function recall(): Guest | undefined {
   return whole ? kept : undefined;
 }
 
-export const guest = signal(recall());
+export const guest = signal(loadGuest());
 addEventListener("storage", ({ key }) => {
-  if (key === GUEST_KEY) guest.value = recall();
+  if (key === GUEST_KEY) guest.value = loadGuest();
 });
 
-export function remember(who: Guest | undefined): void {
+export function saveGuest(who: Guest | undefined): void {
   guest.value = who;
   attempt(() => localStorage.setItem(GUEST_KEY, JSON.stringify(who ?? null)));
 }

@@ -1,10 +1,10 @@
 import { Icon } from "../art/icon.tsx";
+import { latestError, showError } from "./errors.ts";
 import { reconnecting, replaced, room, signIn, ticket } from "./player.ts";
 import { links, route } from "./route.ts";
-import { complain, trouble } from "./trouble.ts";
 import { offline, titleOf } from "./viewer.ts";
 
-/** What holds whatever the screen: the link, the queue, and the latest refusal. */
+/** Notices shown on every screen: the connection, the queue, and the latest error. */
 export function Notices() {
   const waitingFor = (ticket.value ?? room.value)?.mode;
   return (
@@ -18,7 +18,7 @@ export function Notices() {
       {replaced.value && (
         <p class="notice warning">
           <Icon name="people" /> <span>You are playing in another tab. This one only watches.</span>
-          <button type="button" class="button small" onClick={() => signIn().catch(complain)}>
+          <button type="button" class="button small" onClick={() => signIn().catch(showError)}>
             Play here
           </button>
         </p>
@@ -31,10 +31,14 @@ export function Notices() {
           </a>
         </p>
       )}
-      {trouble.value && (
+      {latestError.value && (
         <p class="notice warning">
-          <Icon name="warning" /> <span>{trouble.value}</span>
-          <button type="button" class="button small" onClick={() => (trouble.value = undefined)}>
+          <Icon name="warning" /> <span>{latestError.value}</span>
+          <button
+            type="button"
+            class="button small"
+            onClick={() => (latestError.value = undefined)}
+          >
             Dismiss
           </button>
         </p>

@@ -14,9 +14,9 @@ import {
   type wire,
 } from "@fracas/client";
 import { batch, signal } from "@preact/signals";
-import { guest, playsHere, remember, setPlaysHere } from "./guest.ts";
+import { showError } from "./errors.ts";
+import { guest, playsHere, saveGuest, setPlaysHere } from "./guest.ts";
 import { links } from "./route.ts";
-import { complain } from "./trouble.ts";
 import { SOCKET_URL } from "./viewer.ts";
 
 const REPLACED = 4003;
@@ -49,7 +49,7 @@ export async function resumePlaying(): Promise<void> {
     adopt(await dial(guest.value.token));
   } catch (error) {
     // If the server is only away, the fight's screen will offer the controls again.
-    if (isUnknown(error)) remember(undefined);
+    if (isUnknown(error)) saveGuest(undefined);
   }
 }
 
@@ -93,15 +93,15 @@ function adopt(client: Client): Client {
     name: welcome.name ?? "",
     token: welcome.token ?? "",
   };
-  client.on("lobby", (news) => (lobby.value = news));
-  client.on("room", (news) => (room.value = news));
+  client.on("lobby", (latest) => (lobby.value = latest));
+  client.on("room", (latest) => (room.value = latest));
   client.on("letdown", (why) => {
     ticket.value = undefined;
-    complain(why);
+    showError(why);
   });
   client.on("matched", ({ id }) => {
     ticket.value = undefined;
-    remember({ ...who, fight: id });
+    saveGuest({ ...who, fight: id });
     location.hash = links.fight(id);
   });
   client.on("link", (link) => {
@@ -110,7 +110,7 @@ function adopt(client: Client): Client {
   });
   setPlaysHere(true);
   batch(() => {
-    remember({ ...who, fight: welcome.fights.find((own) => !own.ended)?.fight });
+    saveGuest({ ...who, fight: welcome.fights.find((own) => !own.ended)?.fight });
     player.value = client;
     room.value = client.room;
     ticket.value = welcome.ticket ? { mode: welcome.ticket.mode, sinceMs: Date.now() } : undefined;
@@ -126,5 +126,5 @@ function lose(why: Error | undefined): void {
     player.value = ticket.value = undefined;
     replaced.value = closeCode === REPLACED;
   });
-  if (why instanceof ServerError || (closeCode && closeCode !== REPLACED)) complain(why);
+  if (why instanceof ServerError || (closeCode && closeCode !== REPLACED)) showError(why);
 }

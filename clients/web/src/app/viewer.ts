@@ -1,4 +1,4 @@
-/** The connection that only looks. Browsing stores nobody on the server, and replaces no player. */
+/** The spectator connection, for browsing. It creates no guest, and replaces no player. */
 
 import { type Client, connect, type wire } from "@fracas/client";
 import { batch, signal } from "@preact/signals";

@@ -92,7 +92,7 @@ export const BEAST_KINDS = Object.keys(BEASTS) as BeastKind[];
 
 export function Beast({ kind, palette }: { kind: BeastKind; palette: Palette }) {
   return (
-    <svg class="figure inked" viewBox="0 0 120 130" aria-hidden="true">
+    <svg class="figure outlined" viewBox="0 0 120 130" aria-hidden="true">
       <ellipse class="shadow" cx="58" cy="121" rx="44" ry="7" />
       <g class="breathing">{BEASTS[kind](palette)}</g>
     </svg>

@@ -14,7 +14,7 @@ export interface Look {
 export function Figure({ look }: { look: Look }) {
   const { palette } = look;
   return (
-    <svg class="figure inked" viewBox="0 0 120 130" aria-hidden="true">
+    <svg class="figure outlined" viewBox="0 0 120 130" aria-hidden="true">
       <ellipse class="shadow" cx="58" cy="121" rx="34" ry="7" />
       <g class="breathing">
         {BODIES[look.body](palette)}

@@ -7,7 +7,7 @@ export interface Palette {
   skin: string;
 }
 
-export const INK = "#1a1230";
+export const OUTLINE = "#1a1230";
 export const STEEL = "#dfe6f5";
 export const IRON = "#98a3c2";
 export const GOLD = "#ffc94d";
@@ -99,7 +99,7 @@ export const FACES = {
   ),
   masked: (p: Palette) => (
     <>
-      {head(INK)}
+      {head(OUTLINE)}
       <path d="m54 54 8 3M78 54l-7 3" stroke={p.glow} stroke-width="4.5" />
     </>
   ),

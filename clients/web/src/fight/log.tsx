@@ -14,11 +14,11 @@ const WINDOW_EVENTS = 80;
 export function Log({ playhead, catalog }: { playhead: Playhead; catalog: unknown }) {
   const { timeline } = playhead;
   const now = playhead.scene.value.seq;
-  // The window stands still while somebody reads it.
+  // The window does not advance while the reader has an entry open or has paged back.
   const [pinned, pin] = useState<number>();
   const last = Math.min(pinned ?? now, now);
   const first = Math.max(1, last - WINDOW_EVENTS);
-  const told = [...timeline.moments(timeline.sceneAt(first), last)].reverse().flatMap((moment) => {
+  const lines = [...timeline.moments(timeline.sceneAt(first), last)].reverse().flatMap((moment) => {
     const line = lineOf(moment, timeline, catalog);
     return line ? [{ line, seq: moment.after.seq, type: moment.event.type }] : [];
   });
@@ -31,11 +31,11 @@ export function Log({ playhead, catalog }: { playhead: Playhead; catalog: unknow
             <Icon name="up" /> Latest
           </button>
         ) : (
-          told.some(({ line }) => line.factors) && <small>Open a blow to see its factors</small>
+          lines.some(({ line }) => line.factors) && <small>Open a blow to see its factors</small>
         )}
       </header>
       <ol tabIndex={0} aria-labelledby="log-title">
-        {told.map(({ line, seq, type }) => (
+        {lines.map(({ line, seq, type }) => (
           <Entry
             key={seq}
             line={line}

@@ -19,15 +19,15 @@ export class Playhead {
   private time = 0;
 
   /**
-   * A live fight plays faster the further behind it is: twice as fast when `patienceMs` behind.
-   * So any backlog clears in a few seconds. A replay has no `patienceMs`, and keeps its speed.
+   * A live fight plays faster the further behind it is: twice as fast when `lagMs` behind.
+   * So any backlog clears in a few seconds. A replay has no `lagMs`, and keeps its speed.
    */
   constructor(
     readonly timeline: Timeline,
-    private readonly patienceMs?: number,
+    private readonly lagMs?: number,
   ) {
     this.scene = signal(timeline.sceneAt(1));
-    this.replaying = signal(patienceMs === undefined);
+    this.replaying = signal(lagMs === undefined);
   }
 
   /** Keeps time until the returned function is called. */
@@ -64,9 +64,9 @@ export class Playhead {
     const { timeline } = this;
     const last = timeline.head.value.seq;
     const behind = this.replaying.value ? 0 : Math.max(0, timeline.timeOf(last) - this.time);
-    const haste = 1 + behind / (this.patienceMs ?? 1);
+    const speedUp = 1 + behind / (this.lagMs ?? 1);
     const end = timeline.timeOf(last) + timeline.dwell(last);
-    this.time = Math.min(this.time + elapsed * this.speed.value * haste, end);
+    this.time = Math.min(this.time + elapsed * this.speed.value * speedUp, end);
     let seq = this.scene.value.seq;
     while (seq < last && timeline.timeOf(seq + 1) <= this.time) seq++;
     const played = [...timeline.moments(this.scene.value, seq)];

@@ -1,35 +1,35 @@
 /** One fight: watched, played or replayed. A live one becomes its own replay when it ends. */
 
 import { useEffect } from "preact/hooks";
+import { showError } from "../app/errors.ts";
 import { guest } from "../app/guest.ts";
 import { player, replaced, signIn } from "../app/player.ts";
 import { links } from "../app/route.ts";
-import { complain } from "../app/trouble.ts";
 import { titleOf, viewer } from "../app/viewer.ts";
 import { Icon } from "../art/icon.tsx";
 import { hasDrawing } from "../modes/index.ts";
 import { Share } from "../widgets/share.tsx";
 import { Failed, Loading } from "../widgets/states.tsx";
 import { Charts } from "./charts.tsx";
-import { type Coverage, useCoverage } from "./coverage.ts";
-import { Desk } from "./desk.tsx";
+import { ControlPanel } from "./control-panel.tsx";
 import { Log } from "./log.tsx";
+import { type Playback, usePlayback } from "./playback.ts";
+import { ReplayControls } from "./replay-controls.tsx";
 import { useScene } from "./snapshots.ts";
-import { Transport } from "./transport.tsx";
 import { useTurns } from "./turn.ts";
 import { Verdict } from "./verdict.tsx";
 
 export function FightScreen({ id }: { id: string }) {
-  const { answer, error } = useCoverage(player.value ?? viewer.value, id);
+  const { data, error } = usePlayback(player.value ?? viewer.value, id);
   if (error) return <Failed title="This fight cannot be shown" error={error} />;
-  return answer ? <Fight coverage={answer} /> : <Loading>Fetching the fight</Loading>;
+  return data ? <Fight playback={data} /> : <Loading>Fetching the fight</Loading>;
 }
 
-function Fight({ coverage }: { coverage: Coverage }) {
-  const { fight, catalog, playhead } = coverage;
+function Fight({ playback }: { playback: Playback }) {
+  const { fight, catalog, playhead } = playback;
   const { drawing } = playhead.timeline;
-  const scene = useScene(coverage);
-  const { prompt, turn } = useTurns(coverage);
+  const scene = useScene(playback);
+  const { prompt, turn } = useTurns(playback);
   const mine = scene.sides.find((side) => side.player && side.player === guest.value?.player)?.side;
   const stage = { scene, cues: playhead.cues.value, catalog, mine, turn: prompt && turn };
   const over = playhead.replaying.value;
@@ -56,7 +56,7 @@ function Fight({ coverage }: { coverage: Coverage }) {
           <drawing.Stage {...stage} />
           {scene.result && <Verdict sides={scene.sides} result={scene.result} mine={mine} />}
         </div>
-        {over && <Transport playhead={playhead} />}
+        {over && <ReplayControls playhead={playhead} />}
         {over &&
           (hasDrawing(fight.mode) ? (
             <Charts playhead={playhead} mine={mine} />
@@ -66,7 +66,7 @@ function Fight({ coverage }: { coverage: Coverage }) {
             </small>
           ))}
       </div>
-      <div class="flank">
+      <div class="sidebar">
         {!over &&
           mine !== undefined &&
           (fight.side === undefined ? (
@@ -74,7 +74,13 @@ function Fight({ coverage }: { coverage: Coverage }) {
           ) : fight.out && !fight.result ? (
             <Out />
           ) : (
-            <Desk fight={fight} drawing={drawing} stage={stage} prompt={prompt} turn={turn} />
+            <ControlPanel
+              fight={fight}
+              drawing={drawing}
+              stage={stage}
+              prompt={prompt}
+              turn={turn}
+            />
           ))}
         {drawing.Aside && <drawing.Aside {...stage} />}
         <Log playhead={playhead} catalog={catalog} />
@@ -87,7 +93,7 @@ function TakeControls() {
   return (
     <p class="notice">
       <Icon name="sword" /> <span>This is your fight.</span>
-      <button type="button" class="button small primary" onClick={() => signIn().catch(complain)}>
+      <button type="button" class="button small primary" onClick={() => signIn().catch(showError)}>
         Take the controls
       </button>
     </p>

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { spectate } from "../app/viewer.ts";
 import { hasDrawing } from "../modes/index.ts";
-import { type Coverage, glimpse } from "./coverage.ts";
+import { fetchProgress, type Playback } from "./playback.ts";
 import type { Scene, View } from "./scene.ts";
 
 const PAUSE_MS = 200;
@@ -10,7 +10,7 @@ const PAUSE_MS = 200;
  * The scene to draw. The page cannot fold the events of a mode that has no drawing, so there it asks
  * the server for snapshots, on a connection of their own: a `watch` would replace the one in use.
  */
-export function useScene({ fight, playhead }: Coverage): Scene {
+export function useScene({ fight, playhead }: Playback): Scene {
   const [latest, setLatest] = useState<View>();
   useEffect(() => {
     if (hasDrawing(fight.mode)) return;
@@ -19,7 +19,7 @@ export function useScene({ fight, playhead }: Coverage): Scene {
       const client = await spectate();
       try {
         for (let seen = 0; wanted && !(fight.result && seen >= fight.seq); ) {
-          const snapshot = seen < fight.seq && (await glimpse(client, fight.id)).snapshot;
+          const snapshot = seen < fight.seq && (await fetchProgress(client, fight.id)).snapshot;
           if (snapshot) {
             seen = snapshot.seq;
             setLatest(snapshot.state as unknown as View);

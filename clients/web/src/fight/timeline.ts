@@ -1,4 +1,4 @@
-/** All of a fight's events so far, with checkpoints, so that any moment is a short fold away. */
+/** A fight's events so far, with checkpoints so that any scene is quick to rebuild. */
 
 import { signal } from "@preact/signals";
 import type { AnyDrawing } from "../modes/drawing.ts";
@@ -46,7 +46,7 @@ export class Timeline {
     return this.times[seq - 1] as number;
   }
 
-  /** For how long an event holds the stage. */
+  /** For how many milliseconds an event is shown. */
   dwell(seq: number): number {
     const event = this.event(seq);
     return event.type === "fight_started" ? 700 : this.drawing.dwell(event);

@@ -1,8 +1,8 @@
 import type { Prompt } from "@fracas/client";
 import { useRef, useState } from "preact/hooks";
-import { complain } from "../app/trouble.ts";
+import { showError } from "../app/errors.ts";
 import type { Shapes, Turn } from "../modes/drawing.ts";
-import type { Coverage } from "./coverage.ts";
+import type { Playback } from "./playback.ts";
 
 export interface Turns {
   /** The prompt to answer, once the stage has caught up with it. */
@@ -11,7 +11,7 @@ export interface Turns {
   turn?: Turn<Shapes>;
 }
 
-export function useTurns({ prompts, playhead }: Coverage): Turns {
+export function useTurns({ prompts, playhead }: Playback): Turns {
   const prompt = prompts.value.find(({ seq }) => seq <= playhead.scene.value.seq);
   const [held, setHeld] = useState<{ prompt: Prompt; what: string | null }>();
   const latest = useRef(prompt);
@@ -21,7 +21,7 @@ export function useTurns({ prompts, playhead }: Coverage): Turns {
     fighter: latest.current.fighter,
     legal: [...latest.current.legal],
     secrets: latest.current.view,
-    act: (action) => void prompt?.act(action as Prompt["legal"][number]).catch(complain),
+    act: (action) => void prompt?.act(action as Prompt["legal"][number]).catch(showError),
     held: held && held.prompt === prompt ? held.what : null,
     hold: (what) => prompt && setHeld({ prompt, what }),
   };

@@ -19,7 +19,7 @@ export function Outcome({ sides, result: { reason, winner } }: Props) {
 }
 
 /** How a fight ended for one of its sides, in a word. */
-export function fateOf(
+export function resultLabel(
   { reason, winner, places }: Pick<FightEnded, "reason" | "winner" | "places">,
   side: number,
 ): string {
@@ -40,12 +40,12 @@ export function Verdict({
   result: FightEnded;
   mine?: number;
 }) {
-  const cheerful = result.winner !== null && (mine === undefined || mine === result.winner);
+  const victory = result.winner !== null && (mine === undefined || mine === result.winner);
   return (
-    <div class={classes("verdict", cheerful && "cheerful")} role="status">
+    <div class={classes("verdict", victory && "victory")} role="status">
       <strong>
-        <Icon name={cheerful ? "crown" : "flag"} />{" "}
-        {mine === undefined ? "Finished" : fateOf(result, mine)}
+        <Icon name={victory ? "crown" : "flag"} />{" "}
+        {mine === undefined ? "Finished" : resultLabel(result, mine)}
       </strong>
       <p>
         <Outcome sides={sides} result={result} />

@@ -5,7 +5,7 @@ import { useEffect, useState } from "preact/hooks";
 import { links } from "../app/route.ts";
 import { modes, titleOf, viewer } from "../app/viewer.ts";
 import { Icon } from "../art/icon.tsx";
-import { type Coverage, useCoverage } from "../fight/coverage.ts";
+import { type Playback, usePlayback } from "../fight/playback.ts";
 import { Verdict } from "../fight/verdict.tsx";
 import { drawingFor, hasDrawing } from "../modes/index.ts";
 
@@ -13,9 +13,9 @@ const LINGER_MS = 2500;
 
 export function Featured({ live }: { live?: wire.FightRow[] }) {
   const [shown, setShown] = useState<wire.FightRow>();
-  const [spent, setSpent] = useState(true);
+  const [done, setDone] = useState(true);
   useEffect(() => {
-    if (!(spent && live)) return;
+    if (!(done && live)) return;
     const order = modes.value.map(({ mode }) => mode).filter(hasDrawing);
     const from = order.indexOf(shown?.mode ?? "") + 1;
     const next = [...order.slice(from), ...order.slice(0, from)].flatMap((mode) =>
@@ -23,14 +23,14 @@ export function Featured({ live }: { live?: wire.FightRow[] }) {
     )[0];
     if (!next) return;
     setShown(next);
-    setSpent(false);
-  }, [live, spent]);
+    setDone(false);
+  }, [live, done]);
   const { Poster } = drawingFor(shown?.mode ?? modes.value[0]?.mode ?? "");
   return (
     <section class="featured" aria-label="Featured fight">
       <div class="stage" aria-hidden="true">
         {shown ? (
-          <Showing key={shown.fight} row={shown} onSpent={() => setSpent(true)} />
+          <Showing key={shown.fight} row={shown} onDone={() => setDone(true)} />
         ) : (
           <Poster />
         )}
@@ -44,7 +44,7 @@ export function Featured({ live }: { live?: wire.FightRow[] }) {
               <span class="tag">Replay</span>
             )}{" "}
             <h2>{titleOf(shown.mode)}</h2>
-            <button type="button" class="button small" onClick={() => setSpent(true)}>
+            <button type="button" class="button small" onClick={() => setDone(true)}>
               Next
             </button>
             <a class="button small primary" href={links.fight(shown.fight)}>
@@ -63,19 +63,19 @@ export function Featured({ live }: { live?: wire.FightRow[] }) {
   );
 }
 
-function Showing({ row, onSpent }: { row: wire.FightRow; onSpent(): void }) {
-  const { answer, error } = useCoverage(viewer.value, row.fight);
-  const over = Boolean(error || answer?.playhead.replaying.value);
+function Showing({ row, onDone }: { row: wire.FightRow; onDone(): void }) {
+  const { data, error } = usePlayback(viewer.value, row.fight);
+  const over = Boolean(error || data?.playhead.replaying.value);
   useEffect(() => {
     if (!over) return;
-    const timer = setTimeout(onSpent, LINGER_MS);
+    const timer = setTimeout(onDone, LINGER_MS);
     return () => clearTimeout(timer);
   }, [over]);
   const { Poster } = drawingFor(row.mode);
-  return answer ? <Stage coverage={answer} /> : <Poster />;
+  return data ? <Stage playback={data} /> : <Poster />;
 }
 
-function Stage({ coverage: { playhead, catalog } }: { coverage: Coverage }) {
+function Stage({ playback: { playhead, catalog } }: { playback: Playback }) {
   const { drawing } = playhead.timeline;
   const scene = playhead.scene.value;
   return (

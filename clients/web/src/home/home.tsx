@@ -1,14 +1,14 @@
 import type { wire } from "@fracas/client";
 import { useState } from "preact/hooks";
-import { useAsked } from "../app/asked.ts";
 import { guest } from "../app/guest.ts";
+import { useQuery } from "../app/query.ts";
 import { links } from "../app/route.ts";
 import { modes, titleOf } from "../app/viewer.ts";
 import { Icon } from "../art/icon.tsx";
-import { glimpse } from "../fight/coverage.ts";
+import { fetchProgress } from "../fight/playback.ts";
 import { drawingFor } from "../modes/index.ts";
 import { Countdown } from "../widgets/lobby.tsx";
-import { Awaited, Empty } from "../widgets/states.tsx";
+import { Empty, QueryResult } from "../widgets/states.tsx";
 import { counted } from "../widgets/words.ts";
 import { Featured } from "./featured.tsx";
 import { FightList, ModeTabs, Standings } from "./lists.tsx";
@@ -24,7 +24,7 @@ const peopleFirst = (rows: wire.FightRow[]) =>
 
 export function Home() {
   // Asked mode by mode, so that a busy one cannot crowd the others out.
-  const live = useAsked(
+  const live = useQuery(
     async (client) => {
       const pages = await Promise.all(
         modes.value.map(({ mode }) => client.request({ type: "fights", mode, limit: ROWS })),
@@ -38,7 +38,7 @@ export function Home() {
     [],
     OFTEN_MS,
   );
-  const replays = useAsked(
+  const replays = useQuery(
     (client) => client.request({ type: "fights", finished: true, limit: ROWS }),
     [],
     SELDOM_MS,
@@ -46,7 +46,7 @@ export function Home() {
   return (
     <div class="home">
       <YourFight />
-      <section class="pitch">
+      <section class="tagline">
         <h1>
           Pick a fight. <span>Or watch one.</span>
         </h1>
@@ -55,13 +55,13 @@ export function Home() {
           your signal, and carry on.
         </p>
       </section>
-      <Featured live={live.answer} />
+      <Featured live={live.data} />
       <section class="modes" aria-label="Modes">
         {modes.value.map((row) => (
           <ModeCard
             key={row.mode}
             row={row}
-            live={live.answer?.find(({ mode }) => mode === row.mode)}
+            live={live.data?.find(({ mode }) => mode === row.mode)}
           />
         ))}
       </section>
@@ -70,19 +70,19 @@ export function Home() {
           <header>
             <h2>Live now</h2>
           </header>
-          <Awaited asked={live}>
+          <QueryResult query={live}>
             {(rows) => (
               <FightList rows={rows.slice(0, ROWS)} empty="Nobody is fighting. Start something!" />
             )}
-          </Awaited>
+          </QueryResult>
         </section>
         <section class="panel">
           <header>
             <h2>Recent replays</h2> <a href={links.replays}>All replays</a>
           </header>
-          <Awaited asked={replays}>
+          <QueryResult query={replays}>
             {({ rows }) => <FightList rows={rows} empty="No fight has ended yet." />}
-          </Awaited>
+          </QueryResult>
         </section>
         <div class="stack">
           <Lobbies />
@@ -98,12 +98,12 @@ export function Home() {
 
 function YourFight() {
   const id = guest.value?.fight;
-  const { answer } = useAsked(
-    async (client) => id && !(await glimpse(client, id)).result,
+  const { data } = useQuery(
+    async (client) => id && !(await fetchProgress(client, id)).result,
     [id],
     SELDOM_MS,
   );
-  if (!(id && answer)) return null;
+  if (!(id && data)) return null;
   return (
     <p class="notice">
       <Icon name="sword" /> <span>Your fight is still going on.</span>
@@ -144,13 +144,13 @@ function ModeCard({
 }
 
 function Lobbies() {
-  const asked = useAsked((client) => client.request({ type: "lobbies" }), [], OFTEN_MS);
+  const query = useQuery((client) => client.request({ type: "lobbies" }), [], OFTEN_MS);
   return (
     <section class="panel">
       <header>
         <h2>Lobbies</h2>
       </header>
-      <Awaited asked={asked}>
+      <QueryResult query={query}>
         {({ lobbies }) =>
           lobbies.length === 0 ? (
             <Empty icon="people">Nobody is waiting. Bots are always ready.</Empty>
@@ -174,14 +174,14 @@ function Lobbies() {
             </div>
           )
         }
-      </Awaited>
+      </QueryResult>
     </section>
   );
 }
 
 function Leaders() {
   const [mode, setMode] = useState(modes.value[0]?.mode ?? "");
-  const asked = useAsked(
+  const query = useQuery(
     (client) => client.request({ type: "leaderboard", mode, limit: 5 }),
     [mode],
     SELDOM_MS,
@@ -192,7 +192,7 @@ function Leaders() {
         <h2>Leaderboard</h2> <a href={links.leaderboard(mode)}>All ranks</a>
       </header>
       <ModeTabs mode={mode} onPick={(picked) => setMode(picked ?? mode)} />
-      <Awaited asked={asked}>{({ rows }) => <Standings rows={rows} />}</Awaited>
+      <QueryResult query={query}>{({ rows }) => <Standings rows={rows} />}</QueryResult>
     </section>
   );
 }

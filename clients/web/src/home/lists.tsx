@@ -4,7 +4,7 @@ import { links } from "../app/route.ts";
 import { modes, titleOf } from "../app/viewer.ts";
 import { Icon } from "../art/icon.tsx";
 import type { FightEnded } from "../fight/scene.ts";
-import { fateOf, Outcome } from "../fight/verdict.tsx";
+import { Outcome, resultLabel } from "../fight/verdict.tsx";
 import { drawingFor } from "../modes/index.ts";
 import { Name } from "../widgets/name.tsx";
 import { Empty } from "../widgets/states.tsx";
@@ -59,8 +59,8 @@ function FightRow({ row }: { row: wire.FightRow | wire.HistoryRow }) {
         <small>{facts.filter(Boolean).join(" · ")}</small>
       </span>
       {"side" in row && result ? (
-        <b class={classes("fate", row.winner === row.side && "won")}>
-          {fateOf(result, row.side)}{" "}
+        <b class={classes("result", row.winner === row.side && "won")}>
+          {resultLabel(result, row.side)}{" "}
           {row.rating_change !== null && <small>{signed(row.rating_change)}</small>}
         </b>
       ) : (

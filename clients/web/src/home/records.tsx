@@ -3,33 +3,33 @@
 import type { Client } from "@fracas/client";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { useAsked } from "../app/asked.ts";
+import { showError } from "../app/errors.ts";
 import { guest } from "../app/guest.ts";
 import { player, signIn } from "../app/player.ts";
+import { useQuery } from "../app/query.ts";
 import { links } from "../app/route.ts";
-import { complain } from "../app/trouble.ts";
 import { modes } from "../app/viewer.ts";
-import { Awaited, Empty } from "../widgets/states.tsx";
+import { Empty, QueryResult } from "../widgets/states.tsx";
 import { FightList, ModeTabs, Standings } from "./lists.tsx";
 
 interface PagesProps<Row> {
-  ask(client: Client, cursor?: string): Promise<{ rows: Row[]; next: string | null }>;
+  load(client: Client, cursor?: string): Promise<{ rows: Row[]; next: string | null }>;
   cursor?: string;
   children(rows: Row[]): ComponentChildren;
 }
 
 /** One page and, on request, all that follows it. */
-function Pages<Row>({ ask, cursor, children }: PagesProps<Row>) {
-  const asked = useAsked((client) => ask(client, cursor), [cursor]);
+function Pages<Row>({ load, cursor, children }: PagesProps<Row>) {
+  const query = useQuery((client) => load(client, cursor), [cursor]);
   const [more, setMore] = useState(false);
   return (
-    <Awaited asked={asked}>
+    <QueryResult query={query}>
       {({ rows, next }) => (
         <>
           {children(rows)}
           {next &&
             (more ? (
-              <Pages ask={ask} cursor={next}>
+              <Pages load={load} cursor={next}>
                 {children}
               </Pages>
             ) : (
@@ -39,7 +39,7 @@ function Pages<Row>({ ask, cursor, children }: PagesProps<Row>) {
             ))}
         </>
       )}
-    </Awaited>
+    </QueryResult>
   );
 }
 
@@ -59,7 +59,7 @@ export function ReplaysScreen() {
       <ModeTabs all mode={mode} onPick={setMode} />
       <Pages
         key={mode ?? ""}
-        ask={(client, cursor) => client.request({ type: "fights", finished: true, mode, cursor })}
+        load={(client, cursor) => client.request({ type: "fights", finished: true, mode, cursor })}
       >
         {(rows) => <FightList rows={rows} empty="No fight has ended yet." />}
       </Pages>
@@ -71,7 +71,7 @@ export function LeaderboardScreen({ mode = modes.value[0]?.mode ?? "" }: { mode?
   return (
     <Record title="Leaderboard">
       <ModeTabs mode={mode} onPick={(picked) => location.replace(links.leaderboard(picked))} />
-      <Pages ask={(client, cursor) => client.request({ type: "leaderboard", mode, cursor })}>
+      <Pages load={(client, cursor) => client.request({ type: "leaderboard", mode, cursor })}>
         {(rows) => <Standings rows={rows} />}
       </Pages>
     </Record>
@@ -86,7 +86,7 @@ export function HistoryScreen({ of = guest.value?.player }: { of?: string }) {
       {of ? (
         <Pages
           key={String(Boolean(signedIn))}
-          ask={(client, cursor) =>
+          load={(client, cursor) =>
             (signedIn ?? client).request({ type: "history", player: of, cursor })
           }
         >
@@ -98,7 +98,7 @@ export function HistoryScreen({ of = guest.value?.player }: { of?: string }) {
         </Empty>
       )}
       {of && own && !signedIn && (
-        <button type="button" class="button" onClick={() => signIn().catch(complain)}>
+        <button type="button" class="button" onClick={() => signIn().catch(showError)}>
           Sign in here to see private fights too
         </button>
       )}

@@ -70,7 +70,7 @@ export interface Series<M extends Shapes> {
 export interface Drawing<M extends Shapes> {
   /** The same fold as the mode's `apply` in Python. */
   apply(view: M["view"], event: M["event"] | CommonEvent): M["view"];
-  /** For how many milliseconds an event holds the stage. Only those above 0 become cues. */
+  /** For how many milliseconds an event is shown. Only those above 0 become cues. */
   dwell(event: M["event"] | CommonEvent): number;
   /** The log's line for an event, if it has one. The common events have theirs already. */
   tell(cue: Cue<M>, catalog: M["catalog"]): Line | undefined;

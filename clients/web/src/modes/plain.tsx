@@ -158,7 +158,7 @@ function Picker({ onChange }: PickerProps<Plain>) {
 
 function Poster() {
   return (
-    <div class="cast facing">
+    <div class="figures facing">
       <Figure look={lookOf(0)} />
       <Figure look={lookOf(1)} />
     </div>

@@ -5,12 +5,12 @@ import { useNow } from "./clock.ts";
 
 /** When a lobby's fight starts, or how many players it lacks. */
 export function Countdown({ lobby }: { lobby: wire.Lobby }) {
-  const heardMs = useMemo(Date.now, [lobby]);
+  const receivedMs = useMemo(Date.now, [lobby]);
   const now = useNow();
   if (lobby.starts_in_ms !== null) {
     return (
       <b role="timer">
-        Starts in {Math.max(0, Math.ceil((heardMs + lobby.starts_in_ms - now) / 1000))} s
+        Starts in {Math.max(0, Math.ceil((receivedMs + lobby.starts_in_ms - now) / 1000))} s
       </b>
     );
   }

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { absolute } from "../app/route.ts";
 import { Icon } from "../art/icon.tsx";
 
-const THANKS_MS = 2000;
+const COPIED_MS = 2000;
 
 /** Copies a link or, where the browser gives no clipboard (as over plain HTTP), shows it. */
 export function Share({ link }: { link: string }) {
@@ -11,7 +11,7 @@ export function Share({ link }: { link: string }) {
     try {
       await navigator.clipboard.writeText(absolute(link));
       setCopied(true);
-      setTimeout(() => setCopied(false), THANKS_MS);
+      setTimeout(() => setCopied(false), COPIED_MS);
     } catch {
       prompt("Copy this link", absolute(link));
     }

@@ -1,9 +1,9 @@
-/** What stands in for content that is late, absent or refused. */
+/** Placeholders for content that is loading, empty or failed. */
 
 import type { ComponentChildren } from "preact";
-import type { Asked } from "../app/asked.ts";
+import { sentenceOf } from "../app/errors.ts";
+import type { Query } from "../app/query.ts";
 import { links } from "../app/route.ts";
-import { sentenceOf } from "../app/trouble.ts";
 import { Beast } from "../art/beast.tsx";
 import { Icon, type IconName } from "../art/icon.tsx";
 import { PALETTES } from "../art/parts.tsx";
@@ -37,13 +37,13 @@ export function Failed({ title, error }: { title: string; error: unknown }) {
   );
 }
 
-export function Awaited<T>({
-  asked,
+export function QueryResult<T>({
+  query,
   children,
 }: {
-  asked: Asked<T>;
-  children(answer: T): ComponentChildren;
+  query: Query<T>;
+  children(data: T): ComponentChildren;
 }) {
-  if (asked.error) return <Empty icon="warning">{sentenceOf(asked.error)}</Empty>;
-  return asked.answer === undefined ? <Loading /> : children(asked.answer);
+  if (query.error) return <Empty icon="warning">{sentenceOf(query.error)}</Empty>;
+  return query.data === undefined ? <Loading /> : children(query.data);
 }

@@ -1,6 +1,7 @@
 import { byName, Figure, type Look } from "../../art/figure.tsx";
 import { Icon, type IconName } from "../../art/icon.tsx";
 import { PALETTES, SKINS } from "../../art/parts.tsx";
+import { Scenery } from "../../art/scenery.tsx";
 import { titled } from "../../widgets/words.ts";
 import type { Buff, CatalogHero, Element } from "./apply.ts";
 
@@ -58,12 +59,7 @@ const CROWD = ["#ffb238", "#f0563a", "#9df0ff", "#f2a6ff", "#fff3d6"];
 /** The colosseum at dusk. */
 export function Backdrop() {
   return (
-    <svg
-      class="backdrop"
-      viewBox="0 0 1000 620"
-      preserveAspectRatio="xMidYMid slice"
-      aria-hidden="true"
-    >
+    <Scenery>
       <linearGradient id="arena-sky" x2="0" y2="1">
         <stop stop-color="#3a2478" />
         <stop offset=".6" stop-color="#d4587a" />
@@ -110,7 +106,7 @@ export function Backdrop() {
         <ellipse cx="500" cy="430" rx="120" ry="48" stroke-width="4" />
         <path d="m500 382 104 72H396z" stroke-width="4" />
       </g>
-    </svg>
+    </Scenery>
   );
 }
 
@@ -118,7 +114,7 @@ export function Poster() {
   return (
     <>
       <Backdrop />
-      <div class="cast">
+      <div class="figures">
         <HeroFigure hero={{ name: "Nerith", element: "water", defense: 1500, skill: "defense" }} />
         <HeroFigure hero={{ name: "Cindrel", element: "fire", defense: 900, skill: "attack" }} />
         <HeroFigure hero={{ name: "Orrock", element: "earth", defense: 2400, skill: "attack" }} />

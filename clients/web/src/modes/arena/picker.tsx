@@ -22,7 +22,7 @@ export function Picker({ catalog, entry, onChange }: PickerProps<Arena>) {
         <button
           key={hero.name}
           type="button"
-          class={`recruit ${hero.element}`}
+          class={`option-card ${hero.element}`}
           aria-pressed={team.includes(hero.name)}
           onClick={() => toggle(hero.name)}
         >

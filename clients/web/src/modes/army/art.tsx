@@ -2,6 +2,7 @@ import { Beast, type BeastKind } from "../../art/beast.tsx";
 import { byName, Figure, type Look } from "../../art/figure.tsx";
 import { Icon } from "../../art/icon.tsx";
 import { IRON, PALETTES, type Palette, STEEL } from "../../art/parts.tsx";
+import { Scenery } from "../../art/scenery.tsx";
 import { titled } from "../../widgets/words.ts";
 import type { Spell } from "./apply.ts";
 import { SPELLS } from "./spells.ts";
@@ -142,12 +143,7 @@ const TUFTS = Array.from(
 /** A plain between two castles, with a trodden road down its middle. */
 export function Backdrop() {
   return (
-    <svg
-      class="backdrop"
-      viewBox="0 0 1000 620"
-      preserveAspectRatio="xMidYMin slice"
-      aria-hidden="true"
-    >
+    <Scenery align="xMidYMin">
       <linearGradient id="army-sky" x2="0" y2="1">
         <stop stop-color="#57357f" />
         <stop offset="1" stop-color="#ffb46b" />
@@ -184,7 +180,7 @@ export function Backdrop() {
         opacity=".45"
       />
       <path d={TUFTS} stroke="#2f5a3c" stroke-width="2" stroke-linecap="round" opacity=".35" />
-    </svg>
+    </Scenery>
   );
 }
 
@@ -192,7 +188,7 @@ export function Poster() {
   return (
     <>
       <Backdrop />
-      <div class="cast">
+      <div class="figures">
         <UnitFigure name="Archmage" />
         <UnitFigure name="Knight" />
         <UnitFigure name="Lich" />

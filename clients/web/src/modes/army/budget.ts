@@ -23,18 +23,18 @@ export const wholeCount = (count: number) => Math.max(1, Math.min(MAX_COUNT, Mat
 
 /** The platoons, all grown or shrunk alike to what the budget allows. */
 export function fitted(catalog: Catalog, loadout: Loadout): Loadout["platoons"] {
-  let purse = unspent(catalog, { ...loadout, platoons: [] });
-  let asked = troopsCost(catalog, loadout);
+  let funds = unspent(catalog, { ...loadout, platoons: [] });
+  let fullCost = troopsCost(catalog, loadout);
   const counts = new Map<string, number>();
   // The dearest go first, so that the cheap ones make up for their rounding.
   for (const { unit, count } of loadout.platoons.toSorted(
     (one, other) => unitIn(catalog, other.unit).price - unitIn(catalog, one.unit).price,
   )) {
     const { price } = unitIn(catalog, unit);
-    const bought = wholeCount((count * purse) / asked);
+    const bought = wholeCount((count * funds) / fullCost);
     counts.set(unit, bought);
-    purse -= bought * price;
-    asked -= count * price;
+    funds -= bought * price;
+    fullCost -= count * price;
   }
   return loadout.platoons.map((levy) => ({ ...levy, count: counts.get(levy.unit) ?? levy.count }));
 }

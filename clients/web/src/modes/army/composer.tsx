@@ -20,7 +20,7 @@ export function Composer(props: Props) {
   return (
     <section class="panel composer" aria-labelledby="composer-title">
       <h2 id="composer-title">Or make it your own</h2>
-      <div class="purse">
+      <div class="budget">
         <span>
           <b>{figure(Math.abs(left))}</b> {left < 0 ? <em>over</em> : "left of"}{" "}
           {figure(catalog.budget)}
@@ -54,14 +54,14 @@ export function Composer(props: Props) {
         />
       </div>
       {loadout.platoons.map((levy, place) => (
-        <Enlisted key={levy.unit} levy={levy} place={place} {...props} />
+        <PlatoonRow key={levy.unit} levy={levy} place={place} {...props} />
       ))}
-      <Barracks {...props} />
+      <UnitList {...props} />
     </section>
   );
 }
 
-function Enlisted({
+function PlatoonRow({
   levy,
   place,
   catalog,
@@ -132,20 +132,20 @@ function Enlisted({
   );
 }
 
-function Barracks({ catalog, loadout, onChange }: Props) {
+function UnitList({ catalog, loadout, onChange }: Props) {
   const { platoons } = loadout;
   const full = platoons.length >= catalog.max_platoons;
   // A new platoon gets what is left, and at least an even share, for the player to find room for.
-  const purse = Math.max(unspent(catalog, loadout), catalog.budget / catalog.max_platoons);
+  const funds = Math.max(unspent(catalog, loadout), catalog.budget / catalog.max_platoons);
   const recruit = ({ name, price, spells }: Unit) =>
     onChange({
       platoons: [
         ...platoons,
-        { unit: name, count: wholeCount(purse / price), spell: spells[0] ?? null },
+        { unit: name, count: wholeCount(funds / price), spell: spells[0] ?? null },
       ],
     });
   return (
-    <details class="barracks">
+    <details class="unit-list">
       <summary class="button">
         <Icon name="plus" /> Recruit ({platoons.length} of {catalog.max_platoons})
       </summary>
@@ -156,7 +156,7 @@ function Barracks({ catalog, loadout, onChange }: Props) {
             <button
               key={unit.name}
               type="button"
-              class="recruit"
+              class="option-card"
               aria-label={`Recruit ${unit.name}`}
               disabled={full}
               onClick={() => recruit(unit)}

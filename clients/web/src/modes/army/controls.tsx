@@ -11,7 +11,7 @@ export function Controls({ scene, turn }: ControlsProps<Army>) {
   const { spell, silenced, category } = fighterIn(scene.state, turn.fighter);
   const casting = spell !== null && !silenced;
   return (
-    <fieldset class="choices quarries">
+    <fieldset class="choices targets">
       <legend>
         {casting ? (
           <>

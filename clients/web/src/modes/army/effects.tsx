@@ -12,15 +12,15 @@ const MOTES = [0, 1, 2, 3, 4, 5];
 export function Effects({ id, cues }: { id: string; cues: Cue<Army>[] }) {
   return cues.map(({ event, after }) => {
     if (event.type !== "attacked" && event.type !== "spell_cast") return null;
-    const lore = event.type === "spell_cast" ? SPELLS[event.spell] : undefined;
+    const look = event.type === "spell_cast" ? SPELLS[event.spell] : undefined;
     return (
       reached(event).includes(id) && (
-        <div key={after.seq} class="effects" style={{ "--spark": lore?.colour }}>
-          {"hits" in event && <Impact colour={lore?.colour} />}
-          {lore &&
+        <div key={after.seq} class="effects" style={{ "--spark": look?.colour }}>
+          {"hits" in event && <Impact colour={look?.colour} />}
+          {look &&
             MOTES.map((mote) => (
-              <span key={mote} class={`mote flash ${lore.motion}`} style={{ "--mote": mote }}>
-                <Icon name={lore.icon} />
+              <span key={mote} class={`mote flash ${look.motion}`} style={{ "--mote": mote }}>
+                <Icon name={look.icon} />
               </span>
             ))}
           <Outcome id={id} event={event} />
@@ -61,13 +61,13 @@ function Outcome({ id, event }: { id: string; event: Attacked | SpellCast }) {
 }
 
 /** The name of the latest spell, over the field. */
-export function Shout({ cues }: { cues: Cue<Army>[] }) {
+export function SpellName({ cues }: { cues: Cue<Army>[] }) {
   const cast = cuesOf(cues, "spell_cast").findLast(({ event }) => reached(event).length > 0);
   if (!cast) return null;
   const { event, after } = cast;
   const { icon, colour } = SPELLS[event.spell];
   return (
-    <p key={after.seq} class="incantation" style={{ color: colour }} aria-hidden="true">
+    <p key={after.seq} class="spell-name" style={{ color: colour }} aria-hidden="true">
       <Icon name={icon} /> {titled(event.spell)}
     </p>
   );

@@ -17,7 +17,7 @@ export function Picker({ catalog, entry: { loadout }, onChange }: PickerProps<Ar
           <button
             key={ready.army}
             type="button"
-            class="recruit"
+            class="option-card"
             aria-pressed={ready.army === loadout.army}
             onClick={() => onChange({ loadout: ready })}
           >
@@ -26,7 +26,7 @@ export function Picker({ catalog, entry: { loadout }, onChange }: PickerProps<Ar
                 <Icon name="check" />
               </span>
             )}
-            <span class="parade">
+            <span class="unit-preview">
               {ready.platoons.slice(-3).map(({ unit }) => (
                 <UnitFigure key={unit} name={unit} />
               ))}

@@ -1,7 +1,7 @@
 import type { IconName } from "../../art/icon.tsx";
 import type { Blast, Spell } from "./apply.ts";
 
-interface Lore {
+interface SpellStyle {
   icon: IconName;
   colour: string;
   /** How its signs move over a target. */
@@ -9,7 +9,7 @@ interface Lore {
   does: string;
 }
 
-export const SPELLS: Record<Spell, Lore> = {
+export const SPELLS: Record<Spell, SpellStyle> = {
   smite: {
     icon: "sun",
     colour: "#ffe27a",

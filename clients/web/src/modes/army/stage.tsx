@@ -6,12 +6,12 @@ import { classes, figure, titled } from "../../widgets/words.ts";
 import type { StageProps } from "../drawing.ts";
 import { type Army, decimal, type Platoon } from "./apply.ts";
 import { Backdrop, UnitFigure } from "./art.tsx";
-import { Effects, Shout } from "./effects.tsx";
+import { Effects, SpellName } from "./effects.tsx";
 import { SPELLS } from "./spells.ts";
 
 export function Stage(props: StageProps<Army>) {
   const { scene, cues, mine } = props;
-  const hosts = scene.sides.map(({ side }) =>
+  const armies = scene.sides.map(({ side }) =>
     scene.state.fighters.filter((platoon) => platoon.side === side),
   );
   return (
@@ -20,20 +20,20 @@ export function Stage(props: StageProps<Army>) {
       <Versus scene={scene} mine={mine}>
         Round {scene.state.round}
       </Versus>
-      <div class="hosts">
-        {hosts.map((host, side) => (
+      <div class="armies">
+        {armies.map((platoons, side) => (
           <div
             key={side}
-            class={`host side-${side}`}
-            style={{ "--rows": Math.max(4, host.length) }}
+            class={`army-side side-${side}`}
+            style={{ "--rows": Math.max(4, platoons.length) }}
           >
-            {host.map((platoon, row) => (
+            {platoons.map((platoon, row) => (
               <Standing key={platoon.id} platoon={platoon} row={row} {...props} />
             ))}
           </div>
         ))}
       </div>
-      <Shout cues={cues} />
+      <SpellName cues={cues} />
     </>
   );
 }
@@ -66,7 +66,7 @@ function Standing({
   const attack = turn?.legal.find(({ target }) => target === id);
   return (
     <div
-      class={classes("platoon", count === 0 && "routed", scene.state.next === id && "next")}
+      class={classes("platoon", count === 0 && "defeated", scene.state.next === id && "next")}
       style={{ "--row": row, "--figures": figures, "--level": level }}
     >
       <Plate platoon={platoon} />
@@ -108,7 +108,7 @@ function Plate({
       <div class="title">
         <Name>{name}</Name>
       </div>
-      <div class="muster-roll">
+      <div class="platoon-counts">
         {count > 0 ? <b>{figure(count)}</b> : <Icon name="skull" label="Defeated" />}
         {count > 0 && (
           <>

@@ -12,8 +12,8 @@ type Naming = (id: string) => ComponentChildren;
 /** A unit that both armies field goes by its owner's name too. */
 export function nameOf({ state, sides }: Scene<Army["view"]>, id: string): string {
   const { name, side } = fighterIn(state, id);
-  const twinned = state.fighters.some((other) => other.name === name && other.side !== side);
-  return twinned ? `${sides[side]?.name}'s ${name}` : name;
+  const ambiguous = state.fighters.some((other) => other.name === name && other.side !== side);
+  return ambiguous ? `${sides[side]?.name}'s ${name}` : name;
 }
 
 export function tell({ event, before }: Cue<Army>): Line | undefined {

@@ -2,6 +2,7 @@ import { BEAST_KINDS, Beast, type BeastKind } from "../../art/beast.tsx";
 import { byName, Figure, type Look } from "../../art/figure.tsx";
 import type { IconName } from "../../art/icon.tsx";
 import { GOLD, IRON, PALETTES, type Palette } from "../../art/parts.tsx";
+import { Scenery } from "../../art/scenery.tsx";
 import type { Move } from "./apply.ts";
 
 export const MOVE_ICONS: Record<Move["type"], IconName> = {
@@ -67,12 +68,7 @@ const STARS = Array.from(
 /** A stone bridge under the moon. */
 export function Backdrop() {
   return (
-    <svg
-      class="backdrop"
-      viewBox="0 0 1000 620"
-      preserveAspectRatio="xMidYMid slice"
-      aria-hidden="true"
-    >
+    <Scenery>
       <linearGradient id="duel-sky" x2="0" y2="1">
         <stop stop-color="#141a4a" />
         <stop offset=".65" stop-color="#4460b0" />
@@ -114,7 +110,7 @@ export function Backdrop() {
         stroke-dasharray="110 14"
         opacity=".3"
       />
-    </svg>
+    </Scenery>
   );
 }
 
@@ -122,7 +118,7 @@ export function Poster() {
   return (
     <>
       <Backdrop />
-      <div class="cast facing">
+      <div class="figures facing">
         <DuelistFigure name="Fencer" />
         <DuelistFigure name="Ember Drake" monster />
       </div>

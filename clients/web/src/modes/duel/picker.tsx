@@ -31,7 +31,7 @@ export function Picker({ catalog, entry: { loadout }, onChange }: PickerProps<Du
       <fieldset class="roster">
         <legend>Pick a class</legend>
         {catalog.classes.map((profile) => (
-          <Recruit
+          <OptionCard
             key={profile.name}
             profile={profile}
             level={level}
@@ -45,7 +45,7 @@ export function Picker({ catalog, entry: { loadout }, onChange }: PickerProps<Du
         {catalog.monsters.map((profile) => {
           const picked = profile.name === loadout.monster;
           return (
-            <Recruit
+            <OptionCard
               key={profile.name}
               monster
               profile={profile}
@@ -60,7 +60,7 @@ export function Picker({ catalog, entry: { loadout }, onChange }: PickerProps<Du
   );
 }
 
-interface RecruitProps {
+interface OptionCardProps {
   profile: Profile;
   level: number;
   monster?: boolean;
@@ -68,12 +68,12 @@ interface RecruitProps {
   onPick(): void;
 }
 
-function Recruit({ profile, level, monster, picked, onPick }: RecruitProps) {
+function OptionCard({ profile, level, monster, picked, onPick }: OptionCardProps) {
   // The nudge keeps a product such as 0.29 × 100 from falling just under its whole number.
   const at = ({ base, growth }: Profile["power"]) =>
     Math.max(1, Math.floor(base + growth * level + 1e-9));
   return (
-    <button type="button" class="recruit" aria-pressed={picked} onClick={onPick}>
+    <button type="button" class="option-card" aria-pressed={picked} onClick={onPick}>
       {picked && (
         <span class="picked">
           <Icon name="check" />

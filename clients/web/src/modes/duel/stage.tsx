@@ -44,7 +44,7 @@ function Standing({ sheet, cues }: StageProps<Duel> & { sheet: Duelist }) {
         <DuelistFigure name={sheet.name} monster={sheet.kind === "monster"} />
       </div>
       {reveal && (
-        <span key={reveal.after.seq} class="shout">
+        <span key={reveal.after.seq} class="move-name">
           {reveal.event.moves[sheet.id]}
         </span>
       )}

@@ -63,7 +63,7 @@ export function Aiming({ board, turn, options, pointed, onPoint }: Props) {
           <button
             key={String(option.cell)}
             type="button"
-            class={classes("spot cell", !option.area && occupant(board, option.cell) && "quarry")}
+            class={classes("spot cell", !option.area && occupant(board, option.cell) && "occupied")}
             style={on(option.cell)}
             aria-label={option.label}
             tabIndex={option === tabStop ? 0 : -1}

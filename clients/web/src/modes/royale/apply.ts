@@ -82,13 +82,13 @@ export interface Build {
 }
 
 /** How an amount came straight from an item. The factors are percentages. */
-export interface Working {
+export interface Breakdown {
   value?: number;
   factors?: Record<string, number>;
   blocked?: number;
 }
 
-interface LifeChange extends Working {
+interface LifeChange extends Breakdown {
   by: string;
   amount: number;
   life: number;
@@ -96,7 +96,7 @@ interface LifeChange extends Working {
 }
 
 type EffectEvent =
-  | ({ type: "effect_gained"; effect: Effect } & Working)
+  | ({ type: "effect_gained"; effect: Effect } & Breakdown)
   | { type: "effect_cut"; effect_id: number; value: number }
   | { type: "effect_ended"; effect_id: number }
   | { type: "power_gained"; amount: number; power: number; reason: "round" | "kill" };

@@ -7,7 +7,7 @@ import { across, down } from "./projection.ts";
 /** Half the width of the closest shot, which makes a cell wide enough for a finger. */
 const CLOSEST = 7.5;
 const MARGIN = 1.5;
-/** A wide shot changes by whole steps, so that it stays still while leeks mill about. */
+/** A wide shot changes by whole steps, so that small moves do not shift it. */
 const STEP = 3;
 
 function shot({ radius }: Board, x: number, y: number, half: number) {
@@ -28,7 +28,7 @@ export function closeUp(board: Board, actor: Entity, item?: Item) {
   );
 }
 
-/** All who still fight, so the picture closes in as they do. */
+/** Frames all who still fight, so the view zooms in as they come together. */
 export function wideShot(board: Board) {
   const cells = living(board).flatMap(({ cell, side }) => (side === null ? [] : [cell]));
   if (cells.length === 0) return shot(board, 0, 0, Infinity);

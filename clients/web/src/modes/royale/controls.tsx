@@ -5,7 +5,7 @@ import { counted, figure, titled } from "../../widgets/words.ts";
 import type { ControlsProps } from "../drawing.ts";
 import { type Board, type Entity, itemIn, mpLeft, type Royale, tpLeft } from "./apply.ts";
 import { distance } from "./field.ts";
-import { Bib } from "./token.tsx";
+import { SideBadge } from "./token.tsx";
 import { itemInWords, nameOf, signOf } from "./words.ts";
 
 const USES_A_TURN = 4;
@@ -30,7 +30,7 @@ export function Controls(props: ControlsProps<Royale>) {
           End turn
         </button>
       </div>
-      <fieldset class="belt" aria-label="Items">
+      <fieldset class="item-bar" aria-label="Items">
         {[...actor.weapons, ...actor.chips].map((name) => (
           <Slot key={name} name={name} actor={actor} {...props} />
         ))}
@@ -51,7 +51,7 @@ export function Controls(props: ControlsProps<Royale>) {
 type ItemProps = ControlsProps<Royale> & { name: string; actor: Entity };
 
 /** What keeps an item from being used now, wherever it is aimed. */
-function hindrance(board: Board, actor: Entity, name: string): string | undefined {
+function whyUnusable(board: Board, actor: Entity, name: string): string | undefined {
   const { cost, uses = USES_A_TURN, effects } = itemIn(board, name);
   const wait = (actor.ready[name] ?? 0) - board.round;
   if (wait > 0) return `Wait ${wait}`;
@@ -64,12 +64,12 @@ function hindrance(board: Board, actor: Entity, name: string): string | undefine
 function Slot({ scene, turn, name, actor }: ItemProps) {
   const item = itemIn(scene.state, name);
   const { icon, colour } = signOf(item);
-  const stowed = item.kind === "weapon" && name !== actor.weapon;
-  const why = stowed
+  const unequipped = item.kind === "weapon" && name !== actor.weapon;
+  const why = unequipped
     ? tpLeft(actor) > 0
       ? undefined
       : "Needs 1 TP"
-    : hindrance(scene.state, actor, name);
+    : whyUnusable(scene.state, actor, name);
   const held = turn.held === name;
   return (
     <button
@@ -78,14 +78,15 @@ function Slot({ scene, turn, name, actor }: ItemProps) {
       style={{ "--stat": colour }}
       title={itemInWords(item)}
       disabled={why !== undefined}
-      aria-pressed={stowed ? undefined : held}
+      aria-pressed={unequipped ? undefined : held}
       onClick={() =>
-        stowed ? turn.act({ type: "equip", weapon: name }) : turn.hold(held ? null : name)
+        unequipped ? turn.act({ type: "equip", weapon: name }) : turn.hold(held ? null : name)
       }
     >
       <b>{titled(name)}</b>
       <small>
-        <Icon name={stowed ? "swap" : icon} /> {why ?? (stowed ? "Equip, 1 TP" : `${item.cost} TP`)}
+        <Icon name={unequipped ? "swap" : icon} />{" "}
+        {why ?? (unequipped ? "Equip, 1 TP" : `${item.cost} TP`)}
       </small>
     </button>
   );
@@ -112,7 +113,7 @@ function Targets({ scene, turn, name, actor }: ItemProps) {
       {aims.map(({ action, target }) => (
         <button key={target.id} type="button" class="choice" onClick={() => turn.act(action)}>
           <b>
-            <Bib side={target.side} />{" "}
+            <SideBadge side={target.side} />{" "}
             <Name>{target === actor ? "Yourself" : nameOf(scene, target.id)}</Name>
           </b>
           <small>

@@ -1,4 +1,5 @@
 import { useMemo } from "preact/hooks";
+import { Scenery } from "../../art/scenery.tsx";
 import type { Board } from "./apply.ts";
 import { disc } from "./field.ts";
 import { across, down, on, tiles, viewBox } from "./projection.ts";
@@ -43,12 +44,7 @@ const FURROWS = Array.from(
 export function Poster() {
   return (
     <>
-      <svg
-        class="backdrop"
-        viewBox="0 0 1000 620"
-        preserveAspectRatio="xMidYMid slice"
-        aria-hidden="true"
-      >
+      <Scenery>
         <linearGradient id="royale-sky" x2="0" y2="1">
           <stop stop-color="#2a7fc0" />
           <stop offset=".55" stop-color="#c6f2dc" />
@@ -64,8 +60,8 @@ export function Poster() {
         <path d="M0 290q160-110 340-10 150-60 300-5 200-120 360-10v200H0z" fill="#3d9460" />
         <path d="M0 330h1000v290H0z" fill="#63ad55" />
         <path d={FURROWS} stroke="#78c462" stroke-width="26" />
-      </svg>
-      <div class="cast leeks">
+      </Scenery>
+      <div class="figures leeks">
         {["gardener", "brawler", "sniper"].map((build, place) => (
           <Leek
             key={build}

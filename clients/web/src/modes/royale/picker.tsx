@@ -49,7 +49,7 @@ export function Picker({ catalog, entry: { loadout }, onChange }: PickerProps<Ro
       <fieldset class="roster builds">
         <legend>Pick a build</legend>
         {Object.entries(catalog.builds).map(([name, build], place) => (
-          <Recruit
+          <OptionCard
             key={name}
             name={name}
             build={build}
@@ -64,14 +64,14 @@ export function Picker({ catalog, entry: { loadout }, onChange }: PickerProps<Ro
   );
 }
 
-interface RecruitProps extends Pick<Royale, "catalog" | "loadout"> {
+interface OptionCardProps extends Pick<Royale, "catalog" | "loadout"> {
   name: string;
   build: Build;
   colour: string;
   onPick(): void;
 }
 
-function Recruit({ name, build, colour, catalog, loadout, onPick }: RecruitProps) {
+function OptionCard({ name, build, colour, catalog, loadout, onPick }: OptionCardProps) {
   const levelOf = (item: string) => itemIn(catalog, item).level;
   const best = (items: string[], slots: number) =>
     items
@@ -84,7 +84,7 @@ function Recruit({ name, build, colour, catalog, loadout, onPick }: RecruitProps
   return (
     <button
       type="button"
-      class="recruit"
+      class="option-card"
       style={{ "--halo": colour }}
       aria-pressed={picked}
       onClick={onPick}

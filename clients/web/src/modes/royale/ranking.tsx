@@ -4,7 +4,7 @@ import { Name } from "../../widgets/name.tsx";
 import { classes, figure } from "../../widgets/words.ts";
 import type { StageProps } from "../drawing.ts";
 import type { Board, Effect, Royale } from "./apply.ts";
-import { Bib } from "./token.tsx";
+import { SideBadge } from "./token.tsx";
 import { EFFECTS, effectInWords, nameOf } from "./words.ts";
 
 /** The leeks, strongest first, with the dead at the end. */
@@ -24,11 +24,11 @@ export function Ranking({ scene, mine }: StageProps<Royale>) {
       <ol tabIndex={0} aria-labelledby="ranking-title">
         {byPower(scene.state).map(({ id, side, life, max_life, power, effects }) => (
           <li key={id} class={classes(life === 0 && "out", scene.state.next === id && "acting")}>
-            <Bib side={side} />
+            <SideBadge side={side} />
             <span class="who">
               <Name>{nameOf(scene, id)}</Name>
               {side === mine && <span class="tag">You</span>}
-              {life > 0 && <Borne effects={effects.slice(1)} />}
+              {life > 0 && <EffectIcons effects={effects.slice(1)} />}
             </span>
             {life > 0 ? (
               <Meter label="Life" value={life} max={max_life} />
@@ -46,7 +46,7 @@ export function Ranking({ scene, mine }: StageProps<Royale>) {
 }
 
 /** One sign for each type of effect, however many of it there are. */
-function Borne({ effects }: { effects: Effect[] }) {
+function EffectIcons({ effects }: { effects: Effect[] }) {
   return [...new Set(effects.map(({ type }) => type))].map((type) => {
     const words = effects
       .filter((effect) => effect.type === type)

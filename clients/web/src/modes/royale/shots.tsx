@@ -1,4 +1,4 @@
-/** What flies, flashes and rises over the board. */
+/** Projectiles, flashes and popups over the board. */
 
 import { Icon } from "../../art/icon.tsx";
 import { fighterIn } from "../../fight/scene.ts";

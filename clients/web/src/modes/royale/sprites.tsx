@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { byName } from "../../art/figure.tsx";
-import { BONE, GOLD, INK, IRON, STEEL, WOOD } from "../../art/parts.tsx";
+import { BONE, GOLD, IRON, OUTLINE, STEEL, WOOD } from "../../art/parts.tsx";
 import type { ChestKind, Item } from "./apply.ts";
 import { signOf } from "./words.ts";
 
@@ -11,7 +11,7 @@ export const colourOf = (side: number) => `hsl(${(side * 137.5 + 8) % 360} 90% 7
 
 function Sprite({ shadow, children }: { shadow: number; children: ComponentChildren }) {
   return (
-    <svg class="sprite inked" viewBox="0 0 60 90" aria-hidden="true">
+    <svg class="sprite outlined" viewBox="0 0 60 90" aria-hidden="true">
       <ellipse class="shadow" cx="30" cy="80" rx={shadow} ry={shadow * 0.4} />
       {children}
     </svg>
@@ -128,7 +128,7 @@ export function Grave() {
   return (
     <Sprite shadow={17}>
       <path d="M18 80V64q0-11 12-11t12 11v16z" fill={BONE} />
-      <path d="M30 61v12M25 65h10" stroke={INK} stroke-width="2.5" />
+      <path d="M30 61v12M25 65h10" stroke={OUTLINE} stroke-width="2.5" />
     </Sprite>
   );
 }

@@ -13,7 +13,7 @@ import { Ground } from "./ground.tsx";
 import { type Option, optionsOf } from "./options.ts";
 import { byPower } from "./ranking.tsx";
 import { Mark, Shot } from "./shots.tsx";
-import { Bib, Token } from "./token.tsx";
+import { SideBadge, Token } from "./token.tsx";
 import { nameOf } from "./words.ts";
 
 export function Stage(props: StageProps<Royale>) {
@@ -35,7 +35,7 @@ export function Stage(props: StageProps<Royale>) {
   const zooming = close ? "Zoom out" : "Zoom in";
   const [first, second] = byPower(board);
   return (
-    <div class="garden" style={{ ...shot, "--cells": board.radius + 1 }}>
+    <div class="royale-stage" style={{ ...shot, "--cells": board.radius + 1 }}>
       <div class="board">
         <Ground board={board} />
         {turn && (
@@ -59,7 +59,7 @@ export function Stage(props: StageProps<Royale>) {
         </div>
       </div>
       <Heading {...props} />
-      <div class="footing">
+      <div class="board-footer">
         {pointed?.area && (
           <span class="count hint">Hits {pointed.hits}. Tap the same cell to fire.</span>
         )}
@@ -88,7 +88,7 @@ function Heading({ scene }: StageProps<Royale>) {
         {actor && (
           <>
             <div class="title">
-              <Bib side={actor.side} /> <Name>{nameOf(scene, actor.id)}</Name>
+              <SideBadge side={actor.side} /> <Name>{nameOf(scene, actor.id)}</Name>
               <span class="chip">
                 <Icon name="bolt" label="Power" /> {figure(actor.power)}
               </span>

@@ -2,7 +2,7 @@ import { fighterIn } from "../../fight/scene.ts";
 import { Name } from "../../widgets/name.tsx";
 import { counted, figure, spaced, times, titled } from "../../widgets/words.ts";
 import type { Cue, Line } from "../drawing.ts";
-import { itemIn, type Royale, type Working } from "./apply.ts";
+import { type Breakdown, itemIn, type Royale } from "./apply.ts";
 import { occupant } from "./field.ts";
 import { EFFECTS, effectInWords, nameOf, signOf } from "./words.ts";
 
@@ -134,7 +134,7 @@ export function tell({ event, before, after }: Cue<Royale>): Line | undefined {
           };
     }
     case "power_gained":
-      // Everybody gains power at the end of a round, which would be twenty lines of no news.
+      // Everybody gains power at the end of a round, which would add twenty dull lines.
       return event.reason === "round"
         ? undefined
         : {
@@ -160,7 +160,7 @@ export function tell({ event, before, after }: Cue<Royale>): Line | undefined {
 }
 
 function factorsOf(
-  { value, factors, blocked }: Working,
+  { value, factors, blocked }: Breakdown,
   result: string,
   amount: number,
 ): Line["factors"] {

@@ -10,7 +10,7 @@ import { Bulb, Chest, colourOf, Grave, Leek } from "./sprites.tsx";
 
 export const STEP_MS = 90;
 
-export function Likeness({
+export function EntitySprite({
   board,
   entity: { kind, name, side, weapon },
 }: {
@@ -26,10 +26,10 @@ export function Likeness({
 }
 
 /** The number that a leek and its bulbs wear, on the board and in every list. */
-export function Bib({ side }: { side: number | null }) {
+export function SideBadge({ side }: { side: number | null }) {
   if (side === null) return null;
   return (
-    <span class="bib" style={{ background: colourOf(side) }}>
+    <span class="side-badge" style={{ background: colourOf(side) }}>
       {side + 1}
     </span>
   );
@@ -66,10 +66,10 @@ export function Token({
       style={{ ...on(cell), "--facing": facing }}
     >
       <div key={blow?.after.seq} class={classes("body", blow && "reeling")}>
-        <Likeness board={scene.state} entity={entity} />
+        <EntitySprite board={scene.state} entity={entity} />
       </div>
       <div class="vitals">
-        <Bib side={side} />
+        <SideBadge side={side} />
         <Meter bare label="Life" value={life} max={entity.max_life} />
       </div>
       <div class="overhead">

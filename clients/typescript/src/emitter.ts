@@ -1,39 +1,40 @@
 import { report } from "./platform.ts";
 
-/** How an object that the network updates tells its listeners, and whoever waits on it. */
-export class News<Topics> {
+/** An event emitter that also lets callers wait until a condition holds. */
+export class Emitter<Topics> {
   failure: Error | undefined;
-  private readonly listeners: { [Topic in keyof Topics]?: Set<(news: Topics[Topic]) => void> } = {};
+  private readonly listeners: { [Topic in keyof Topics]?: Set<(value: Topics[Topic]) => void> } =
+    {};
   private waiting: (() => void)[] = [];
 
-  on<Topic extends keyof Topics>(topic: Topic, listener: (news: Topics[Topic]) => void) {
+  on<Topic extends keyof Topics>(topic: Topic, listener: (value: Topics[Topic]) => void) {
     const listeners = this.listeners[topic] ?? new Set();
     this.listeners[topic] = listeners.add(listener);
     return () => void listeners.delete(listener);
   }
 
   /** A listener that throws is reported, and disturbs neither the others nor the stream. */
-  tell<Topic extends keyof Topics>(topic: Topic, news: Topics[Topic]): void {
+  emit<Topic extends keyof Topics>(topic: Topic, value: Topics[Topic]): void {
     const listeners = this.listeners[topic];
     for (const listener of [...(listeners ?? [])]) {
       try {
-        if (listeners?.has(listener)) listener(news);
+        if (listeners?.has(listener)) listener(value);
       } catch (error) {
         report(error);
       }
     }
-    this.stir();
+    this.notify();
   }
 
-  /** Have every `until` look again. */
-  stir(): void {
+  /** Make every `until` test its condition again. */
+  notify(): void {
     for (const resume of this.waiting.splice(0)) resume();
   }
 
-  /** Nothing will change any more: whoever waits gets the first such failure. */
+  /** Reject all who wait, now or later, with this error or an earlier one. */
   fail(failure: Error): void {
     this.failure ??= failure;
-    this.stir();
+    this.notify();
   }
 
   async until<Found>(find: () => Found | false | null | undefined): Promise<Found> {

@@ -2,16 +2,16 @@
 
 import { type Client, ServerError, type wire } from "@fracas/client";
 import { useState } from "preact/hooks";
-import { useAsked } from "../app/asked.ts";
+import { latestError, showError } from "../app/errors.ts";
 import { guest } from "../app/guest.ts";
 import { queue, room, signIn, ticket } from "../app/player.ts";
+import { useQuery } from "../app/query.ts";
 import { links } from "../app/route.ts";
-import { complain, trouble } from "../app/trouble.ts";
 import { modes } from "../app/viewer.ts";
 import { Icon } from "../art/icon.tsx";
 import type { Entry, Shapes } from "../modes/drawing.ts";
 import { drawingFor } from "../modes/index.ts";
-import { Awaited, Failed } from "../widgets/states.tsx";
+import { Failed, QueryResult } from "../widgets/states.tsx";
 import { InQueue, InRoom } from "./waiting.tsx";
 
 /** Each mode's last entry, to play again with. */
@@ -23,20 +23,20 @@ function roomAt(mode: string, code?: string): wire.Room | undefined {
   return (code ? own?.code === code : own?.mode === mode) ? own : undefined;
 }
 
-/** A code does not say which mode its room plays, and the server only finds the loadout odd. */
-function doubtTheMode(error: unknown): never {
+/** A code does not name its room's mode, so a wrong mode shows up as a refused loadout. */
+function explainWrongMode(error: unknown): never {
   if (!(error instanceof ServerError && error.code === "bad_loadout")) throw error;
   throw new Error(`is this code for another mode? The room refused your loadout: ${error.message}`);
 }
 
-export function Muster({ mode, code }: { mode: string; code?: string }) {
+export function SetupScreen({ mode, code }: { mode: string; code?: string }) {
   const row = modes.value.find((one) => one.mode === mode);
-  const asked = useAsked((client) => client.request({ type: "catalog", mode }), [mode]);
+  const query = useQuery((client) => client.request({ type: "catalog", mode }), [mode]);
   if (!row) return <Failed title="No such mode" error="this server does not run it" />;
   const { Poster } = drawingFor(mode);
   return (
-    <div class="muster">
-      <header class="panel billing">
+    <div class="setup">
+      <header class="panel intro">
         <div class="poster">
           <Poster />
         </div>
@@ -49,9 +49,9 @@ export function Muster({ mode, code }: { mode: string; code?: string }) {
           </p>
         </div>
       </header>
-      <Awaited asked={asked}>
+      <QueryResult query={query}>
         {({ catalog }) => <Choices row={row} catalog={catalog} code={code} />}
-      </Awaited>
+      </QueryResult>
     </div>
   );
 }
@@ -67,11 +67,11 @@ function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; 
     disabled: busy || objection !== undefined,
     async onClick() {
       lastEntries.set(mode, entry);
-      trouble.value = undefined;
+      latestError.value = undefined;
       setBusy(true);
       await signIn(name.trim() || undefined)
         .then(enter)
-        .catch(complain);
+        .catch(showError);
       setBusy(false);
     },
   });
@@ -103,7 +103,7 @@ function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; 
           <button
             type="button"
             class="button primary"
-            {...entering((client) => client.joinRoom(code, entry).catch(doubtTheMode))}
+            {...entering((client) => client.joinRoom(code, entry).catch(explainWrongMode))}
           >
             <Icon name="people" /> Join the room
           </button>

@@ -1,8 +1,8 @@
 import type { wire } from "@fracas/client";
+import { showError } from "../app/errors.ts";
 import { guest } from "../app/guest.ts";
 import { lobby, player, stopWaiting } from "../app/player.ts";
 import { absolute, links } from "../app/route.ts";
-import { complain } from "../app/trouble.ts";
 import { Icon } from "../art/icon.tsx";
 import { useNow } from "../widgets/clock.ts";
 import { Countdown } from "../widgets/lobby.tsx";
@@ -60,7 +60,7 @@ export function InRoom({ room }: { room: wire.Room }) {
           <button
             type="button"
             class="button primary"
-            onClick={() => player.value?.startRoom().catch(complain)}
+            onClick={() => player.value?.startRoom().catch(showError)}
           >
             <Icon name="robot" /> Start now, with bots
           </button>
@@ -86,7 +86,7 @@ function Members({ players }: { players: wire.Member[] }) {
 
 function Leave() {
   return (
-    <button type="button" class="button" onClick={() => stopWaiting().catch(complain)}>
+    <button type="button" class="button" onClick={() => stopWaiting().catch(showError)}>
       Leave
     </button>
   );

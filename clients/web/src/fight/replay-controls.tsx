@@ -6,7 +6,7 @@ import type { Playhead } from "./playhead.ts";
 
 const SPEEDS = [0.5, 1, 2, 4, 16];
 
-export function Transport({ playhead }: { playhead: Playhead }) {
+export function ReplayControls({ playhead }: { playhead: Playhead }) {
   const { timeline, playing, speed } = playhead;
   const { seq } = playhead.scene.value;
   const last = timeline.head.value.seq;
@@ -21,7 +21,7 @@ export function Transport({ playhead }: { playhead: Playhead }) {
         ? (["pause", "Pause"] as const)
         : (["play", "Play"] as const);
   return (
-    <section class="panel transport" aria-label="Replay controls">
+    <section class="panel replay-controls" aria-label="Replay controls">
       <input
         type="range"
         aria-label="Position"

@@ -1,8 +1,8 @@
-/** The player's side of the table: whose turn it is, the clock, the mode's controls and the ways out. */
+/** The player's panel: whose turn it is, the clock, the mode's controls, autopilot and forfeit. */
 
 import type { LiveFight, Prompt } from "@fracas/client";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { complain } from "../app/trouble.ts";
+import { showError } from "../app/errors.ts";
 import { Icon } from "../art/icon.tsx";
 import type { AnyDrawing, Shapes, StageProps } from "../modes/drawing.ts";
 import { useNow } from "../widgets/clock.ts";
@@ -18,7 +18,7 @@ interface Props extends Turns {
   stage: StageProps<Shapes>;
 }
 
-export function Desk({ fight, drawing, stage, prompt, turn }: Props) {
+export function ControlPanel({ fight, drawing, stage, prompt, turn }: Props) {
   const controls = useRef<HTMLDivElement>(null);
   const autopilot = stage.scene.sides[fight.side ?? 0]?.autopilot ?? false;
   useEffect(() => {
@@ -30,7 +30,7 @@ export function Desk({ fight, drawing, stage, prompt, turn }: Props) {
     }
   }, [prompt]);
   return (
-    <section class={classes("panel desk", prompt && "open")} aria-label="Your controls">
+    <section class={classes("panel control-panel", prompt && "open")} aria-label="Your controls">
       <header>
         <h2 aria-live="polite">
           {prompt ? (
@@ -53,7 +53,7 @@ export function Desk({ fight, drawing, stage, prompt, turn }: Props) {
           type="button"
           class="button small"
           aria-pressed={autopilot}
-          onClick={() => fight.autopilot(!autopilot).catch(complain)}
+          onClick={() => fight.autopilot(!autopilot).catch(showError)}
         >
           <Icon name="robot" /> Autopilot {autopilot ? "on" : "off"}
         </button>
@@ -84,7 +84,7 @@ function Forfeit({ fight }: { fight: LiveFight }) {
     <button
       type="button"
       class={classes("button small", sure && "danger")}
-      onClick={() => (sure ? fight.forfeit().catch(complain) : setSure(true))}
+      onClick={() => (sure ? fight.forfeit().catch(showError) : setSure(true))}
       onBlur={() => setSure(false)}
     >
       <Icon name="flag" /> {sure ? "Really forfeit?" : "Forfeit"}

@@ -2,39 +2,39 @@ import type { Client } from "@fracas/client";
 import { useEffect, useState } from "preact/hooks";
 import { viewer } from "./viewer.ts";
 
-export interface Asked<T> {
-  answer?: T;
+export interface Query<T> {
+  data?: T;
   error?: unknown;
 }
 
-/** The answer to a question, asked anew when `about` changes and, while in sight, `everyMs`. */
-export function useAsked<T>(
-  ask: (client: Client) => Promise<T>,
-  about: unknown[],
+/** Runs a query, and again when `deps` change and, while the page is visible, every `everyMs`. */
+export function useQuery<T>(
+  load: (client: Client) => Promise<T>,
+  deps: unknown[],
   everyMs?: number,
-): Asked<T> {
+): Query<T> {
   const client = viewer.value;
-  const [asked, setAsked] = useState<Asked<T>>({});
+  const [query, setQuery] = useState<Query<T>>({});
   useEffect(() => {
     if (!client) return;
     let wanted = true;
     let timer: number | undefined;
     const poll = async (first: boolean) => {
       if (first || !document.hidden) {
-        const news = await ask(client).then(
-          (answer) => ({ answer }),
+        const result = await load(client).then(
+          (data) => ({ data }),
           (error) => ({ error }),
         );
-        if (wanted) setAsked(news);
+        if (wanted) setQuery(result);
       }
       if (wanted && everyMs) timer = setTimeout(poll, everyMs, false);
     };
-    setAsked({});
+    setQuery({});
     void poll(true);
     return () => {
       wanted = false;
       clearTimeout(timer);
     };
-  }, [client, ...about]);
-  return asked;
+  }, [client, ...deps]);
+  return query;
 }
