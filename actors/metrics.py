@@ -4,13 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import accumulate
 
-from prometheus_client import (
-    CollectorRegistry,
-    Counter,
-    Gauge,
-    ProcessCollector,
-    disable_created_metrics,
-)
+from prometheus_client import CollectorRegistry, Counter, Gauge, Metric, ProcessCollector
 from prometheus_client.core import HistogramMetricFamily
 from prometheus_client.registry import Collector
 
@@ -37,10 +31,17 @@ class Histogram(Collector):
         yield HistogramMetricFamily(self._name, self._meaning, buckets, self._sum)
 
 
+class _Counter(Counter):
+    """Leaves out the `_created` samples. The library's switch for that is process-wide."""
+
+    def collect(self) -> Iterator[Metric]:
+        for metric in super().collect():
+            metric.samples = [one for one in metric.samples if not one.name.endswith("_created")]
+            yield metric
+
+
 class Metrics:
     def __init__(self) -> None:
-        # They would double the counters, and few systems read them.
-        disable_created_metrics()  # type: ignore[no-untyped-call]
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
 
@@ -48,7 +49,7 @@ class Metrics:
             return Gauge(f"fracas_{name}", meaning, registry=registry)
 
         def counter(name: str, meaning: str, *labels: str) -> Counter:
-            return Counter(f"fracas_{name}", meaning, labels, registry=registry)
+            return _Counter(f"fracas_{name}", meaning, labels, registry=registry)
 
         def seconds(name: str, meaning: str) -> Histogram:
             return Histogram(f"fracas_{name}_seconds", meaning, registry)

@@ -15,6 +15,7 @@ from msgspec import Struct
 from fracas.engine import FracasError
 from fracas.engine.errors import unknown
 from fracas.net.errors import RequestError
+from fracas.net.settings import Access
 from fracas.net.wire.requests import Hello, Int32, PlayerId
 from fracas.store import players
 from fracas.store.players import Player
@@ -55,38 +56,23 @@ class Identity:
         return self.owns.get(mode, frozenset()) if isinstance(self.owns, dict) else self.owns
 
 
-@dataclass(frozen=True, repr=False)
 class Authenticator:
-    """Who may come in. Raises `FracasError` for a key that cannot keep anyone out."""
-
-    guests: bool = True
-    jwt_key: str | None = None
-    jwt_algorithm: str = "HS256"
-    jwt_audience: str = "fracas"
-    backend_key: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.backend_key is not None and len(self.backend_key) < MIN_SECRET_LENGTH:
-            raise FracasError(f"the backend key must have {MIN_SECRET_LENGTH} characters or more")
-        if self.jwt_key is None:
-            if not self.guests:
-                raise FracasError("with guests off and no JWT key, nobody could play")
-            return
-        _check_key(self.jwt_key, self.jwt_algorithm)
+    def __init__(self, access: Access) -> None:
+        self._access = access
 
     async def admit(
         self, hello: Hello, store: Store, max_name: int, now_ms: int
     ) -> tuple[Identity, str | None]:
         """The client's identity, and the token that gets it back. Raises `Refusal`."""
-        token = hello.token
+        token, backend_key, jwt_key = hello.token, self._access.backend_key, self._access.jwt_key
         if token is None:
             if hello.spectate:
                 return Identity(), None
             return await self._new_guest(hello.name, store, max_name, now_ms)
-        if self.backend_key and hmac.compare_digest(token.encode(), self.backend_key.encode()):
+        if backend_key and hmac.compare_digest(token.encode(), backend_key.encode()):
             return Identity(backend=not hello.spectate), None
-        if self.jwt_key and token.count(".") == 2:
-            claims = self._verified(token, self.jwt_key)
+        if jwt_key and token.count(".") == 2:
+            claims = self._verified(token, jwt_key)
             known = await store.read(players.by_id(claims.sub))
         else:
             known = await self._known_guest(token, store, now_ms)
@@ -101,7 +87,7 @@ class Authenticator:
         return Identity(player, player.id, level=claims.level, owns=claims.owns), token
 
     async def _known_guest(self, token: str, store: Store, now_ms: int) -> Player:
-        guest = await store.read(players.guest(_hashed(token))) if self.guests else None
+        guest = await store.read(players.guest(_hashed(token))) if self._access.guests else None
         if guest is None:
             raise RequestError("unauthorized", "this server does not know that token")
         if guest.seen_ms is not None and now_ms - guest.seen_ms > NOTE_GUESTS_EVERY_MS:
@@ -112,7 +98,7 @@ class Authenticator:
     async def _new_guest(
         self, name: str | None, store: Store, max_name: int, now_ms: int
     ) -> tuple[Identity, str]:
-        if not self.guests:
+        if not self._access.guests:
             raise RequestError("unauthorized", "this server takes no guests: send a token")
         number, token = secrets.token_hex(8), f"guest_{secrets.token_urlsafe(32)}"
         name = f"Guest {number[:4]}" if name is None else checked_name(name, max_name)
@@ -125,8 +111,8 @@ class Authenticator:
             claims = jwt.decode(
                 token,
                 key,
-                algorithms=[self.jwt_algorithm],
-                audience=self.jwt_audience,
+                algorithms=[self._access.jwt_algorithm],
+                audience=self._access.jwt_audience,
                 leeway=CLOCK_LEEWAY_SECONDS,
                 options={"require": ["exp", "sub", "aud"]},
             )
@@ -134,6 +120,16 @@ class Authenticator:
             return msgspec.json.decode(msgspec.json.encode(claims), type=_Claims)
         except (jwt.PyJWTError, ValueError, RecursionError) as error:
             raise RequestError("unauthorized", f"the token is not valid: {error}") from None
+
+
+def check_access(access: Access) -> None:
+    """Raises `FracasError` for a key that cannot keep anyone out, or if nobody could come in."""
+    if access.backend_key is not None and len(access.backend_key) < MIN_SECRET_LENGTH:
+        raise FracasError(f"the backend key must have {MIN_SECRET_LENGTH} characters or more")
+    if access.jwt_key is not None:
+        _check_key(access.jwt_key, access.jwt_algorithm)
+    elif not access.guests:
+        raise FracasError("with guests off and no JWT key, nobody could play")
 
 
 def _check_key(key: str, algorithm_name: str) -> None:

@@ -1,31 +1,12 @@
 """What one client may take of the server, and the counters that hold it to that."""
 
 from collections import Counter
-from dataclasses import dataclass
-from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
+from ipaddress import IPv6Address, IPv6Network, ip_address
 
 from fracas.actors.expiring import Expiring
+from fracas.net.settings import Limits
 
 WRONG_CODES_PER_MINUTE = 10
-
-
-@dataclass(frozen=True, slots=True)
-class Limits:
-    """Each is the `serve` option of the same name."""
-
-    max_message_bytes: int = 16 * 1024
-    max_nesting: int = 16
-    max_requests_per_second: int = 50
-    hello_seconds: float = 10
-    heartbeat_seconds: float = 15
-    max_connections: int = 20_000
-    max_connections_per_address: int = 100
-    exempt_loopback: bool = True
-    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
-    max_fights_per_player: int = 4
-    max_subscriptions: int = 32
-    max_name_length: int = 32
-    max_backlog_bytes: int = 2**20
 
 
 class TokenBucket:
@@ -66,6 +47,7 @@ class Addresses:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
+        self._proxies = limits.proxy_networks()
         self._connections: Counter[str] = Counter()
 
     def of(self, peer: str, forwarded_for: str = "") -> str | None:
@@ -80,7 +62,7 @@ class Addresses:
                 return "unreadable"
             if isinstance(address, IPv6Address) and address.ipv4_mapped:
                 address = address.ipv4_mapped
-            if any(address in network for network in self._limits.trusted_proxies):
+            if any(address in network for network in self._proxies):
                 continue
             if address.is_loopback and self._limits.exempt_loopback:
                 return None

@@ -13,7 +13,8 @@ from fracas.actors.messages import UNAVAILABLE, Notice, Refused, Verdict
 from fracas.actors.node import Node
 from fracas.net.auth import Authenticator, Identity
 from fracas.net.errors import RequestError
-from fracas.net.limits import Limits, RoomCodeLimiter
+from fracas.net.limits import RoomCodeLimiter
+from fracas.net.settings import Limits
 from fracas.store.players import Player
 
 V = TypeVar("V")

@@ -1,12 +1,12 @@
 """Keeping the garbage collector's pauses short.
 
 A full collection visits every object, which at 10,000 connections takes longer than a turn may. So
-whatever survives a moment is frozen out of the collector's sight. Reference counts still free it,
-since connections and fights hold no cycles once they are over. A plugged-in mode's might: so if
-memory outgrows the load by far, one full collection is worth its pause.
+ten times a second the surviving objects are frozen, which hides them from the collector. Reference
+counting still frees them, since connections and fights hold no cycles once they are over. Another
+package's mode might hold some, so one full collection runs if memory grows far beyond the load.
 
-Young cycles are collected before a freeze. Turns make none, so while collections come back empty,
-most are skipped.
+Young objects are collected before a freeze, so that dead cycles are not frozen. Turns make no
+cycles, so most of these collections are skipped for as long as they find nothing.
 """
 
 import asyncio
@@ -14,36 +14,35 @@ import gc
 import sys
 from collections.abc import Callable
 
-import structlog
-
-log = structlog.get_logger()
+from fracas.actors import log
 
 FREEZE_SECONDS = 0.1
-FREEZES_PER_WEIGHING = 50
+FREEZES_PER_MEMORY_CHECK = 50
 FREEZES_PER_SPOT_CHECK = 10
-WARY_FREEZES = 100
+# Once a collection has found a cycle, this many freezes in a row each begin with a collection.
+COLLECTIONS_AFTER_A_CYCLE = 100
 ALLOCATIONS_PER_COLLECTION = 50_000
-# In the allocator's blocks: generous for a connection or an actor, and about 50 MB to spare.
+# These count the allocator's blocks: plenty for a connection or an actor, and about 50 MB to spare.
 BLOCKS_PER_UNIT_OF_LOAD = 400
 SPARE_BLOCKS = 500_000
 
 
 async def keep_pauses_short(load: Callable[[], int]) -> None:
-    def unexplained_blocks() -> int:
+    def excess_blocks() -> int:
         return sys.getallocatedblocks() - BLOCKS_PER_UNIT_OF_LOAD * load()
 
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     gc.collect()
-    tolerated = sys.getallocatedblocks() + SPARE_BLOCKS
-    wary = 0
+    allowed = sys.getallocatedblocks() + SPARE_BLOCKS
+    collections_due = 0
     while True:
-        for freeze in range(FREEZES_PER_WEIGHING):
-            wary -= 1
-            if (wary >= 0 or freeze % FREEZES_PER_SPOT_CHECK == 0) and gc.collect():
-                wary = WARY_FREEZES
+        for freeze in range(FREEZES_PER_MEMORY_CHECK):
+            collections_due -= 1
+            if (collections_due >= 0 or freeze % FREEZES_PER_SPOT_CHECK == 0) and gc.collect():
+                collections_due = COLLECTIONS_AFTER_A_CYCLE
             gc.freeze()
             await asyncio.sleep(FREEZE_SECONDS)
-        if unexplained_blocks() > tolerated:
+        if excess_blocks() > allowed:
             gc.unfreeze()
             log.info("full garbage collection", objects=gc.collect())
-            tolerated = max(tolerated, unexplained_blocks() + SPARE_BLOCKS)
+            allowed = max(allowed, excess_blocks() + SPARE_BLOCKS)

@@ -1,4 +1,4 @@
-"""Logs on standard error: readable on a terminal, a JSON object a line anywhere else."""
+"""The logs of `fracas serve`, on standard error: text on a terminal, and JSON lines elsewhere."""
 
 import logging
 import sys
@@ -24,7 +24,7 @@ def configure(level: str) -> None:
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper(fmt="iso"),
     ]
-    # Plain tracebacks in both: the rich ones show local variables, and so tokens and seeds.
+    # Tracebacks are plain, because rich ones show local variables, such as tokens and seeds.
     rendering: list[Processor] = (
         [
             structlog.dev.ConsoleRenderer(
@@ -42,6 +42,7 @@ def configure(level: str) -> None:
         logger_factory=_Stderr,
         cache_logger_on_first_use=True,
     )
+    # Libraries' log records and Python's warnings are written in the same format.
     libraries = logging.StreamHandler()
     libraries.setFormatter(
         structlog.stdlib.ProcessorFormatter(

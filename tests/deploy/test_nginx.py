@@ -15,7 +15,7 @@ from types import SimpleNamespace
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from fracas.net.limits import Limits
+from fracas.net.settings import Limits
 from fracas.net.websocket.connection import SILENT_HEARTBEATS
 from tests.rig.manual import ROOT
 from tests.rig.server import fracas

@@ -17,7 +17,8 @@ from fracas.actors.runtime import Runtime
 from fracas.engine import FracasError
 from fracas.engine.registry import installed_modes
 from fracas.net.bus.local import LocalBus
-from fracas.server.run import Settings, running
+from fracas.server.settings import Settings
+from fracas.server.wiring import running
 from fracas.store import databases, fights, schema
 from fracas.store.databases import open_store
 from fracas.store.sqlite import MEMORY, SqliteStore, prepare, run
@@ -143,7 +144,7 @@ async def test_readiness_returns_by_itself_on_an_idle_server(server, dial):
 
 async def test_a_disk_that_never_answers_turns_readiness_red(dial, monkeypatch):
     monkeypatch.setattr(journal, "HUNG_SECONDS", 0.1)
-    settings, runtime, answers = Settings([rulebook("arena")]), Runtime(), threading.Event()
+    books, runtime, answers = [rulebook("arena")], Runtime(), threading.Event()
 
     def hang():
         answers.wait()
@@ -152,7 +153,10 @@ async def test_a_disk_that_never_answers_turns_readiness_red(dial, monkeypatch):
     def ready():
         return runtime.metrics.registry.get_sample_value("fracas_ready")
 
-    async with open_store(MEMORY) as store, running(settings, runtime, store, LocalBus()) as gate:
+    async with (
+        open_store(MEMORY) as store,
+        running(Settings(), books, runtime, store, LocalBus()) as gate,
+    ):
         port = await gate.listen("127.0.0.1", 0)
         _, players = await pair_up(dial, SimpleNamespace(url=f"ws://127.0.0.1:{port}/ws"))
         player, prompt, _ = await first_prompted(players)
@@ -170,8 +174,11 @@ async def test_a_disk_that_never_answers_turns_readiness_red(dial, monkeypatch):
 
 
 async def test_a_player_who_hears_of_its_match_after_the_end_still_gets_the_events(dial):
-    settings, bus = Settings([rulebook("arena")]), LocalBus()
-    async with open_store(MEMORY) as store, running(settings, Runtime(), store, bus) as gate:
+    books, bus = [rulebook("arena")], LocalBus()
+    async with (
+        open_store(MEMORY) as store,
+        running(Settings(), books, Runtime(), store, bus) as gate,
+    ):
         server = SimpleNamespace(url=f"ws://127.0.0.1:{await gate.listen('127.0.0.1', 0)}/ws")
         fight, (player, other) = await pair_up(dial, server)
         await other.ask("forfeit", fight=fight)
@@ -194,8 +201,11 @@ async def test_a_fight_whose_opening_was_in_doubt_is_not_opened_again_once_over(
         open_fight(billing, lambda verdict: reply(UNAVAILABLE))
 
     bus.open_fight = land_but_seem_to_fail
-    settings = Settings([rulebook("arena")])
-    async with open_store(MEMORY) as store, running(settings, Runtime(), store, bus) as gate:
+    books = [rulebook("arena")]
+    async with (
+        open_store(MEMORY) as store,
+        running(Settings(), books, Runtime(), store, bus) as gate,
+    ):
         port = await gate.listen("127.0.0.1", 0)
         fight, (player, _) = await pair_up(dial, SimpleNamespace(url=f"ws://127.0.0.1:{port}/ws"))
         await player.ask("forfeit", fight=fight)

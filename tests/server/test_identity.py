@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 
 from fracas.clients import Disconnected, ServerError, connect
 from fracas.engine import FracasError
-from fracas.net.auth import Authenticator, checked_name
+from fracas.net.auth import check_access, checked_name
 from fracas.net.errors import RequestError
+from fracas.net.settings import Access
 from tests.rig.backend import BACKEND_KEY, KEYS, SECRET, signed, stored, tables_holding, walkover
 from tests.rig.wire import JSON
 
@@ -161,7 +162,7 @@ def test_a_key_that_keeps_nobody_out_is_refused_at_the_start():
         ({"guests": False}, "nobody could play"),
     ]:
         with pytest.raises(FracasError, match=cause):
-            Authenticator(**settings)
+            check_access(Access(**settings))
 
 
 async def test_a_player_fields_only_what_it_owns(serve, dial):

@@ -11,12 +11,12 @@ import pytest
 from structlog.testing import capture_logs
 
 from fracas.actors.matchmaking import matchmaker
-from fracas.actors.node import Node, Timing
+from fracas.actors.node import Node
 from fracas.actors.runtime import Runtime
 from fracas.engine.registry import installed_modes
 from fracas.net.bus.local import LocalBus
-from fracas.net.limits import Limits
-from fracas.server.run import Settings, running
+from fracas.server.settings import Settings
+from fracas.server.wiring import running
 from fracas.store.databases import open_store
 from tests.rig.wire import Wire, eventually
 from tests.simulation.world import rulebook
@@ -44,14 +44,14 @@ def residents():
 @asynccontextmanager
 async def server_left_without_ghosts(**options):
     from_other_tests = residents()
-    settings, runtime = Settings([rulebook(mode) for mode in MODES], **options), Runtime()
+    books, runtime = [rulebook(mode) for mode in MODES], Runtime()
     async with (
         open_store(":memory:") as store,
-        running(settings, runtime, store, LocalBus()) as gate,
+        running(Settings(**options), books, runtime, store, LocalBus()) as gate,
     ):
         port = await gate.listen("127.0.0.1", 0)
         yield SimpleNamespace(port=port, url=f"ws://127.0.0.1:{port}/ws")
-        await eventually(lambda: not gate.connections and len(runtime.actors) == 2)
+        await eventually(lambda: not gate.connections and len(runtime.actors) == 1)
         with suppress(TimeoutError):
             await eventually(lambda: residents() == from_other_tests)
         assert residents() == from_other_tests
@@ -67,8 +67,8 @@ async def test_dropping_at_any_step_leaves_no_ghost():
         *([{"type": "hello"}, {"type": "queue", "mode": mode}] for mode in MODES),
         *([{"type": "hello"}, {"type": "queue", "mode": m, "versus": "bots"}] for m in MODES),
     ]
-    timing = Timing(turn=0.02, pace=0, room_grace=0.1)
-    async with server_left_without_ghosts(timing=timing) as server:
+    timing = {"turn_seconds": 0.02, "pace_ms": 0, "room_grace_seconds": 0.1}
+    async with server_left_without_ghosts(**timing) as server:
         for half_a_handshake in (b"", b"GET /ws HTTP/1.1\r\nHost: x\r\n"):
             _, writer = await asyncio.open_connection("127.0.0.1", server.port)
             writer.write(half_a_handshake)
@@ -84,7 +84,7 @@ async def test_dropping_at_any_step_leaves_no_ghost():
 
 
 async def test_a_connection_that_times_out_leaves_no_ghost():
-    async with server_left_without_ghosts(limits=Limits(hello_seconds=0.1)) as server:
+    async with server_left_without_ghosts(hello_seconds=0.1) as server:
         reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
         assert await reader.read() == b""
         writer.close()

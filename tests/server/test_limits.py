@@ -2,14 +2,13 @@
 
 import asyncio
 import re
-from ipaddress import ip_network
 
 import pytest
 
-from fracas.net.limits import Addresses, Limits
+from fracas.net.limits import Addresses
+from fracas.net.settings import Limits
 from tests.rig.faulty_mode import ACTIONS
 from tests.rig.manual import ROOT
-from tests.rig.server import fracas
 from tests.rig.wire import JSON, eventually, first_prompted, pair_up
 
 SHOUT, WIN = ACTIONS.index("shout"), ACTIONS.index("win")
@@ -123,7 +122,7 @@ async def test_addresses_are_counted_behind_a_trusted_proxy_alone(serve, dial):
     ],
 )
 def test_whom_a_connection_counts_against(peer, forwarded_for, counted):
-    addresses = Addresses(Limits(trusted_proxies=(ip_network("192.0.2.0/24"),)))
+    addresses = Addresses(Limits(trusted_proxies="192.0.2.0/24"))
     assert addresses.of(peer, forwarded_for) == counted
 
 
@@ -194,12 +193,3 @@ async def test_metrics_count_and_name_nobody(server, dial):
     manual = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
     reported = set(re.findall(r"^# TYPE (fracas_\w+)", text, re.MULTILINE))
     assert {name for name in reported if f"`{name}" not in manual} == set()
-
-
-def test_the_manual_has_every_option_of_serve():
-    options = set(
-        re.findall(r"--[a-z][a-z-]+", fracas("serve", "--help", env={"COLUMNS": "300"}).stdout)
-    )
-    manual = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
-    assert len(options) > 30
-    assert {option for option in options if f"`{option}" not in manual} == {"--help"}

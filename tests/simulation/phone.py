@@ -181,7 +181,9 @@ class Phone:
         assert prompt["seq"] <= first + len(events), "a prompt overtook its events"
         self.prompted.add((prompt["fight"], prompt["fighter"], prompt["prompt"], self._world.now()))
         dawdles = self._world.mishap(self._world.weather.dawdling)
-        self._world.soon(self._world.timing.turn * 2 if dawdles else 0.3, lambda: self._act(prompt))
+        self._world.soon(
+            self._world.settings.turn_seconds * 2 if dawdles else 0.3, lambda: self._act(prompt)
+        )
 
     def _act(self, prompt):
         key = (prompt["fight"], prompt["prompt"])

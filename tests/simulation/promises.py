@@ -68,14 +68,14 @@ class Promises:
         assert stored, "an event was shown before it was on disk"
         if link.phone.spectator and stored[1] > 0:
             age_ms = self._world.now() * 1000 - stored[0]
-            assert age_ms >= self._world.timing.spectator_delay * 1000 - 2, (
+            assert age_ms >= self._world.settings.spectator_delay_seconds * 1000 - 2, (
                 "a spectator saw too soon"
             )
 
     def _check_deadline(self, prompt):
         world = self._world
         key = (prompt["fight"], prompt["prompt"])
-        if prompt["ms_left"] > world.timing.pace * 1000 and world.now() > self._recovered_at:
+        if prompt["ms_left"] > world.settings.pace_ms and world.now() > self._recovered_at:
             deadline = world.now() * 1000 + prompt["ms_left"]
             first = self._deadlines.setdefault(key, deadline)
             assert abs(deadline - first) < 2, "a deadline moved"
@@ -123,7 +123,7 @@ class Promises:
     def _check_timeout(self, record, step):
         world, at = self._world, step.at_ms / 1000
         boot = max(boot for boot in world.boots if boot <= at + 0.001)
-        assert at - boot >= world.timing.turn - 0.002, "downtime was charged to a player"
+        assert at - boot >= world.settings.turn_seconds - 0.002, "downtime was charged to a player"
         present = {phone.player for phone in world.phones if not phone.gone}
         everyone_stayed = all(seat.bot or seat.player in present for seat in record.setup.seats)
         if everyone_stayed and at > world.settled_at:
@@ -133,7 +133,7 @@ class Promises:
                 for phone in world.phones
                 for fight, fighter, prompt, heard_at in phone.prompted
                 if (fight, fighter) == (record.fight, step.command.fighter)
-                and at - world.timing.turn <= heard_at <= at
+                and at - world.settings.turn_seconds <= heard_at <= at
             }
             assert len(actions) > 3, "a player was never prompted"
 

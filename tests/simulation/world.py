@@ -18,14 +18,14 @@ from msgspec.structs import replace
 from structlog.testing import capture_logs
 
 from fracas.actors import maintenance, rulebooks
-from fracas.actors.node import Timing
 from fracas.actors.rulebooks import Rulebook
 from fracas.actors.runtime import Runtime
 from fracas.engine.content import load_content
 from fracas.engine.registry import installed_modes
 from fracas.net.bus.local import LocalBus
-from fracas.server import run
-from fracas.server.run import Settings, running
+from fracas.server import wiring
+from fracas.server.settings import Settings
+from fracas.server.wiring import running
 from fracas.store.query import StoreUnavailable
 from fracas.store.sqlite import MEMORY, prepare
 from tests.simulation.disk import Disk
@@ -38,7 +38,7 @@ PATIENCE_SECONDS = 3000
 # A royale costs as much as dozens of the others, so it comes up less often, and is cut short.
 WEIGHTS = {"arena": 12, "duel": 12, "army": 5, "royale": 1}
 SHORTENED = {"royale": {"max_rounds": 2}}
-PAGE_READ_ONCE = cache(run.Page)
+PAGE_READ_ONCE = cache(wiring.Page)
 
 
 @dataclass
@@ -67,8 +67,11 @@ class World:
         self.book = rulebook(self.mode)
         self.weather = Weather(*(random.choice([0, 0.02, 0.1]) for _ in range(4)))
         delay = random.choice([0, 0, 2])
-        self.timing = Timing(
-            turn=3, pace=random.choice([0, 0.2]), bot_fill=4, spectator_delay=delay
+        self.settings = Settings(
+            turn_seconds=3,
+            pace_ms=random.choice([0, 200]),
+            bot_fill_seconds=4,
+            spectator_delay_seconds=delay,
         )
         self.calm = self.disk_full = False
         self.settled_at = STORM_SECONDS + SETTLING_SECONDS
@@ -141,12 +144,13 @@ class World:
 
     async def _serve(self):
         """Like a process under a supervisor, it starts again if it cannot reach its disk."""
-        settings = Settings([self.book], self.timing)
         while True:
             self.boots.append(self.now())
             self.promises.clocks_may_restart()
             with suppress(StoreUnavailable):
-                async with running(settings, Runtime(self.now), self._disk, LocalBus()) as gateway:
+                async with running(
+                    self.settings, [self.book], Runtime(self.now), self._disk, LocalBus()
+                ) as gateway:
                     self.gateway = gateway
                     await self._terminated.wait()
                 return
@@ -190,7 +194,7 @@ def simulate(seed):
         closing(prepare(MEMORY)) as database,
         patch.object(secrets, "token_bytes", entropy.randbytes),
         patch.object(rulebooks, "time", lambda: 0),
-        patch("fracas.server.run.Page", PAGE_READ_ONCE),
+        patch("fracas.server.wiring.Page", PAGE_READ_ONCE),
         patch.object(maintenance, "LAG_PROBE_SECONDS", 60),
         capture_logs() as logs,
         asyncio.Runner(loop_factory=virtual_loop) as runner,

@@ -96,7 +96,7 @@ def test_a_damaged_or_swollen_workbook_is_refused(tmp_path, spoil, problem):
 
 def test_the_library_is_loaded_only_for_a_workbook(tmp_path):
     script = """if True:
-        import sys, pathlib, fracas.cli.main, fracas.server.run
+        import sys, pathlib, fracas.cli.main, fracas.server.wiring
         from fracas.engine.content.loading import load_contents
         from fracas.engine.registry import installed_modes
         for folder in sys.argv[1:]:

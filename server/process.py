@@ -1,0 +1,38 @@
+"""A server that has its process to itself, and so may take the signals and the global settings."""
+
+import asyncio
+import signal
+import sys
+from contextlib import suppress
+from typing import Any
+
+from fracas.actors import log
+from fracas.server import logs, serve
+from fracas.server.garbage import keep_pauses_short
+
+
+def run(flags: dict[str, Any]) -> None:
+    """Serve until SIGINT or SIGTERM."""
+    logs.configure(flags["log_level"])
+    if sys.platform == "win32":
+        asyncio.run(_serve_until_signalled(flags))
+        return
+    import resource
+
+    import uvloop
+
+    # Each connection is an open file, and the usual soft limit is only 1,024.
+    with suppress(ValueError, OSError):
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    uvloop.run(_serve_until_signalled(flags))
+
+
+async def _serve_until_signalled(flags: dict[str, Any]) -> None:
+    loop, signalled = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(signalled.set))
+    async with serve(**flags) as server:
+        server.runtime.supervise(keep_pauses_short, server.load)
+        await signalled.wait()
+        log.info("stopping")
