@@ -6,10 +6,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+from tests.rig.manual import examples
 from tests.rig.server import fracas
 
 PAGE = (Path(__file__).parents[2] / "docs/python-sdk.md").read_text()
 BOT, SCRIPT = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+[README_BOT] = examples("README.md", "python")
 COMMAND = re.findall(r"```console\nfracas (.*?)\n```", PAGE)[0]
 
 CLUMSY = """\
@@ -30,9 +34,12 @@ def choose(turn):
 """
 
 
-def test_the_bot(server):
-    assert len(BOT.splitlines()) <= 15
-    source = BOT.replace("ws://127.0.0.1:8765/ws", server.url)
+@pytest.mark.parametrize(
+    ("bot", "most_lines"), [(BOT, 15), (README_BOT, 10)], ids=["python-sdk", "readme"]
+)
+def test_the_bot(server, bot, most_lines):
+    assert len([line for line in bot.splitlines() if line]) <= most_lines
+    source = bot.replace("ws://127.0.0.1:8765/ws", server.url)
     output = subprocess.check_output([sys.executable, "-c", source], text=True, timeout=120)
     assert output in ("won\n", "did not win\n")
 

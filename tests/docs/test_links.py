@@ -6,7 +6,7 @@ import pytest
 
 from tests.rig.manual import ROOT
 
-PAGES = {page: page.read_text("utf-8") for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
+PAGES = {page: page.read_text("utf-8") for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
