@@ -20,6 +20,7 @@ from bench import capacity, ratios
 from bench.spectator_socket import SpectatorSocket
 
 
+@pytest.mark.slow
 def test_every_scenario_counts_work_at_the_receivers(tmp_path):
     output = tmp_path / "bench.json"
     sizes = "--rounds=1 --seconds=2 --warm-up=0.2 --fights=5 --spectators=10 --connections=40"

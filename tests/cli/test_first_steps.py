@@ -29,6 +29,7 @@ def test_simulate_reads_a_loadout_as_play_does(loadout):
     assert [hero["name"] for hero in json.loads(events[0])["state"]["fighters"][:3]] == TEAM
 
 
+@pytest.mark.slow
 def test_bots_and_swarms_do_too(server):
     options = "--url", server.url, "--versus=bots", "--loadout", " ".join(TEAM)
     fight, _ = fracas("bot", "arena", *options).stdout.split()

@@ -199,6 +199,7 @@ def test_the_tutorial_online(server, tmp_path):
     assert run.stdout.split()[1] in ("won", "drew", "placed")
 
 
+@pytest.mark.slow
 def test_online_a_script_that_raises_or_hangs_loses_only_that_turn(serve, tmp_path):
     server = serve(content=truce(tmp_path))
     (script := tmp_path / "clumsy.py").write_text(CLUMSY)

@@ -127,6 +127,7 @@ async def test_a_match_made_while_the_link_was_dead_is_found(server):
         assert (await his.finished())["winner"] == his.side
 
 
+@pytest.mark.slow
 async def test_heartbeats_keep_a_link_through_a_proxy_that_closes_idle_ones(serve, monkeypatch):
     monkeypatch.setattr("fracas.clients.sdk.client.REQUEUE_SECONDS", 600)  # That is traffic too.
     server = serve(heartbeat_seconds=2)

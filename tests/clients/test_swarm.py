@@ -25,6 +25,7 @@ def swarm(url, *options):
     return run.returncode, json.loads(run.stdout)
 
 
+@pytest.mark.slow
 def test_the_manuals_example_on_two_processes(server):
     example = shlex.split(re.findall(r"```console\nfracas swarm (.*?)\n```", PAGE)[0])
     status, figures = swarm(server.url, *example, "--workers=2", "--drop-share=1", "--seconds=3")
@@ -34,6 +35,7 @@ def test_the_manuals_example_on_two_processes(server):
     assert [key for key in figures if not re.search(f"`(--)?{key}`", PAGE)] == []
 
 
+@pytest.mark.slow
 async def test_it_leaves_the_server_idle(serve):
     server = serve(turn_seconds=600)
     status, figures = swarm(server.url, "--bots=4", "--seconds=4", "--think-ms=400")
@@ -49,6 +51,7 @@ def test_a_run_in_which_nothing_is_played_fails(server):
     assert "did you mean 'arena'" in run.stderr
 
 
+@pytest.mark.slow
 async def test_a_gap_an_error_and_a_stall_are_all_reported():
     async with mock_server() as mock:
         options = "--bots=1", "--seconds=3", "--ramp-seconds=0"

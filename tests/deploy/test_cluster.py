@@ -19,7 +19,7 @@ from tests.rig.wire import eventually, pair_up
 
 
 def make_cluster(logs, port):
-    for name in ("nginx", "nats-server", "pg_dump"):
+    for name in ("make", "nginx", "nats-server", "pg_dump", "postgres", "psql"):
         find(name)
     command = [
         "make",
@@ -57,6 +57,7 @@ def cluster(tmp_path):
             make.terminate()
 
 
+@pytest.mark.slow
 async def test_it_serves_a_swarm_is_backed_up_and_stops_cleanly(cluster, serve, dial, tmp_path):
     nodes = ["node-1", "node-2", "node-3"]
     assert list(cluster.processes) == ["postgres", "nats", *nodes, "nginx"]

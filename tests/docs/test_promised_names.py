@@ -12,7 +12,7 @@ PAGES = {page: page.read_text("utf-8") for page in (ROOT / "README.md", *ROOT.gl
 MANUAL = "".join(PAGES.values())
 PACKAGES = [
     ".".join(file.parent.relative_to(ROOT).parts)
-    for folder in ("actors", "cli", "clients", "engine", "net", "store")
+    for folder in ("actors", "cli", "clients", "engine", "net", "server", "store")
     for file in sorted((ROOT / folder).rglob("__init__.py"))
 ]
 

@@ -119,6 +119,7 @@ class RecordingSwarm:
         await eventually(lambda: not any(bot.unacknowledged for bot in self.bots))
         batches = [batch for member in self.members for batch in member.batches]
         events, answers = await _read_journal(db)
+        assert batches
         assert self.tally.gaps == 0
         assert self.tally.spectator_events > 0
         for fight, seq, seen in batches:

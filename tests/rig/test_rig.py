@@ -24,6 +24,22 @@ def test_a_misspelt_metric_or_log_event_is_an_error(server):
         server.logged("fight edned")
 
 
+async def test_a_misspelt_type_of_message_is_an_error(server, dial):
+    client = await dial(server)
+    assert client.poll("prompt") is None
+    with pytest.raises(LookupError, match="never sends"):
+        client.poll("promt")
+
+
+async def test_servers_with_one_seed_draw_the_same_for_their_fights(serve, dial):
+    hashes = set()
+    for _ in range(2):
+        player = await dial(serve(seed="same"))
+        await player.ask("queue", mode="arena", versus="bots")
+        hashes.add((await player.take("events"))["events"][0]["seed_hash"])
+    assert len(hashes) == 1
+
+
 @pytest.mark.parametrize("source", SKIPS.values(), ids=SKIPS)
 def test_a_skip_gives_its_reason_and_fails_only_in_ci(tmp_path, pytestconfig, source):
     plugin = "tests.rig.no_skips_in_ci"

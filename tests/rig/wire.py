@@ -3,13 +3,17 @@
 import asyncio
 import itertools
 import json
+from typing import get_args
 
 import msgpack
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
+from fracas.net.wire.replies import ServerMessage
+
 MSGPACK, JSON = "fracas.v1.msgpack", "fracas.v1.json"
 PATIENCE = 60
+KINDS = {kind.__struct_config__.tag for kind in get_args(ServerMessage)}
 
 
 class Wire:
@@ -77,6 +81,8 @@ class Wire:
         return await self.until(lambda: self.poll(kind, **fields))
 
     def poll(self, kind=None, **fields):
+        if kind and kind not in KINDS:
+            raise LookupError(f"the server never sends {kind!r}")
         wanted = (fields | {"type": kind} if kind else fields).items()
         for index, message in enumerate(self._unread):
             if all(message.get(key) == value for key, value in wanted):

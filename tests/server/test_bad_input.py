@@ -184,14 +184,15 @@ frames = st.builds(
     waits=st.booleans(),
 )
 def test_broken_handshakes_and_frames(server, kept, noise, waits):
-    with socket.create_connection(("127.0.0.1", server.port), 60) as raw, suppress(ConnectionError):
+    with socket.create_connection(("127.0.0.1", server.port), 60) as raw:
         if waits and kept == len(HANDSHAKE):
             raw.sendall(HANDSHAKE)
             assert raw.recv(4096).startswith(b"HTTP/1.1 101")
             kept = 0
-        raw.sendall(HANDSHAKE[:kept] + b"".join(noise))
-        raw.shutdown(socket.SHUT_WR)
-        while raw.recv(4096):
-            pass
+        with suppress(ConnectionError):
+            raw.sendall(HANDSHAKE[:kept] + b"".join(noise))
+            raw.shutdown(socket.SHUT_WR)
+            while raw.recv(4096):
+                pass
     assert server.get("/healthz")[0] == 200
     assert "Traceback" not in server.log_file.read_text()

@@ -83,6 +83,7 @@ class Player:
 
 
 @pytest.mark.timeout(600)
+@pytest.mark.slow
 async def test_twenty_kills_lose_and_repeat_nothing(serve, dial):
     dice, keys = random.Random(9), itertools.count()
     booted = time.monotonic()

@@ -4,6 +4,7 @@ import asyncio
 import re
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from fracas.net.limits import Addresses
 from fracas.net.settings import Limits
@@ -95,7 +96,7 @@ async def test_addresses_are_counted_behind_a_trusted_proxy_alone(serve, dial):
         client = await dial(server, silent=True, options=options)
         try:
             return bool(await client.hello())
-        except Exception:
+        except (ConnectionError, ConnectionClosed):
             assert await client.closed() == 1013
             return False
 
@@ -143,6 +144,7 @@ async def test_fights_subscriptions_and_names_are_bounded(serve, dial):
     assert await (await dial(server, silent=True)).refusal("hello", name="Adam") == "bad_message"
 
 
+@pytest.mark.slow
 async def test_a_stalled_reader_is_dropped_and_resumes_a_long_replay(serve_faulty, dial):
     server = serve_faulty(max_backlog_bytes=100_000)
     fight, players = await pair_up(dial, server, "faulty")
@@ -192,4 +194,4 @@ async def test_metrics_count_and_name_nobody(server, dial):
 
     manual = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
     reported = set(re.findall(r"^# TYPE (fracas_\w+)", text, re.MULTILINE))
-    assert {name for name in reported if f"`{name}" not in manual} == set()
+    assert set() < reported <= set(re.findall(r"`(fracas_\w+)", manual))

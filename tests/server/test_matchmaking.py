@@ -26,6 +26,7 @@ async def waiting(wire):
     return [member["player"] for lobby in lobbies for member in lobby["players"]]
 
 
+@pytest.mark.slow
 async def test_600_players_at_once_make_exactly_300_fights(serve, dial):
     server = serve(heartbeat_seconds=120, turn_seconds=600)
     players = await crowd(dial, server, 600)

@@ -14,6 +14,7 @@ from tests.rig.wire import eventually
 MODES = list(installed_modes())
 
 
+@pytest.mark.slow
 async def test_a_player_cut_off_for_7_or_45_seconds_carries_on(serve, dial):
     server = serve(turn_seconds=170)
 
@@ -81,6 +82,7 @@ async def test_the_server_gives_up_on_a_silent_link_and_keeps_a_quiet_one(serve,
     assert (await quiet.ask("ping"))["type"] == "pong"
 
 
+@pytest.mark.slow
 async def test_after_three_missed_turns_the_autopilot_plays_until_the_player_acts(serve, dial):
     server = serve(turn_seconds=0.3, pace_ms=60)
 

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from tests.engine.royale.royale_rig import truce, use
 from tests.rig.server import fracas
 from tests.rig.wire import PATIENCE, eventually
@@ -104,6 +106,7 @@ async def test_a_fight_starts_when_the_countdown_ends_and_never_holds_over_20(se
     assert (await lobby_of(left_out, 1))["starts_in_ms"] is None
 
 
+@pytest.mark.slow
 async def test_a_turns_actions_share_one_deadline(serve, dial, tmp_path):
     server = serve(turn_seconds=4, content=truce(tmp_path))
     (player,) = await joined(dial, server, [301], versus="bots", loadout={"chips": ["compost"]})

@@ -89,7 +89,7 @@ def test_no_list_scans_or_sorts():
     with closing(sqlite.prepare(":memory:")) as database:
         found = {name: plans(database, query()) for name, query in lists(1000, 100).items()}
     for name, steps in found.items():
-        assert all(step.startswith("SEARCH") for step in steps), name
+        assert {step.split()[0] for step in steps} == {"SEARCH"}, name
     assert "ratings_ranked" in found["leaderboard"][0]
     assert "seats_by_player (player=? AND finish_no<?)" in found["history"][0]
     assert "fights_listed" in found["fights, finished"][0]

@@ -32,6 +32,8 @@ async def test_a_failing_hero_plays_the_default_action(server, dial):
     assert (await player.ending(fight))["winner"] == 0
     assert [event["do"] for event in player.events(fight)[1:-1]] == ["wait"] * 4 + ["win"]
     assert [line["fight"] for line in server.logged("hero failed")] == [fight] * 2
+    # Every other test relies on this word to notice an exception in its server.
+    assert "Traceback" in server.log_file.read_text()
 
 
 async def test_an_arena_that_raises_comes_back_from_its_entries(server, dial):

@@ -13,7 +13,9 @@ from tests.simulation.world import simulate
 SEEDS = 300
 
 
-@pytest.mark.parametrize("first", range(0, SEEDS, 50))
+@pytest.mark.parametrize(
+    "first", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(50, SEEDS, 50))]
+)
 def test_the_promises_hold(first):
     entries = sum(simulate(seed)[0] for seed in range(first, first + 50))
     assert entries > 1000

@@ -49,6 +49,7 @@ async def test_a_transaction_whose_session_ends_is_not_carried_on_in_another(sto
     assert await store.read(sql("SELECT value FROM counters")) == before
 
 
+@pytest.mark.slow
 async def test_a_long_commit_is_not_given_up_while_it_makes_progress(store, monkeypatch):
     def slow():
         for _ in range(25):

@@ -52,10 +52,15 @@ async def test_erasure_leaves_no_trace_and_the_others_their_fights(store, monkey
     await store.write(players.add_guest(Player("zelda", "Name of zelda"), b"hash", 0))
     fakes = [await FakeFight(f"f{number}", ("zelda", "bob")).whole(store) for number in range(3)]
     standing = await store.read(players.standing("bob", "toy", None))
+
+    async def tables_with_a_trace():
+        return {t for t in tables if "zelda" in repr(await store.read(sql(f"SELECT * FROM {t}")))}
+
+    tables = {"players", "fights", "entries", "seats", "ratings"}
+    assert await tables_with_a_trace() == tables
     await store.write(players.delete("zelda"))
     assert [await store.write(players.erase_from_fights("zelda")) for _ in "12"] == [False, True]
-    for table in "players", "fights", "entries", "seats", "ratings":
-        assert "zelda" not in repr(await store.read(sql(f"SELECT * FROM {table}")))
+    assert await tables_with_a_trace() == set()
     first, *rest = await store.read(journal.entries_after("f0", None))
     names = [side["name"] for side in unpack_events(first.events)[0]["sides"]]
     assert names == [players.ERASED_NAME, "Name of bob"]

@@ -87,6 +87,7 @@ def terminal():
         os.close(each.tty)
 
 
+@pytest.mark.slow
 def test_two_bare_players_meet_while_a_third_watches(serve, terminal):
     server = serve(turn_seconds=150)
     watcher, first = terminal(server, "watch"), terminal(server, "play", "arena")

@@ -75,6 +75,7 @@ def test_a_private_room_is_joined_by_its_code(server, piped):
     assert re.search(r"arena +Bo +won", output(server, "history", "--name", "Ada"))
 
 
+@pytest.mark.slow
 def test_ratings_last_and_standings_are_paged(server, piped):
     for _ in range(2):
         winner = piped(server.url, "play", "arena", "--name", "[b]Ada")

@@ -10,10 +10,12 @@ import pytest
 from tests.rig.manual import ROOT, examples
 from tests.rig.needs import program
 from tests.rig.proxy import Proxy
+from tests.rig.services import free_port
 
 _, SOURCE, _ = shlex.split(examples("docs/other-engines.md", "console")[0])
 
 
+@pytest.mark.slow
 async def test_it_hears_each_event_once_through_a_cut_a_silence_and_a_kill(serve, dial):
     dart = program("dart")
     server = serve(pace_ms=200, heartbeat_seconds=1)
@@ -56,9 +58,9 @@ async def test_it_hears_each_event_once_through_a_cut_a_silence_and_a_kill(serve
 
 
 @pytest.mark.parametrize("trouble", ["cannot reach", "is not a ws:// URL"])
-async def test_it_names_what_is_wrong_with_an_address(server, trouble):
-    server.kill()
-    url = server.url if trouble == "cannot reach" else server.url.removeprefix("ws://")
+def test_it_names_what_is_wrong_with_an_address(trouble):
+    address = f"127.0.0.1:{free_port()}/ws"
+    url = f"ws://{address}" if trouble == "cannot reach" else address
     command = [program("dart"), SOURCE, url]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=150)
     [complaint] = done.stderr.splitlines()

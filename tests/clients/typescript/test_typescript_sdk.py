@@ -1,6 +1,7 @@
 """The TypeScript SDK, as `npm pack` ships it, in Node."""
 
 import asyncio
+import re
 import subprocess
 import time
 from functools import partial
@@ -44,13 +45,17 @@ async def perform(app, server, scenario, *secrets):
 
 @pytest.mark.parametrize("part", ["link", "fight"])
 def test_against_a_mock_server(app, part):
-    assert "# fail 0" in node(app, "--test-reporter=tap", f"{part}.test.js")
+    passed = re.search(r"# pass (\d+)", node(app, "--test-reporter=tap", f"{part}.test.js"))
+    written = (app / f"{part}.test.ts").read_text("utf-8").count("\ntest(")
+    assert int(passed[1]) >= written > 0
 
 
+@pytest.mark.slow
 async def test_a_ticket_two_players_and_a_viewer_outlive_kill_9(app, server):
     assert await perform(app, server, "kill_9") == ["kill", "start"] * 3
 
 
+@pytest.mark.slow
 async def test_a_fight_outlives_a_cut_link_and_a_silent_one(app, serve):
     caused = await perform(app, serve(heartbeat_seconds=1), "bad_network")
     assert caused == ["cut", "restore", "freeze"]

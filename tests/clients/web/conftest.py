@@ -61,6 +61,7 @@ def visit(browser, serve):
 
 @pytest.fixture(scope="session")
 def node_modules():
+    program("node")
     if not (ROOT / "node_modules/.ready").exists():
         lacking("the Node packages: run `make setup-ts`")
     return ROOT / "node_modules"

@@ -3,15 +3,13 @@
 import re
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.clients.web.locators import button
 from tests.rig.manual import ROOT
 
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def button(page, name):
-    return page.get_by_role("button", name=re.compile(f"^{name}"))
 
 
 def my_turn(page):
@@ -28,6 +26,7 @@ def play(page, move):
     expect(log).not_to_have_text(before)
 
 
+@pytest.mark.slow
 def test_an_arena_fight_on_a_phone_outlives_a_reload_and_a_crash(serve, visit, audit):
     server = serve(turn_seconds=99)
     page = visit(server, screen="phone", outages=True)
@@ -70,6 +69,7 @@ def test_an_arena_fight_on_a_phone_outlives_a_reload_and_a_crash(serve, visit, a
     expect(page.locator(".row")).to_contain_text(re.compile(f"Ada.*{fate}"))
 
 
+@pytest.mark.slow
 def test_a_rooms_link_brings_a_friend_and_names_stay_text(server, visit, audit):
     host = visit(server, "#/play/arena", "phone")
     host.get_by_label("Your name").fill(MARKUP)
@@ -116,6 +116,7 @@ def test_rivals_meet_in_the_queue_and_are_ranked(server, visit):
         expect(page.locator(".row", has_text=name)).to_contain_text("1 fight")
 
 
+@pytest.mark.slow
 def test_a_duel_is_played_by_keyboard_and_moves_to_a_second_tab(server, visit, audit):
     page = visit(server, "#/play/duel", reduced_motion="reduce")
     expect(button(page, "Fight bots")).to_be_visible()
@@ -143,6 +144,7 @@ def test_a_duel_is_played_by_keyboard_and_moves_to_a_second_tab(server, visit, a
     expect(page.locator(".control-panel")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_plugged_in_mode_is_played_in_the_plain_view(serve, visit, audit, tmp_path):
     shutil.copy(ROOT / "examples/scuffle/scuffle.py", tmp_path)
     (record := tmp_path / "scuffle-1.0.dist-info").mkdir()

@@ -13,6 +13,7 @@ from fracas.engine.offline import bot_fight
 from fracas.engine.registry import find_mode
 from fracas.engine.royale.board import CELLS
 from fracas.engine.royale.field import Field
+from tests.clients.web.locators import button
 
 ROYALE = find_mode("royale")
 CONTENT = load_content(ROYALE)
@@ -41,10 +42,6 @@ chips = ["compost", "plant_sprout", "hailstorm"]
 def fight_at(level, seed):
     seat = Seat(None, "Bot", ROYALE.loadout(CONTENT, None, level), bot=True)
     return bot_fight(ROYALE, CONTENT, seed, [seat])
-
-
-def button(page, name):
-    return page.get_by_role("button", name=re.compile(f"^{name}"))
 
 
 def expect_turn(page, logged):
@@ -97,6 +94,7 @@ def test_the_page_aims_where_the_server_allows_and_shows_what_it_would_cover(com
             }
 
 
+@pytest.mark.slow
 def test_a_royale_is_played_by_touch_and_watched(gentle, visit, audit):
     page = visit(gentle, "#/play/royale", "phone", reduced_motion="reduce")
     enter(page)
@@ -146,6 +144,7 @@ def test_a_royale_is_played_by_touch_and_watched(gentle, visit, audit):
     assert powers[-1] >= 4
 
 
+@pytest.mark.slow
 def test_the_arrow_keys_reach_every_cell(gentle, visit):
     page = visit(gentle, "#/play/royale", reduced_motion="reduce")
     enter(page)

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from fracas.engine.registry import installed_modes
@@ -16,6 +17,7 @@ def lives(page):
     return [int(label.split()[1].replace(",", "")) for label in labels]
 
 
+@pytest.mark.slow
 def test_every_mode_is_one_tap_from_home(serve, visit, audit):
     server = serve(demo=True, pace_ms=250)
     page = visit(server, screen="phone")
@@ -35,6 +37,7 @@ def test_every_mode_is_one_tap_from_home(serve, visit, audit):
     assert all(url.startswith(f"http://127.0.0.1:{server.port}/") for url in asked)
 
 
+@pytest.mark.slow
 def test_a_replay_plays_pauses_and_scrubs(server, visit, audit):
     fracas("bot", "arena", "--url", server.url, "--versus", "bots", "--fights", 1)
     page = visit(server, "#/replays")
@@ -74,6 +77,7 @@ def test_a_replay_plays_pauses_and_scrubs(server, visit, audit):
     assert lives(page) == end
 
 
+@pytest.mark.slow
 def test_home_counts_a_lobby_down(serve, visit):
     server = serve(lobby_seconds=600)
     page = visit(server)
@@ -97,6 +101,7 @@ def test_home_counts_a_lobby_down(serve, visit):
     expect(lobby.get_by_role("timer")).not_to_have_text(lobby.get_by_role("timer").inner_text())
 
 
+@pytest.mark.slow
 def test_empty_missing_and_offline_are_told(server, visit, audit):
     page = visit(server, screen="phone", outages=True)
     for words in ("All is quiet", "Nobody is fighting", "No fight has ended", "No one is ranked"):

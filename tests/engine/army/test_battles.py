@@ -114,6 +114,7 @@ def winner(ours, theirs, seed, strategies=None):
     return result["winner"]
 
 
+@pytest.mark.slow
 def test_each_ready_army_wins_about_its_fair_share():
     wins, pairs = Counter(), [pair for pair in product(READY, READY) if pair[0] != pair[1]]
     for pair, seed in product(pairs, range(10)):

@@ -82,8 +82,12 @@ def test_a_number_is_taken_only_if_every_convention_that_reads_it_agrees(text):
                 if (is_grouped or whole.isdigit() or not whole) and " " not in decimals:
                     yield float(f"{number}.{decimals}")
 
-    with suppress(CellError):
-        assert {read_cell(text, inspect.FloatType(), Column())} == set(readings())
+    try:
+        number = read_cell(text, inspect.FloatType(), Column())
+    except CellError:
+        assert not text.isdigit(), "plain digits have one reading"
+    else:
+        assert {number} == set(readings())
 
 
 @given(st.text("=+-@';\" a", min_size=1).map(lambda text: " ".join(text.split())).filter(bool))

@@ -60,6 +60,7 @@ def test_a_single_process_needs_neither_driver():
     assert b"needs Fracas's cluster extra" in refused.stderr
 
 
+@pytest.mark.slow
 async def test_with_no_bus_a_server_keeps_others_out_and_survives_a_kill(postgres, serve, dial):
     server = serve(db=await postgres.new_database(), lease_seconds=2)
     fight, players = await pair_up(dial, server)
@@ -89,6 +90,7 @@ async def test_a_node_runs_a_fight_with_the_content_of_the_node_that_made_it(
         assert (await player.ending(fight))["reason"] == "forfeit"
 
 
+@pytest.mark.slow
 async def test_a_fight_waits_for_a_node_that_has_its_rules(cluster, dial):
     [first] = await cluster.grow(lease_seconds=6)
     await pair_up(dial, first)
@@ -105,6 +107,7 @@ async def test_a_fight_waits_for_a_node_that_has_its_rules(cluster, dial):
     assert one_runs_and_one_waits()
 
 
+@pytest.mark.slow
 async def test_when_the_matchmaker_moves_its_rooms_are_told_and_the_demo_goes_on(cluster, dial):
     nodes = await cluster.grow(2, demo=True, pace_ms=600_000, lease_seconds=20)
     leader = cluster.matchmaker()

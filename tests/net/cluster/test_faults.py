@@ -4,6 +4,7 @@ import asyncio
 import time
 
 import asyncpg
+import pytest
 
 from tests.net.cluster.lossy_bus import LossyBus
 from tests.rig.cluster import Cluster, name_of
@@ -11,6 +12,8 @@ from tests.rig.proxy import Proxy
 from tests.rig.recording_swarm import RecordingSwarm
 from tests.rig.services import Postgres, rows
 from tests.rig.wire import eventually
+
+pytestmark = pytest.mark.slow
 
 
 def load(nodes):

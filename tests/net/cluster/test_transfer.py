@@ -6,6 +6,8 @@ import shlex
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from tests.rig.backend import BACKEND_KEY, KEYS, start, stored, walkover
 from tests.rig.manual import examples
 from tests.rig.server import fracas
@@ -18,6 +20,7 @@ def refusal_of(*arguments):
     return ran.stderr
 
 
+@pytest.mark.slow
 async def test_everything_moves_and_live_fights_go_on(serve, dial, cluster):
     server = serve(**KEYS)
     backend = await dial(server, token=BACKEND_KEY)
