@@ -14,17 +14,15 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Protocol, TypeAlias
 
-import structlog
 from msgspec import Struct
 
+from fracas.actors import log
 from fracas.actors.messages import Batch, Head, News, PromptClosed, PromptOpened
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor, Alarm
 from fracas.engine.scene import Scene
 from fracas.store import journal
 from fracas.store.records import Entry, unpack_events
-
-log = structlog.get_logger()
 
 SPECTATORS_AT_ONCE = 128
 

@@ -8,15 +8,13 @@ import asyncio
 from collections.abc import Set
 from typing import Any, TypeAlias
 
-import structlog
 from msgspec import Struct
 
+from fracas.actors import log
 from fracas.actors.node import RETRY_SECONDS
 from fracas.actors.runtime import Actor, Runtime
 from fracas.store.query import Store, StoreUnavailable
 from fracas.store.records import Append
-
-log = structlog.get_logger()
 
 MAX_ENTRIES_PER_COMMIT = 500
 HUNG_SECONDS = 5

@@ -18,11 +18,8 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar
 
-import structlog
-
+from fracas.actors import log
 from fracas.actors.metrics import Metrics
-
-log = structlog.get_logger()
 
 M = TypeVar("M")
 P = ParamSpec("P")

@@ -2,14 +2,11 @@
 
 import math
 
-import structlog
-
+from fracas.actors import log
 from fracas.actors.messages import UNAVAILABLE, Refused
 from fracas.net.wire.replies import Error
 from fracas.net.wire.requests import Request
 from fracas.store.query import StoreUnavailable
-
-log = structlog.get_logger()
 
 MAX_MESSAGE_LENGTH = 500
 

@@ -15,9 +15,9 @@ answer goes straight to the arena, and the hero then hears that its turn was tak
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-import structlog
 from msgspec import Struct
 
+from fracas.actors import log
 from fracas.actors.messages import Closure, PromptClosed, PromptOpened, Remind
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor, Alarm
@@ -25,8 +25,6 @@ from fracas.engine.commands import Act, Chooser
 from fracas.engine.fight import AUTOPILOT, PLAYER, Control
 from fracas.engine.mode import Action, Turn
 from fracas.engine.scene import fighter_in
-
-log = structlog.get_logger()
 
 # An autopilot pauses in full before its turn, and for this share of that between its actions.
 MID_TURN_PACE = 0.25

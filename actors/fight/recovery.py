@@ -3,16 +3,13 @@
 from dataclasses import dataclass
 from functools import partial
 
-import structlog
-
+from fracas.actors import log
 from fracas.actors.node import Node
 from fracas.engine.commands import Setup
 from fracas.engine.fight import Fight
 from fracas.store import fights, journal
 from fracas.store.query import Query
 from fracas.store.records import Entry, FightRecord, pack, unpack_command, unpack_events
-
-log = structlog.get_logger()
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeAlias
 
-import structlog
 from msgspec import Struct
 from msgspec.structs import replace
 
+from fracas.actors import log
 from fracas.actors.expiring import Expiring
 from fracas.actors.matchmaking.opening import UNCERTAIN, KeyConflict, OpenResult, retry_open
 from fracas.actors.matchmaking.queues import Queues, Ticket
@@ -46,8 +46,6 @@ from fracas.actors.node import Node
 from fracas.actors.runtime import Actor, Alarm
 from fracas.engine.commands import Seat
 from fracas.store.records import NewFight
-
-log = structlog.get_logger()
 
 MATCH_MEMORY_SECONDS = 60
 KEYS_REMEMBERED = 8

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
-import structlog
 from msgspec.structs import replace
 
-from fracas.actors import messages
+from fracas.actors import log, messages
 from fracas.actors.rulebooks import Rulebook
 from fracas.engine.commands import Seat
 from fracas.engine.mode import Data
@@ -19,8 +18,6 @@ from fracas.net.wire import replies, requests
 from fracas.store import fights, players
 from fracas.store.players import Player
 from fracas.store.query import Query
-
-log = structlog.get_logger()
 
 
 async def start_fight(
