@@ -23,12 +23,12 @@ from fracas.store.query import Store, StoreUnavailable
 
 MIN_SECRET_LENGTH = 32
 CLOCK_LEEWAY_SECONDS = 5
-# Seldom, so that a crowd of guests who reconnect costs no writes.
-NOTE_GUESTS_EVERY_MS = 86_400_000
+# A guest's last visit is written only this often, so that a mass reconnect costs no writes.
+GUEST_SEEN_INTERVAL_MS = 86_400_000
 
-# Invisible, yet part of ordinary spelling: joiners, Mongolian's vowel separator, flags' tags.
+# Ordinary spelling needs these invisible ones: joiners, Mongolian's vowel separator, flags' tags.
 _SPELLING_FORMATS = {0x200C, 0x200D, 0x180E, *range(0xE0020, 0xE0080)}
-# Letters and symbols that draw nothing: Hangul's fillers and the empty Braille cell.
+# These draw nothing: Hangul's fillers and the empty Braille cell.
 _FILLERS = frozenset("\u115f\u1160\u3164\uffa0\u2800")
 
 
@@ -63,7 +63,7 @@ class Authenticator:
     async def admit(
         self, hello: Hello, store: Store, max_name: int, now_ms: int
     ) -> tuple[Identity, str | None]:
-        """The client's identity, and the token that gets it back. Raises `Refusal`."""
+        """The client's identity, and the token that gets it back. Raises `RequestError`."""
         token, backend_key, jwt_key = hello.token, self._access.backend_key, self._access.jwt_key
         if token is None:
             if hello.spectate:
@@ -90,7 +90,7 @@ class Authenticator:
         guest = await store.read(players.guest(_hashed(token))) if self._access.guests else None
         if guest is None:
             raise RequestError("unauthorized", "this server does not know that token")
-        if guest.seen_ms is not None and now_ms - guest.seen_ms > NOTE_GUESTS_EVERY_MS:
+        if guest.seen_ms is not None and now_ms - guest.seen_ms > GUEST_SEEN_INTERVAL_MS:
             with suppress(StoreUnavailable):  # A full disk must not keep it from its fight.
                 await store.write(players.see_guest(guest.player.id, now_ms))
         return guest.player
@@ -116,7 +116,7 @@ class Authenticator:
                 leeway=CLOCK_LEEWAY_SECONDS,
                 options={"require": ["exp", "sub", "aud"]},
             )
-            # Through JSON again, which refuses text that is not Unicode.
+            # The claims pass through JSON again, which refuses text that is not valid Unicode.
             return msgspec.json.decode(msgspec.json.encode(claims), type=_Claims)
         except (jwt.PyJWTError, ValueError, RecursionError) as error:
             raise RequestError("unauthorized", f"the token is not valid: {error}") from None

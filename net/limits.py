@@ -1,4 +1,4 @@
-"""What one client may take of the server, and the counters that hold it to that."""
+"""The counters that enforce the limits on requests, connections and room codes."""
 
 from collections import Counter
 from ipaddress import IPv6Address, IPv6Network, ip_address
@@ -10,9 +10,9 @@ WRONG_CODES_PER_MINUTE = 10
 
 
 class TokenBucket:
-    """A token bucket: `rate` a second, of which two seconds' worth can be saved up.
+    """Allows `rate` requests a second, of which two seconds' worth can be saved up.
 
-    Refused requests run up a debt of their own, which tells a hasty client from an abusive one.
+    Refused requests are counted too, to tell a client that is a little fast from one that floods.
     """
 
     __slots__ = ("_at", "_rate", "_refused", "_tokens")
@@ -86,7 +86,7 @@ class Addresses:
 
 
 class RoomCodeLimiter:
-    """Wrong room codes, by player and by address, since a new guest costs nothing."""
+    """Counts wrong room codes by player, and by address too, since a new guest costs nothing."""
 
     def __init__(self) -> None:
         self._times: Expiring[list[float]] = Expiring(60)
