@@ -1,10 +1,7 @@
-"""The fights that this node runs: starting them, finding them, and bringing them to a halt."""
+"""The arenas of the fights that this node runs."""
 
 import asyncio
-import math
 from collections.abc import Callable
-
-import structlog
 
 from fracas.actors.fight import late_requests
 from fracas.actors.fight.arena import (
@@ -18,84 +15,82 @@ from fracas.actors.fight.arena import (
 from fracas.actors.journal import Journal
 from fracas.actors.messages import UNAVAILABLE, PlayerRequest, Refused, Remind, Reply
 from fracas.actors.node import Node
-from fracas.store import fights
 from fracas.store.records import NewFight
-
-log = structlog.get_logger()
 
 RECOVERIES_AT_ONCE = 8
 
 
 class ArenaRegistry:
-    def __init__(self, node: Node, max_fights: int) -> None:
-        self.arenas: dict[str, Arena] = {}
+    """`can_serve` says whether the node still owns its fights.
+
+    `on_change` is called with each fight that is added or removed.
+    """
+
+    def __init__(
+        self,
+        node: Node,
+        max_fights: int,
+        can_serve: Callable[[], bool],
+        on_change: Callable[[str], None] = lambda fight: None,
+    ) -> None:
         self.journal = Journal(node.runtime, node.store)
         self.halted = False
-        self.on_change: Callable[[str], None] = lambda fight: None
-        """Hears of each fight that comes or goes."""
+        self._arenas: dict[str, Arena] = {}
         self._node = node
-        self._in_touch_until = math.inf
         self._max_fights = max_fights
+        self._can_serve = can_serve
+        self._on_change = on_change
         self._empty = asyncio.Event()
         recoveries = asyncio.Semaphore(RECOVERIES_AT_ONCE)
-        self._backstage = ArenaContext(node, self.journal, recoveries, self._forget, self.can_serve)
-        node.runtime.metrics.fights.set_function(lambda: len(self.arenas))
+        self._context = ArenaContext(node, self.journal, recoveries, self._remove, can_serve)
+        node.runtime.metrics.fights.set_function(lambda: len(self._arenas))
+
+    def __len__(self) -> int:
+        return len(self._arenas)
+
+    def __contains__(self, fight: str) -> bool:
+        return fight in self._arenas
 
     @property
     def ready(self) -> bool:
         writable = self._node.store.writable and not self.journal.failing
-        return writable and not self.halted and self.can_serve()
+        return writable and not self.halted and self._can_serve()
 
     @property
     def vacancies(self) -> int:
-        return max(0, self._max_fights - len(self.arenas))
-
-    def can_serve(self) -> bool:
-        """Whether its fights are surely its own, and within reach. On SQLite they always are."""
-        return self._node.runtime.now() < self._in_touch_until
+        return max(0, self._max_fights - len(self._arenas))
 
     def runs(self, fight: str) -> bool:
-        return fight in self.arenas and self.can_serve()
+        return fight in self._arenas and self._can_serve()
 
-    def lose_touch(self) -> None:
-        self._in_touch_until = -math.inf
-
-    def keep_in_touch(self, until: float) -> None:
-        if not self.can_serve():
-            for arena in self.arenas.values():
-                self._node.runtime.tell_later(arena, RestartClocks())
-        self._in_touch_until = until
+    def restart_clocks(self) -> None:
+        """Give every open prompt its full time again, after the node could not serve."""
+        for arena in self._arenas.values():
+            self._node.runtime.tell_later(arena, RestartClocks())
 
     def open(self, new_fight: NewFight, reply: Reply) -> None:
-        if arena := self.arenas.get(new_fight.fight):
+        if arena := self._arenas.get(new_fight.fight):
             arena.tell(AwaitOpening(reply))
         elif self.halted or self.journal.stalled:
             reply(UNAVAILABLE)
         elif not self.vacancies:
             reply(Refused("full", "the server runs as many fights as it may"))
         else:
-            self._raise(new_fight.fight).tell(Open(new_fight, reply))
+            self._add(new_fight.fight).tell(Open(new_fight, reply))
 
     def adopt(self, fight: str) -> None:
-        """Carry a fight on from the journal."""
-        if fight not in self.arenas and not self.halted:
-            self._raise(fight).tell(Recover())
-
-    async def adopt_unfinished(self) -> None:
-        for record in await self._node.store.read(fights.unfinished()):
-            if record.setup.mode in self._node.rulebooks.current:
-                self.adopt(record.fight)
-            else:
-                log.warning("fight waits for its mode", fight=record.fight, mode=record.setup.mode)
+        """Recover a fight from the journal and continue it."""
+        if fight not in self._arenas and not self.halted:
+            self._add(fight).tell(Recover())
 
     def ask(self, fight: str, request: PlayerRequest, reply: Reply) -> None:
-        if arena := self.arenas.get(fight):
+        if arena := self._arenas.get(fight):
             arena.route(request, reply)
         else:
             late_requests.judge_later(self._node, fight, request, reply, closed=False)
 
     def remind(self, fight: str) -> None:
-        if arena := self.arenas.get(fight):
+        if arena := self._arenas.get(fight):
             arena.tell(Remind())
         else:
             late_requests.publish_head_later(self._node, fight)
@@ -104,21 +99,21 @@ class ArenaRegistry:
         """Take no more fights or commands, and return when the last entries are committed."""
         self.halted = True
         self.evict()
-        if self.arenas:
+        if self._arenas:
             await self._empty.wait()
 
     def evict(self) -> None:
-        """Let go of every fight, once the fence has ruled on its last entry."""
-        for arena in list(self.arenas.values()):
+        """Stop each arena after its pending write is committed or refused."""
+        for arena in list(self._arenas.values()):
             arena.halt()
 
-    def _raise(self, fight: str) -> Arena:
-        arena = self.arenas[fight] = Arena(self._backstage, fight)
-        self.on_change(fight)
+    def _add(self, fight: str) -> Arena:
+        arena = self._arenas[fight] = Arena(self._context, fight)
+        self._on_change(fight)
         return arena
 
-    def _forget(self, fight: str) -> None:
-        del self.arenas[fight]
-        self.on_change(fight)
-        if self.halted and not self.arenas:
+    def _remove(self, fight: str) -> None:
+        del self._arenas[fight]
+        self._on_change(fight)
+        if self.halted and not self._arenas:
             self._empty.set()

@@ -1,4 +1,7 @@
-"""The bus's subjects, and what goes on each. What old nodes cannot read is a new `VERSION`.
+"""The bus's subjects, and the messages on each.
+
+Nodes of two releases meet during an upgrade, so tags and field names never change. A release may
+add messages and optional fields: an older node unpacks a message that it does not know as None.
 
 | subject              | who listens                   | carries                        |
 |----------------------|-------------------------------|--------------------------------|
@@ -7,12 +10,15 @@
 | `player.<player>`    | the node that it is on        | notices                        |
 | `node.<node>`, `all` | that node, every node         | `ForNode`                      |
 | `reply.<node>.<n>`   | that node                     | the verdict on its request `n` |
-| `count.<node>.<n>`   | that node                     | answers to its `Census` `n`    |
+| `count.<node>.<n>`   | that node                     | spectator counts for query `n` |
 """
 
-from typing import TypeAlias
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TypeAlias, TypeVar
 
-from msgspec import field
+import structlog
+from msgspec import DecodeError, Raw, field
 from msgspec.msgpack import Decoder
 
 from fracas.actors.messages import (
@@ -26,6 +32,10 @@ from fracas.actors.messages import (
 )
 from fracas.store.records import NewFight
 
+log = structlog.get_logger()
+
+T = TypeVar("T")
+
 VERSION = 1
 
 
@@ -38,11 +48,11 @@ class ForMatchmaker(Message, frozen=True):
 
 
 class Wake(Message, frozen=True, tag="Stir"):
-    """There is something new for you in the database."""
+    """Tells a node to read the database: the cluster's state on `all`, or else its notices."""
 
 
 class CountSpectators(Message, frozen=True, tag="Census"):
-    """How many spectators have these fights on your node?"""
+    """Asks every node how many spectators it has for each of these fights."""
 
     fights: tuple[str, ...]
 
@@ -50,12 +60,35 @@ class CountSpectators(Message, frozen=True, tag="Census"):
 ForFight: TypeAlias = PlayerRequest | Remind
 ForNode: TypeAlias = Open | ForMatchmaker | Wake | CountSpectators
 
-unpack_for_fight = Decoder[ForFight](ForFight).decode
-unpack_for_node = Decoder[ForNode](ForNode).decode
-unpack_news = Decoder(list[News]).decode
-unpack_notice = Decoder[Notice](Notice).decode
-unpack_verdict = Decoder[Verdict](Verdict).decode
-unpack_counts = Decoder(dict[str, int]).decode
+
+@lru_cache(maxsize=100)
+def _warn_once(cause: str) -> None:
+    log.warning("unknown bus message", cause=cause)
+
+
+def _unpacker(decoder: Decoder[T]) -> Callable[[bytes | Raw], T | None]:
+    def unpack(data: bytes | Raw) -> T | None:
+        try:
+            return decoder.decode(data)
+        except DecodeError as error:
+            _warn_once(str(error))
+            return None
+
+    return unpack
+
+
+unpack_for_fight = _unpacker(Decoder[ForFight](ForFight))
+unpack_for_node = _unpacker(Decoder[ForNode](ForNode))
+unpack_notice = _unpacker(Decoder[Notice](Notice))
+unpack_verdict = _unpacker(Decoder[Verdict](Verdict))
+unpack_counts = _unpacker(Decoder(dict[str, int]))
+_unpack_list = _unpacker(Decoder(list[Raw]))
+_unpack_item = _unpacker(Decoder[News](News))
+
+
+def unpack_news(data: bytes) -> list[News]:
+    """Unpack each item by itself, so that an unknown one does not take the others with it."""
+    return [news for item in _unpack_list(data) or () if (news := _unpack_item(item))]
 
 
 class Subjects:
@@ -64,6 +97,6 @@ class Subjects:
         self.all = f"{self._prefix}.all"
 
     def of(self, kind: str, name: str) -> str:
-        """Clients choose fights' and players' ids, so those may hold what NATS would interpret."""
+        """Clients choose ids, so any name that could hold a dot or a wildcard is hex-encoded."""
         token = name if name.isascii() and name.isalnum() else f"-{name.encode().hex()}"
         return f"{self._prefix}.{kind}.{token}"

@@ -1,8 +1,8 @@
 """The connection to NATS, for callers that cannot await.
 
 Subscriptions and messages leave in the order in which they were asked for. While NATS is away,
-messages are dropped: sent late they would only mislead. Each connection is a new client, since one
-that the server has sent an error, as it does to a slow reader, never reconnects.
+messages are dropped, because they would be stale by the time it is back. Each connection uses a new
+client, since nats-py never reconnects after an error from the server, such as "slow consumer".
 """
 
 import asyncio
@@ -10,7 +10,6 @@ import itertools
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from typing import TypeAlias
 from urllib.parse import unquote, urlsplit
 
 import nats.errors
@@ -21,17 +20,16 @@ from nats.aio.subscription import Subscription
 
 from fracas.actors.metrics import Metrics
 from fracas.engine import FracasError
+from fracas.net.bus.transport import Packet
 from fracas.store.urls import public_part
 
 log = structlog.get_logger()
 
-Handler: TypeAlias = Callable[[Msg], None]
-
 MAX_UNSENT = 100_000
 MAX_UNREAD_BYTES = 32 * 2**20
-DIAL_SECONDS = 2
-REDIAL_SECONDS = 0.2
-SILENT_SECONDS = 5
+CONNECT_SECONDS = 2
+RECONNECT_SECONDS = 0.2
+MAX_UNANSWERED_PINGS = 5
 
 # uvloop raises RuntimeError for a write to a socket that has just been reset.
 _FAILURES = (OSError, RuntimeError, nats.errors.Error)
@@ -39,59 +37,60 @@ _FAILURES = (OSError, RuntimeError, nats.errors.Error)
 
 class _Client(Client):
     async def _close(self, status: int, do_cbs: bool = True) -> None:
-        """Drop what is unsent. Writing it could raise, and leave the subscriptions running."""
+        # nats-py calls this itself when a connection breaks, and first writes what is unsent. That
+        # raises on a reset socket and hangs on a full one, which leaks the socket and a task for
+        # each subscription. No option turns it off, so pyproject.toml bounds nats-py's version.
         self._pending_data_size = 0
         await super()._close(status, do_cbs)
 
 
 @asynccontextmanager
-async def open_link(urls: str, metrics: Metrics) -> AsyncIterator["Link"]:
-    """`urls` has commas between. Raises `FracasError` if none of them can be reached."""
-    link = Link([url.strip() for url in urls.split(",")], metrics)
-    await link.dial()
-    keeper = asyncio.create_task(link.keep_up())
+async def open_link(urls: str, metrics: Metrics) -> AsyncIterator["NatsLink"]:
+    """Connect to one of the comma-separated `urls`, or raise `FracasError`."""
+    link = NatsLink([url.strip() for url in urls.split(",")], metrics)
+    await link.connect()
+    reconnecting = asyncio.create_task(link.stay_connected())
     try:
         yield link
-        await link.answers(DIAL_SECONDS)
+        await link.flush(CONNECT_SECONDS)
     finally:
-        keeper.cancel()
-        await link.hang_up()
+        reconnecting.cancel()
+        await link.close()
 
 
-class Link:
+class NatsLink:
     def __init__(self, urls: list[str], metrics: Metrics) -> None:
         if not all(url.startswith(("nats://", "tls://")) for url in urls):
             raise FracasError("a bus is a nats:// or tls:// URL, or several with commas between")
         self._servers = [(url, public_part(url)) for url in urls]
-        self._turns = itertools.cycle(self._servers)
+        self._rotation = itertools.cycle(self._servers)
         self._metrics = metrics
         self._sent = metrics.bus_messages.labels("sent")
         self._received = metrics.bus_messages.labels("received")
         self._client = Client()
-        self._handlers: dict[str, Handler] = {}
+        self._handlers: dict[str, Callable[[Packet], None]] = {}
         # A message with its subject and reply subject, or a subject whose handler has changed.
         self._unsent: deque[tuple[str, bytes, str] | str] = deque()
         self._work = asyncio.Event()
         self._drained = asyncio.Event()
 
-    def listen(self, subject: str, handler: Handler) -> None:
+    def subscribe(self, subject: str, handler: Callable[[Packet], None]) -> None:
         self._handlers[subject] = handler
         self._enqueue(subject)
 
-    def ignore(self, subject: str) -> None:
+    def unsubscribe(self, subject: str) -> None:
         del self._handlers[subject]
         self._enqueue(subject)
 
-    def send(self, subject: str, payload: bytes, reply_to: str = "") -> None:
+    def send(self, subject: str, data: bytes, reply_to: str = "") -> None:
         if len(self._unsent) >= MAX_UNSENT:
             self._metrics.drops.labels("bus_backlog").inc()
-        elif len(payload) > self._client.max_payload:
+        elif len(data) > self._client.max_payload:
             self._metrics.drops.labels("bus_too_big").inc()
         else:
-            self._enqueue((subject, payload, reply_to))
+            self._enqueue((subject, data, reply_to))
 
-    async def answers(self, seconds: float) -> bool:
-        """Whether NATS confirms in time that it has all that was sent so far."""
+    async def flush(self, seconds: float) -> bool:
         if self._client.is_connected:
             with suppress(*_FAILURES):
                 async with asyncio.timeout(seconds):
@@ -101,41 +100,41 @@ class Link:
                     return True
         return False
 
-    async def dial(self) -> None:
+    async def connect(self) -> None:
         """Try each server once."""
         causes = []
-        for url, place in itertools.islice(self._turns, len(self._servers)):
+        for url, place in itertools.islice(self._rotation, len(self._servers)):
             try:
                 self._client = await _connect(url)
             except (ConnectionResetError, BrokenPipeError):
                 # The reset can overtake the server's reason.
                 causes.append(f"{place}: it hung up, as it does when authorization fails")
-            except Exception as error:  # Whatever answers there, the redialling must go on.
+            except Exception as error:  # Reconnecting must go on, whatever answers there.
                 causes.append(f"{place}: {_cause(error)}")
             else:
                 self._unsent = deque(self._handlers)
                 return
         raise FracasError(f"cannot connect to {'; '.join(causes)}")
 
-    async def keep_up(self) -> None:
+    async def stay_connected(self) -> None:
         while True:
-            pump = asyncio.create_task(self._pump(self._client))
+            writer = asyncio.create_task(self._write_unsent(self._client))
             try:
-                while self._client.is_connected and not pump.done():
-                    await asyncio.wait([pump], timeout=REDIAL_SECONDS)
+                while self._client.is_connected and not writer.done():
+                    await asyncio.wait([writer], timeout=RECONNECT_SECONDS)
             finally:
-                pump.cancel()
+                writer.cancel()
             log.warning("bus lost", cause=_cause(self._client.last_error))
-            await self.hang_up()
+            await self.close()
             while not self._client.is_connected:
-                await asyncio.sleep(REDIAL_SECONDS)
+                await asyncio.sleep(RECONNECT_SECONDS)
                 with suppress(FracasError):
-                    await self.dial()
+                    await self.connect()
             log.info("bus regained")
 
-    async def hang_up(self) -> None:
+    async def close(self) -> None:
         with suppress(*_FAILURES):
-            await asyncio.wait_for(self._client.close(), DIAL_SECONDS)
+            await asyncio.wait_for(self._client.close(), CONNECT_SECONDS)
 
     def _enqueue(self, item: tuple[str, bytes, str] | str) -> None:
         if self._client.is_connected:
@@ -143,7 +142,7 @@ class Link:
             self._drained.clear()
             self._work.set()
 
-    async def _pump(self, client: Client) -> None:
+    async def _write_unsent(self, client: Client) -> None:
         subscriptions: dict[str, Subscription] = {}
         unsent = self._unsent
         self._drained.clear()
@@ -167,7 +166,7 @@ class Link:
             self._received.inc()
             try:
                 if handler := self._handlers.get(subject):
-                    handler(message)
+                    handler(Packet(message.subject, message.data, message.reply))
             except Exception as error:
                 self._metrics.failures.labels("bus").inc()
                 log.error("bus message failed", exc_info=error)
@@ -196,11 +195,11 @@ async def _connect(url: str) -> Client:
             allow_reconnect=False,
             max_reconnect_attempts=1,
             reconnect_time_wait=0,
-            connect_timeout=DIAL_SECONDS,
+            connect_timeout=CONNECT_SECONDS,
             # With a limit, pings would queue behind a silent server and never find it so.
             flusher_queue_size=0,
             ping_interval=1,
-            max_outstanding_pings=SILENT_SECONDS,
+            max_outstanding_pings=MAX_UNANSWERED_PINGS,
         )
     except _FAILURES as error:
         with suppress(*_FAILURES):

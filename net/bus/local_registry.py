@@ -1,4 +1,4 @@
-"""Who on this node listens to which fight, and which connection is each player's."""
+"""This node's listeners: the feeds of each fight, and the connection of each player."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -11,10 +11,8 @@ class Listener(Protocol):
 
 
 class LocalRegistry:
-    def __init__(self, name: str = "here") -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        self.on_expelled: Callable[[], None] = lambda: None
-        """Called while this node has been expelled, so that its clients can find another."""
         self.players: dict[str, Listener] = {}
         self.fights: dict[str, list[Callable[[News], None]]] = {}
 

@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
-from nats.aio.msg import Msg
-
 from fracas.actors.feed import Feeds
 from fracas.actors.fight import late_requests
 from fracas.actors.fight.arena import ID_TAKEN
@@ -32,173 +30,165 @@ from fracas.actors.messages import (
     Verdict,
     no_reply,
 )
-from fracas.actors.node import Node
+from fracas.actors.node import Bus, Node
 from fracas.net.bus import envelopes
 from fracas.net.bus.envelopes import CountSpectators, ForFight, ForMatchmaker, Open, Wake
 from fracas.net.bus.event_relay import EventRelay
-from fracas.net.bus.link import Link
 from fracas.net.bus.local_registry import Listener, LocalRegistry
 from fracas.net.bus.rpc import Call, Rpc
+from fracas.net.bus.transport import Link, Packet
 from fracas.net.cluster.matchmaker_host import MatchmakerHost
-from fracas.net.cluster.ownership import LeasedOwnership
+from fracas.net.cluster.membership import Membership, SharedStore
 from fracas.net.cluster.player_directory import PlayerDirectory
 from fracas.store import fights, leases
-from fracas.store.leases import Roster
-from fracas.store.postgres import PostgresStore
 from fracas.store.query import StoreUnavailable
 from fracas.store.records import NewFight, pack
 
 OPENING_SECONDS = 2
-CENSUS_SECONDS = 0.5
+COUNT_SECONDS = 0.5
 
 
 class NatsBus(LocalRegistry):
-    def __init__(self, store: PostgresStore, link: Link, ownership: LeasedOwnership) -> None:
-        super().__init__(ownership.name)
-        self._store = store
+    def __init__(
+        self,
+        new_node: Callable[[Bus], Node],
+        membership: Membership,
+        max_fights: int,
+        store: SharedStore,
+        link: Link,
+        cluster_id: str,
+    ) -> None:
+        super().__init__(membership.name)
+        self.node = node = new_node(self)
+        self.arenas = ArenaRegistry(node, max_fights, membership.can_serve, self._on_arena_change)
+        self.feeds = Feeds(node)
+        self._membership = membership
         self._link = link
-        self._ownership = ownership
+        self._subjects = subjects = envelopes.Subjects(cluster_id)
+        self._rpc = Rpc(node.runtime, link, subjects.of("reply", self.name))
+        self._relay = EventRelay(node, self.arenas, link, subjects, super().publish)
+        self._directory = PlayerDirectory(node.runtime, store, self._deliver, self._wake_nodes)
+        self.matchmaker = MatchmakerHost(
+            node, membership, self._rpc, subjects, self._directory, self._deliver
+        )
         self._placed: Counter[str] = Counter()
-        self._censuses: dict[str, asyncio.Queue[dict[str, int]]] = {}
-        self._census_numbers = itertools.count()
+        self._counts: dict[str, asyncio.Queue[dict[str, int]]] = {}
+        self._count_numbers = itertools.count()
+        link.subscribe(subjects.of("node", self.name), self._receive)
+        link.subscribe(subjects.all, self._receive)
+        link.subscribe(f"{subjects.of('count', self.name)}.*", self._receive_counts)
 
     def leads(self) -> bool:
-        return self._matchmaker_host.matchmaker is not None and self._registry.ready
+        return self.matchmaker.local is not None and self.arenas.ready
 
-    async def start(self, node: Node, registry: ArenaRegistry, feeds: Feeds) -> None:
-        link, name = self._link, self.name
-        self._node, self._registry, self._feeds = node, registry, feeds
-        self._subjects = subjects = envelopes.Subjects(await self._store.read(leases.cluster_id()))
-        self._rpc = Rpc(node.runtime, link, subjects.of("reply", name))
-        self._relay = EventRelay(node, registry, link, subjects, super().publish)
-        self._directory = PlayerDirectory(
-            node.runtime, self._store, self._deliver, self._stir_nodes
-        )
-        self._matchmaker_host = MatchmakerHost(
-            node, registry, name, self._rpc, subjects, self._directory, self._deliver
-        )
-        link.listen(subjects.of("node", name), self._receive)
-        link.listen(subjects.all, self._receive)
-        link.listen(f"{subjects.of('count', name)}.*", self._receive_counts)
-        registry.on_change = self._follow_stage
-        await self._ownership.start(node, registry, self, self.on_expelled)
-        self.stir()
-
-    async def stop(self) -> None:
-        self._matchmaker_host.close()
-        await self._ownership.hand_over()
-
-    # For the tenure
+    # The ownership's `Peers`
 
     async def reachable(self, seconds: float) -> bool:
-        return await self._link.answers(seconds)
+        return await self._link.flush(seconds)
 
-    def stir(self) -> None:
+    def announce_change(self) -> None:
         self._link.send(self._subjects.all, pack(Wake()))
 
-    def review(self, roster: Roster) -> None:
+    def on_cluster_read(self) -> None:
         self._placed.clear()
-        self._matchmaker_host.review(roster)
+        self.matchmaker.on_cluster_read()
 
     # Fights
 
     def open_fight(self, new_fight: NewFight, reply: Reply) -> None:
         def attempt(call: Call) -> None:
-            if not self._registry.can_serve():
-                call.hear(UNAVAILABLE)
+            if not self._membership.can_serve():
+                call.receive(UNAVAILABLE)
             elif (host := self._host_for(new_fight)) == self.name:
-                self._open_here(new_fight, call.hear)
+                self._open_here(new_fight, call.receive)
             else:
                 call.send(self._subjects.of("node", host), Open(new_fight))
 
-        # Its sender tries again, unless that is a matchmaker that has since been replaced.
-        self._rpc.make(attempt, reply, patience=OPENING_SECONDS, again=False)
+        # Retrying is left to the sender, so that a matchmaker that was replaced opens nothing.
+        self._rpc.call(attempt, reply, timeout=OPENING_SECONDS, retry=False)
 
     def ask_fight(self, fight: str, request: PlayerRequest, reply: Reply) -> None:
-        def look_back(call: Call) -> None:
-            late_requests.judge_later(self._node, fight, request, call.hear, closed=False)
+        def ask_journal(call: Call) -> None:
+            late_requests.judge_later(self.node, fight, request, call.receive, closed=False)
 
-        self._rpc.make(partial(self._reach, fight, request), reply, fallback=look_back)
+        self._rpc.call(partial(self._route, fight, request), reply, fallback=ask_journal)
 
     def remind(self, fight: str) -> None:
-        if self._registry.runs(fight):
-            self._registry.remind(fight)
+        if self.arenas.runs(fight):
+            self.arenas.remind(fight)
         else:
-            self._rpc.make(partial(self._reach, fight, Remind()), no_reply)
+            self._rpc.call(partial(self._route, fight, Remind()), no_reply)
 
-    def _reach(self, fight: str, request: ForFight, call: Call) -> None:
-        if self._registry.runs(fight):
-            self._ask_here(fight, request, call.hear)
+    def _route(self, fight: str, request: ForFight, call: Call) -> None:
+        if self.arenas.runs(fight):
+            self._ask_here(fight, request, call.receive)
         else:
             call.send(self._subjects.of("fight", fight), request)
 
-    def _follow_stage(self, fight: str) -> None:
+    def _on_arena_change(self, fight: str) -> None:
         subject = self._subjects.of("fight", fight)
-        if fight in self._registry.arenas:
+        if fight in self.arenas:
             self._relay.repeat_soon(fight)
-            self._link.listen(subject, partial(self._receive_for_fight, fight))
+            self._link.subscribe(subject, partial(self._receive_for_fight, fight))
         else:
-            self._link.ignore(subject)
+            self._link.unsubscribe(subject)
 
-    def _receive_for_fight(self, fight: str, message: Msg) -> None:
-        if self._registry.runs(fight):
-            request = envelopes.unpack_for_fight(message.data)
-            self._ask_here(fight, request, self._rpc.answer(message))
+    def _receive_for_fight(self, fight: str, packet: Packet) -> None:
+        if self.arenas.runs(fight):
+            if request := envelopes.unpack_for_fight(packet.data):
+                self._ask_here(fight, request, self._rpc.reply_to(packet))
+            else:
+                self._refuse_unknown(packet)
 
     def _ask_here(self, fight: str, request: ForFight, reply: Reply) -> None:
         if isinstance(request, Remind):
-            self._registry.remind(fight)
+            self.arenas.remind(fight)
             self._relay.repeat_soon(fight)
             reply(DONE)
         else:
-            self._registry.ask(fight, request, reply)
+            self.arenas.ask(fight, request, reply)
 
     def _host_for(self, new_fight: NewFight) -> str:
-        """The node with the fewest fights, counting those sent to it since it last said."""
+        """Choose the node with the fewest fights, counting those sent to it since it reported."""
         rules = leases.rules_name(new_fight.setup.mode, new_fight.setup.rules_version)
-        loads = (
-            (
-                member.fights + self._placed[member.name],
-                hash((member.name, new_fight.fight)),
-                member,
-            )
-            for member in self._ownership.roster.members
-            if member.serving and rules in member.rules
-        )
-        least = min(loads, key=lambda load: load[:2], default=None)
-        host = least[2].name if least else self.name
+        loads = {
+            one.name: (one.fights + self._placed[one.name], hash((one.name, new_fight.fight)))
+            for one in self._membership.cluster.members
+            if one.serving and rules in one.rules
+        }
+        host = min(loads, key=loads.__getitem__, default=self.name)
         self._placed[host] += 1
         return host
 
     def _open_here(self, new_fight: NewFight, reply: Reply) -> None:
-        async def see_who_did() -> None:
-            """Refused by the fence: another node has won the race, or this one has no lease."""
+        async def check_if_opened() -> None:
+            """The write was fenced: either another node opened it, or this one has no lease."""
             record = None
             with suppress(StoreUnavailable):
-                record = await self._store.read(fights.record(new_fight.fight))
+                record = await self.node.store.read(fights.record(new_fight.fight))
             reply(DONE if record else UNAVAILABLE)
 
         def opened(verdict: Verdict) -> None:
             if verdict == ID_TAKEN:
-                self._node.runtime.start(see_who_did())
+                self.node.runtime.start(check_if_opened())
             else:
                 reply(verdict)
 
         async def fetch_content() -> None:
-            """During a deploy, the node that billed the fight may have other content."""
-            await self._node.rulebook(new_fight.setup.mode, new_fight.content)
-            self._registry.open(new_fight, opened)
+            """During a deploy, the node that made the match may have other content."""
+            await self.node.rulebook(new_fight.setup.mode, new_fight.content)
+            self.arenas.open(new_fight, opened)
 
-        if self._node.rulebooks.cached(new_fight.setup.mode, new_fight.content):
-            self._registry.open(new_fight, opened)
+        if self.node.rulebooks.cached(new_fight.setup.mode, new_fight.content):
+            self.arenas.open(new_fight, opened)
         else:
-            self._node.runtime.start(fetch_content())
+            self.node.runtime.start(fetch_content())
 
     # News
 
     def publish(self, fight: str, news: News) -> None:
-        if isinstance(news, PromptOpened) and not self._registry.can_serve():
-            return  # It may be stale. If not, it comes again with a full clock.
+        if isinstance(news, PromptOpened) and not self._membership.can_serve():
+            return  # It may be stale, and is sent again if this node resumes.
         super().publish(fight, news)
         if not isinstance(news, PromptOpened) or news.reminder or news.player not in self.players:
             self._relay.send(fight, news)
@@ -214,92 +204,98 @@ class NatsBus(LocalRegistry):
             self._relay.unwatch(fight)
 
     async def audiences(self, fights: Sequence[str]) -> Mapping[str, int]:
-        """A node that is slow to answer is left out."""
+        """Add up every node's spectators. A node that is slow to answer is left out."""
         counts = Counter(self._count(fights))
-        others = sum(
-            one.serving and one.name != self.name for one in self._ownership.roster.members
-        )
+        others = self._membership.count_peers()
         if not (fights and others):
             return counts
-        subject = f"{self._subjects.of('count', self.name)}.{next(self._census_numbers)}"
-        answers = self._censuses[subject] = asyncio.Queue()
+        subject = f"{self._subjects.of('count', self.name)}.{next(self._count_numbers)}"
+        answers = self._counts[subject] = asyncio.Queue()
         self._link.send(self._subjects.all, pack(CountSpectators(tuple(fights))), subject)
         try:
             with suppress(TimeoutError):
-                async with asyncio.timeout(CENSUS_SECONDS):
+                async with asyncio.timeout(COUNT_SECONDS):
                     for _ in range(others):
                         counts.update(await answers.get())
         finally:
-            del self._censuses[subject]
+            del self._counts[subject]
         return counts
 
     def _count(self, fights: Sequence[str]) -> dict[str, int]:
-        return {fight: count for fight in fights if (count := self._feeds.audience(fight))}
+        return {fight: count for fight in fights if (count := self.feeds.audience(fight))}
 
-    def _receive_counts(self, message: Msg) -> None:
-        if message.data and (answers := self._censuses.get(message.subject)):
-            answers.put_nowait(envelopes.unpack_counts(message.data))
+    def _receive_counts(self, packet: Packet) -> None:
+        if packet.data and (answers := self._counts.get(packet.subject)):
+            answers.put_nowait(envelopes.unpack_counts(packet.data) or {})
 
     # Players
 
     def ask_matchmaker(self, request: LobbyRequest, reply: Reply) -> None:
         match request:
             case Arrive(player, connection):
-                # The ticket first, or it would leave with the connection that this one replaces.
+                # Take the ticket over first, or it would leave with the replaced connection.
                 def take_over(verdict: Verdict) -> None:
                     self._directory.record(player, connection, partial(reply, verdict))
 
                 self._directory.arrive(player, connection)
-                self._matchmaker_host.ask(request, take_over)
+                self.matchmaker.ask(request, take_over)
                 return
             case Depart(player, connection):
                 self._directory.depart(player, connection)
-        self._matchmaker_host.ask(request, reply)
+        self.matchmaker.ask(request, reply)
 
     def connect(self, player: str, listener: Listener) -> None:
-        def receive(message: Msg) -> None:
-            self._deliver(player, envelopes.unpack_notice(message.data))
+        def receive(packet: Packet) -> None:
+            if notice := envelopes.unpack_notice(packet.data):
+                self._deliver(player, notice)
 
         super().connect(player, listener)
-        self._link.listen(self._subjects.of("player", player), receive)
+        self._link.subscribe(self._subjects.of("player", player), receive)
 
     def disconnect(self, player: str, listener: Listener) -> None:
         if self.players.get(player) is listener:
             super().disconnect(player, listener)
-            self._matchmaker_host.out_of_room(player)
-            self._link.ignore(self._subjects.of("player", player))
+            self.matchmaker.forget_room(player)
+            self._link.unsubscribe(self._subjects.of("player", player))
 
     def notify(self, player: str, notice: Notice) -> None:
         if isinstance(notice, Erased):
             self._directory.erase(player)
         if player in self.players:
             self._deliver(player, notice)
-        # Which of two nodes has the newer connection is for the roll to say.
+        # Only the database can say which of two nodes has the newer connection.
         elif not isinstance(notice, SignedIn):
             self._link.send(self._subjects.of("player", player), pack(notice))
 
     def _deliver(self, player: str, notice: Notice) -> None:
-        if isinstance(notice, Matched) and not self._directory.is_news(player, notice.fight):
+        if isinstance(notice, Matched) and not self._directory.note_match(player, notice.fight):
             return
         if isinstance(notice, Matched | Refused):
-            self._matchmaker_host.out_of_room(player)
+            self.matchmaker.forget_room(player)
         super().notify(player, notice)
 
     # Other nodes
 
-    def _stir_nodes(self, names: Iterable[str]) -> None:
+    def _wake_nodes(self, names: Iterable[str]) -> None:
         for name in names:
             self._link.send(self._subjects.of("node", name), pack(Wake()))
 
-    def _receive(self, message: Msg) -> None:
-        match envelopes.unpack_for_node(message.data):
+    def _receive(self, packet: Packet) -> None:
+        match envelopes.unpack_for_node(packet.data):
             case Open(new_fight):
-                self._open_here(new_fight, self._rpc.answer(message))
+                self._open_here(new_fight, self._rpc.reply_to(packet))
             case ForMatchmaker(request):
-                self._matchmaker_host.serve(request, message.reply, self._rpc.answer(message))
+                self.matchmaker.serve(request, packet.reply_to, self._rpc.reply_to(packet))
             case CountSpectators(fights):
-                self._link.send(message.reply, pack(self._count(fights)))
-            case Wake() if message.subject == self._subjects.all:
-                self._ownership.stir()
+                self._link.send(packet.reply_to, pack(self._count(fights)))
+            case Wake() if packet.subject == self._subjects.all:
+                self._membership.outdated.set()
             case Wake():
-                self._directory.look_now()
+                self._directory.poll_now()
+            case None:
+                self._refuse_unknown(packet)
+
+    def _refuse_unknown(self, packet: Packet) -> None:
+        """The caller is of a newer release. It retries, and may by then reach a newer node."""
+        if packet.reply_to:
+            self._link.send(packet.reply_to, pack(UNAVAILABLE))

@@ -1,75 +1,57 @@
-"""Requests that get exactly one reply, over a bus that promises nothing.
+"""Requests that get exactly one reply, over a link that may lose any packet.
 
-A call is tried again while it is met with silence or `unavailable`, up to its patience. So an
-action rides out a failover here, and goes through as soon as the fight has a new owner.
+A call is retried until its timeout, as long as it gets no answer or `unavailable`. An action
+therefore waits out a failover here, and goes through as soon as its fight has a new owner.
 """
 
 import asyncio
 import itertools
 from collections.abc import Callable
-from typing import TypeAlias
-
-from nats.aio.msg import Msg
+from dataclasses import dataclass
 
 from fracas.actors.messages import UNAVAILABLE, Message, Reply, Verdict
 from fracas.actors.runtime import Runtime
 from fracas.net.bus.envelopes import unpack_verdict
-from fracas.net.bus.link import Link
+from fracas.net.bus.transport import Link, Packet
 from fracas.store.records import pack
 
 MAX_CALLS = 100_000
-PATIENCE_SECONDS = 5
-SILENCE_SECONDS = 1
+TIMEOUT_SECONDS = 5
+RESEND_SECONDS = 1
 SWEEP_SECONDS = 0.05
-LONGEST_PAUSE_SECONDS = 0.25
+MAX_BACKOFF_SECONDS = 0.25
 FALLBACK_EVERY_SECONDS = 2
 
-Step: TypeAlias = Callable[["Call"], None]
 
-
+@dataclass(slots=True, eq=False)
 class Call:
-    __slots__ = (
-        "attempt",
-        "due",
-        "fallback",
-        "fallback_due",
-        "give_up",
-        "number",
-        "pause",
-        "reply",
-        "rpc",
-        "silent",
-    )
-
-    def __init__(
-        self, rpc: "Rpc", attempt: Step | None, fallback: Step | None, reply: Reply, end: float
-    ) -> None:
-        self.rpc = rpc
-        self.number = next(rpc.numbers)
-        self.attempt = attempt
-        self.fallback = fallback
-        self.reply = reply
-        self.give_up = self.due = end
-        self.fallback_due = 0.0
-        self.pause = SWEEP_SECONDS
-        self.silent = False
+    rpc: "Rpc"
+    reply_to: str
+    reply: Reply
+    retry: Callable[["Call"], None] | None
+    fallback: Callable[["Call"], None] | None
+    deadline: float
+    due: float
+    fallback_due: float = 0
+    backoff: float = SWEEP_SECONDS
+    unanswered: bool = False
 
     def send(self, subject: str, message: Message) -> None:
-        self.silent = True
-        if self.attempt:
-            self.due = min(self.give_up, self.rpc.now() + SILENCE_SECONDS)
-        self.rpc.link.send(subject, pack(message), f"{self.rpc.inbox}.{self.number}")
+        self.unanswered = True
+        if self.retry:
+            self.due = min(self.deadline, self.rpc.now() + RESEND_SECONDS)
+        self.rpc.link.send(subject, pack(message), self.reply_to)
 
-    def hear(self, verdict: Verdict) -> None:
-        """From any attempt, however late. The first that is definite is the reply."""
-        self.silent = False
-        if self.attempt and verdict == UNAVAILABLE:
-            self.due = min(self.due, self.rpc.now() + self.pause)
+    def receive(self, verdict: Verdict) -> None:
+        """Take the verdict of any attempt, however late. The first definite one is the reply."""
+        self.unanswered = False
+        if self.retry and verdict == UNAVAILABLE:
+            self.due = min(self.due, self.rpc.now() + self.backoff)
         else:
             self.end(verdict)
 
     def end(self, verdict: Verdict) -> None:
-        if self.rpc.open.pop(self.number, None):
+        if self.rpc.pending.pop(self.reply_to, None):
             self.reply(verdict)
 
     def fall_back(self) -> None:
@@ -82,53 +64,55 @@ class Rpc:
     def __init__(self, runtime: Runtime, link: Link, inbox: str) -> None:
         self.now = runtime.now
         self.link = link
-        self.inbox = inbox
-        self.numbers = itertools.count()
-        self.open: dict[int, Call] = {}
+        self.pending: dict[str, Call] = {}
+        self._reply_subjects = (f"{inbox}.{number}" for number in itertools.count())
         self._drops = runtime.metrics.drops
-        link.listen(f"{inbox}.*", self._receive)
+        link.subscribe(f"{inbox}.*", self._receive)
         runtime.supervise(self._sweep)
 
-    def make(
+    def call(
         self,
-        attempt: Step,
+        attempt: Callable[[Call], None],
         reply: Reply,
         *,
-        patience: float = PATIENCE_SECONDS,
-        again: bool = True,
-        fallback: Step | None = None,
+        timeout: float = TIMEOUT_SECONDS,
+        retry: bool = True,
+        fallback: Callable[[Call], None] | None = None,
     ) -> None:
-        """`attempt` sends the call, or has it `hear` a verdict. `fallback` is for want of one."""
-        if len(self.open) >= MAX_CALLS:
+        """`attempt` sends the call or gives it a verdict. `fallback` runs when nobody answers."""
+        if len(self.pending) >= MAX_CALLS:
             self._drops.labels("bus_backlog").inc()
             reply(UNAVAILABLE)
             return
-        call = Call(self, attempt if again else None, fallback, reply, self.now() + patience)
-        self.open[call.number] = call
+        reply_to, end = next(self._reply_subjects), self.now() + timeout
+        call = Call(self, reply_to, reply, attempt if retry else None, fallback, end, end)
+        self.pending[reply_to] = call
         attempt(call)
 
-    def answer(self, message: Msg) -> Reply:
-        """The reply to another node's call."""
-        subject = message.reply
-        return lambda verdict: self.link.send(subject, pack(verdict))
+    def reply_to(self, packet: Packet) -> Reply:
+        """Make the reply to another node's call."""
+        return lambda verdict: self.link.send(packet.reply_to, pack(verdict))
 
-    def _receive(self, message: Msg) -> None:
-        if call := self.open.get(int(message.subject.rpartition(".")[2])):
-            if message.data:
-                call.hear(unpack_verdict(message.data))
-            else:  # NATS's own answer: nobody listens.
-                call.hear(UNAVAILABLE)
+    def _receive(self, packet: Packet) -> None:
+        if call := self.pending.get(packet.subject):
+            if not packet.data:
+                call.receive(UNAVAILABLE)
                 call.fall_back()
+            elif verdict := unpack_verdict(packet.data):
+                call.receive(verdict)
+            else:  # A retry would only get the same unknown verdict.
+                call.end(UNAVAILABLE)
 
     async def _sweep(self) -> None:
         while True:
             await asyncio.sleep(SWEEP_SECONDS)
             now = self.now()
-            for call in [call for call in self.open.values() if call.due <= now]:
-                if call.give_up <= now or call.attempt is None:
+            for call in [call for call in self.pending.values() if call.due <= now]:
+                if call.deadline <= now or call.retry is None:
                     call.end(UNAVAILABLE)
-                elif call.number in self.open:
-                    if call.silent:
+                elif call.reply_to in self.pending:
+                    if call.unanswered:
                         call.fall_back()
-                    call.due, call.pause = call.give_up, min(call.pause * 2, LONGEST_PAUSE_SECONDS)
-                    call.attempt(call)
+                    call.due = call.deadline
+                    call.backoff = min(call.backoff * 2, MAX_BACKOFF_SECONDS)
+                    call.retry(call)

@@ -1,3 +1,1 @@
-"""The bus between a cluster's nodes. PostgreSQL holds all truth; NATS may lose any message."""
-
-__all__: list[str] = []
+"""Which node does what. PostgreSQL holds all truth, so NATS may lose any message."""

@@ -1,6 +1,7 @@
-"""The way to the cluster's one matchmaker, and its home while it is on this node.
+"""Reaches the cluster's one matchmaker, and runs it while it is this node's.
 
-Tickets and rooms are in its memory. When it moves, SDKs queue again, and those in rooms are told.
+Tickets and rooms are only in its memory. When it moves to another node, the SDKs queue again, and
+the players in rooms are told that their room is gone.
 """
 
 from collections.abc import Callable
@@ -9,7 +10,6 @@ from functools import partial
 import structlog
 
 from fracas.actors.expiring import Expiring
-from fracas.actors.fight.registry import ArenaRegistry
 from fracas.actors.matchmaking.matchmaker import Matchmaker
 from fracas.actors.messages import (
     UNAVAILABLE,
@@ -29,14 +29,14 @@ from fracas.actors.messages import (
 )
 from fracas.actors.node import Node
 from fracas.net.bus.envelopes import ForMatchmaker, Subjects
-from fracas.net.bus.rpc import PATIENCE_SECONDS, Call, Rpc
+from fracas.net.bus.rpc import TIMEOUT_SECONDS, Call, Rpc
+from fracas.net.cluster.membership import Membership
 from fracas.net.cluster.player_directory import PlayerDirectory
-from fracas.store.leases import Roster
 
 log = structlog.get_logger()
 
 # A sign-in must not wait long for a matchmaker, and a ticket must not outlive its connection.
-PATIENCE: dict[type, float] = {Arrive: 1.5, Depart: 60}
+TIMEOUTS: dict[type, float] = {Arrive: 1.5, Depart: 60}
 
 ROOM_GONE = Refused("not_found", "the room was lost when a server restarted: make a new one")
 
@@ -45,61 +45,65 @@ class MatchmakerHost:
     def __init__(
         self,
         node: Node,
-        registry: ArenaRegistry,
-        name: str,
+        membership: Membership,
         rpc: Rpc,
         subjects: Subjects,
         directory: PlayerDirectory,
         deliver: Callable[[str, Notice], None],
     ) -> None:
-        self.matchmaker: Matchmaker | None = None
+        self.local: Matchmaker | None = None
         self._node = node
-        self._registry = registry
-        self._name = name
+        self._membership = membership
         self._rpc = rpc
         self._subjects = subjects
         self._directory = directory
         self._deliver = deliver
-        self._roster = Roster()
+        self._cluster = membership.cluster
+        self._stopped = False
         self._in_rooms: set[str] = set()
         self._asking: set[str] = set()
-        self._verdicts: Expiring[Verdict] = Expiring(2 * PATIENCE_SECONDS)
+        self._verdicts: Expiring[Verdict] = Expiring(2 * TIMEOUT_SECONDS)
         self._pending: set[str] = set()
-        node.runtime.metrics.matchmaker.set_function(lambda: self.matchmaker is not None)
+        node.runtime.metrics.matchmaker.set_function(lambda: self.local is not None)
 
-    def review(self, roster: Roster) -> None:
-        before, self._roster = self._roster, roster
-        if (roster.matchmaker, roster.term) != (before.matchmaker, before.term):
-            self.close()
-            if roster.matchmaker == self._name and not self._registry.halted:
+    def on_cluster_read(self) -> None:
+        before, cluster = self._cluster, self._membership.cluster
+        self._cluster = cluster
+        if (cluster.matchmaker, cluster.term) != (before.matchmaker, before.term):
+            self._resign()
+            if cluster.matchmaker == self._membership.name and not self._stopped:
                 log.info("matchmaker taken over")
-                self.matchmaker = Matchmaker(self._node)
+                self.local = Matchmaker(self._node)
             while self._in_rooms:
                 self._deliver(self._in_rooms.pop(), ROOM_GONE)
-        gone = {one.name for one in before.members} - {one.name for one in roster.members}
-        if self.matchmaker and gone:
-            for entrant in list(self.matchmaker.entrants()):
+        gone = {one.name for one in before.members} - {one.name for one in cluster.members}
+        if self.local and gone:
+            for entrant in list(self.local.entrants()):
                 if entrant.connection.partition(".")[0] in gone:
-                    self.matchmaker.ask(Depart(entrant.player.id, entrant.connection), no_reply)
+                    self.local.ask(Depart(entrant.player.id, entrant.connection), no_reply)
 
-    def close(self) -> None:
-        if self.matchmaker:
-            self.matchmaker.stop()
-            self.matchmaker = None
+    def stop(self) -> None:
+        self._stopped = True
+        self._resign()
+
+    def _resign(self) -> None:
+        if self.local:
+            self.local.stop()
+            self.local = None
             self._node.runtime.metrics.tickets.set_function(lambda: 0)
 
     def ask(self, request: LobbyRequest, reply: Reply) -> None:
         def attempt(call: Call) -> None:
-            host = self._roster.matchmaker
+            host = self._cluster.matchmaker
             if self._is_abandoned(request):
                 call.end(UNAVAILABLE)
-            elif host is None or host == self._name:
-                self._ask_here(request, call.hear)
+            elif host is None or host == self._membership.name:
+                self._ask_here(request, call.receive)
             else:
                 call.send(self._subjects.of("node", host), ForMatchmaker(request))
 
         def note_room(player: str, verdict: Verdict) -> None:
-            # A full room's fight can still be lost, unless its `Matched` has overtaken this.
+            # Even a full room can be lost with the matchmaker, until its `Matched` has come.
             unmatched = player in self._asking
             self._asking.discard(player)
             if isinstance(verdict, RoomState) and (
@@ -118,14 +122,14 @@ class MatchmakerHost:
                 then = partial(note_room, player)
             case _:
                 then = reply
-        self._rpc.make(attempt, then, patience=PATIENCE.get(type(request), PATIENCE_SECONDS))
+        self._rpc.call(attempt, then, timeout=TIMEOUTS.get(type(request), TIMEOUT_SECONDS))
 
-    def out_of_room(self, player: str) -> None:
+    def forget_room(self, player: str) -> None:
         self._in_rooms.discard(player)
         self._asking.discard(player)
 
     def serve(self, request: LobbyRequest, call: str, reply: Reply) -> None:
-        """Answer another node's call only once: a request with no key is not safe to repeat."""
+        """Run another node's call only once, since not every request is safe to repeat."""
 
         def remember(verdict: Verdict) -> None:
             self._pending.discard(call)
@@ -141,7 +145,7 @@ class MatchmakerHost:
             self._ask_here(request, remember)
 
     def _is_abandoned(self, request: LobbyRequest) -> bool:
-        """Tried again after its connection's `Depart`, it would hold a place for nobody."""
+        """Whether its connection has closed. A retry would then hold a place for nobody."""
         match request:
             case Enqueue(entrant) | CreateRoom(entrant) | JoinRoom(entrant):
                 return not self._directory.is_here(entrant.player.id, entrant.connection)
@@ -150,7 +154,7 @@ class MatchmakerHost:
         return False
 
     def _ask_here(self, request: LobbyRequest, reply: Reply) -> None:
-        if self.matchmaker and self._registry.can_serve():
-            self.matchmaker.ask(request, reply)
+        if self.local and self._membership.can_serve():
+            self.local.ask(request, reply)
         else:
             reply(UNAVAILABLE)

@@ -1,255 +1,280 @@
-"""A node's hold on its fights, where PostgreSQL is the store.
+"""Which fights this node runs: all of them on SQLite, and those leased to it on PostgreSQL.
 
-Two loops run, each six times a lease. One renews the lease. The other reads who else is there,
-expels those whose lease has lapsed, and adopts what they leave.
+With leases, two loops each run six times a lease. One renews this node's lease. The other reads the
+cluster's state, expels the nodes whose lease has lapsed, and adopts the fights that they leave.
 
-| the node is  | when                                               | its fights                   |
-|--------------|----------------------------------------------------|------------------------------|
-| in touch     | it has lately renewed the lease and heard the bus  | run                          |
-| out of touch | not for 2/3 of a lease, or either has just failed  | wait, with their clocks held |
-| adrift       | it has been expelled                               | are dropped; it joins afresh |
+| the node is | when                                              | its fights                     |
+|-------------|---------------------------------------------------|--------------------------------|
+| serving     | it has lately renewed its lease and reached NATS  | run                            |
+| suspended   | either has just failed, or is 2/3 of a lease ago  | wait, with their clocks held   |
+| expelled    | another node has deleted its lease                | are dropped; it joins again    |
 
-A node is out of touch before it can be expelled, so two never answer for one fight.
+A node is suspended before it can be expelled, so two nodes never answer for one fight.
 """
 
 import asyncio
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import structlog
 
 from fracas.actors.fight.registry import ArenaRegistry
 from fracas.actors.node import Node
 from fracas.engine import FracasError
-from fracas.store import leases
-from fracas.store.leases import Roster
+from fracas.net.cluster.membership import Membership, SharedStore
+from fracas.store import fights, leases
+from fracas.store.leases import ClusterState
 from fracas.store.query import StoreUnavailable
-
-if TYPE_CHECKING:
-    from fracas.store.postgres import PostgresStore
 
 log = structlog.get_logger()
 
-# In leases.
-BEAT = 1 / 6
-TOUCH = 2 / 3
-AUDIT = 2
-WAIT_FOR_OWN_RULES = 20
+# These times are multiples of the lease's length.
+RENEW_EVERY = 1 / 6
+SERVE_FOR = 2 / 3
+RECONCILE_EVERY = 2
+WAIT_FOR_SAME_RULES = 20
 
 ADOPTIONS_AT_ONCE = 2000
 
 
+class SoleOwnership:
+    """The database's file lock keeps other servers out, so every fight is this node's."""
+
+    def __init__(self, node: Node, arenas: ArenaRegistry, membership: Membership) -> None:
+        self._node = node
+        self._arenas = arenas
+        self._membership = membership
+
+    async def start(self) -> None:
+        self._membership.serves_until = math.inf
+        for record in await self._node.store.read(fights.unfinished()):
+            if record.setup.mode in self._node.rulebooks.current:
+                self._arenas.adopt(record.fight)
+            else:
+                log.warning("fight waits for its mode", fight=record.fight, mode=record.setup.mode)
+
+    async def stop(self) -> None:
+        await self._arenas.halt()
+
+
 class Peers(Protocol):
-    """The bus to the other nodes."""
+    """What the ownership needs of a bus that reaches other nodes."""
 
     async def reachable(self, seconds: float) -> bool: ...
 
-    def stir(self) -> None:
-        """Have the others survey the cluster now."""
+    def announce_change(self) -> None:
+        """Have the other nodes read the cluster's state now."""
 
-    def review(self, roster: Roster) -> None:
-        """Hear the latest roster, which is empty while this node is adrift."""
+    def on_cluster_read(self) -> None:
+        """Act on the membership's new `cluster`, which is empty while this node is expelled."""
 
 
 class LeasedOwnership:
-    def __init__(self, store: "PostgresStore", lease: float) -> None:
-        self.name = store.node
-        self.roster = Roster()
-        self._store = store
-        self._lease = lease
-        self._leased = False
-        self._losses = 0
-        self._steady_since = math.inf
-        self._audit_due = 0.0
-        self._orphans_seen = False
-        self._stirred = asyncio.Event()
+    """Without `peers`, the lease keeps other servers out.
 
-    async def start(
+    `on_expelled` is called again and again while the node has no lease.
+    """
+
+    def __init__(
         self,
         node: Node,
-        registry: ArenaRegistry,
+        arenas: ArenaRegistry,
+        membership: Membership,
+        store: SharedStore,
+        lease_seconds: float,
         peers: Peers | None,
         on_expelled: Callable[[], None],
     ) -> None:
-        """With no `peers` this must be the only server. Raises `FracasError` if it cannot join.
-
-        `on_adrift` is called at each beat without a lease.
-        """
-        self._registry, self._peers, self._now = registry, peers, node.runtime.now
-        self._metrics = node.runtime.metrics
+        self._runtime, self._now, self._metrics = (
+            node.runtime,
+            node.runtime.now,
+            node.runtime.metrics,
+        )
+        self._arenas = arenas
+        self._membership, self._name = membership, membership.name
+        self._store = store
+        self._lease = lease_seconds
+        self._peers = peers
+        self._on_expelled = on_expelled
         self._modes = node.rulebooks.current.keys()
         self._rules = [
             leases.rules_name(name, book.mode.rules_version)
             for name, book in node.rulebooks.current.items()
         ]
-        self._began = self._now()
         self._rules_seen_at: dict[str, float] = {}
-        registry.lose_touch()
-        # The server in the way may have just been killed.
+        self._created_at = self._now()
+        self._has_lease = False
+        self._expulsions = 0
+        self._serving_since = math.inf
+        self._reconcile_at = 0.0
+        self._orphans_seen = False
+        self._loops: list[asyncio.Task[None]] = []
+
+    async def start(self) -> None:
+        """Raises `FracasError` if another server is in the way for longer than its lease."""
+        deadline = self._now() + self._lease * (1 + 2 * RENEW_EVERY)
         while not await self._join():
-            if self._now() > self._began + self._lease * (1 + 2 * BEAT):
+            if self._now() > deadline:
                 raise FracasError(
                     f"{self._store.place} is in use by another Fracas server:"
                     " to run several, give each of them --bus"
                 )
-            await asyncio.sleep(self._lease * BEAT)
-        await self._beat()
-        await self._survey()
-        self._loops = (
-            node.runtime.supervise(self._beating, on_expelled),
-            node.runtime.supervise(self._surveying),
-        )
+            await asyncio.sleep(self._lease * RENEW_EVERY)
+        await self._renew()
+        await self._refresh()
+        self._loops += map(self._runtime.supervise, (self._keep_renewing, self._keep_refreshing))
+        self._announce_change()
 
-    def stir(self) -> None:
-        self._stirred.set()
-
-    async def hand_over(self) -> None:
-        """Stop this node's fights at their next commit, and free them for the others."""
-        await self._registry.halt()
+    async def stop(self) -> None:
+        """Stop this node's fights at their next commit, and release them to the other nodes."""
+        await self._arenas.halt()
         for loop in self._loops:
             loop.cancel()
         try:
-            await self._store.coordinate(leases.leave(self.name))
+            await self._store.coordinate(leases.leave(self._name))
         except StoreUnavailable as error:
             log.warning("lease left to lapse", cause=str(error))
-        if self._peers:
-            self._peers.stir()
+        self._announce_change()
 
-    async def _beating(self, on_expelled: Callable[[], None]) -> None:
+    async def _keep_renewing(self) -> None:
         while True:
-            await asyncio.sleep(self._lease * BEAT)
+            await asyncio.sleep(self._lease * RENEW_EVERY)
             try:
-                await self._beat()
+                await self._renew()
             except StoreUnavailable as error:
-                self._lose_touch(str(error))
-            if not self._leased:
-                on_expelled()
+                self._suspend(str(error))
+            if not self._has_lease:
+                self._on_expelled()
 
-    async def _beat(self) -> None:
-        on_bus = self._peers is None or await self._peers.reachable(self._lease * 2 * BEAT)
+    async def _renew(self) -> None:
+        on_bus = self._peers is None or await self._peers.reachable(self._lease * 2 * RENEW_EVERY)
         if not on_bus:
-            self._lose_touch("the bus does not answer")
-        if not (self._leased or (on_bus and await self._join())):
+            self._suspend("the bus does not answer")
+        if not (self._has_lease or (on_bus and await self._join())):
             return
-        registry, sent_at, touch = self._registry, self._now(), self._lease * TOUCH
-        serves_for = touch if on_bus and not registry.halted else 0
-        renewal = leases.renew(self.name, len(registry.arenas), self._lease, on_bus, serves_for)
+        sent_at = self._now()
+        serves_for = self._lease * SERVE_FOR if on_bus and not self._arenas.halted else 0
+        renewal = leases.renew(self._name, len(self._arenas), self._lease, on_bus, serves_for)
         if not await self._store.coordinate(renewal):
             self._note_expelled()
         elif on_bus:
-            if not registry.can_serve():
-                self._steady_since = self._now()
-                log.info("in touch", node=self.name)
-                self.stir()
-            registry.keep_in_touch(until=sent_at + touch)
+            if not self._membership.can_serve():
+                log.info("in touch", node=self._name)
+                self._serving_since = self._now()
+                self._membership.outdated.set()
+                self._arenas.restart_clocks()
+            self._membership.serves_until = sent_at + self._lease * SERVE_FOR
 
     async def _join(self) -> bool:
         alone, coordinate = self._peers is None, self._store.coordinate
-        for member in (await coordinate(leases.roster())).members:
-            if member.lapsed and member.name != self.name and (alone or member.alone):
+        for member in (await coordinate(leases.cluster_state())).members:
+            if member.lapsed and member.name != self._name and (alone or member.alone):
                 await coordinate(leases.expel(member.name))
-        joining = leases.join(self.name, alone, self._rules, self._lease)
-        self._leased = await coordinate(joining, atomic=True)
-        return self._leased
+        joining = leases.join(self._name, alone, self._rules, self._lease)
+        self._has_lease = await coordinate(joining, atomic=True)
+        return self._has_lease
 
-    def _lose_touch(self, cause: str) -> None:
-        if self._steady_since < math.inf:
-            log.error("out of touch", node=self.name, cause=cause)
-        self._steady_since = math.inf
-        self._registry.lose_touch()
+    def _suspend(self, cause: str) -> None:
+        if self._serving_since < math.inf:
+            log.error("out of touch", node=self._name, cause=cause)
+        self._serving_since = math.inf
+        self._membership.serves_until = -math.inf
 
     def _note_expelled(self) -> None:
-        log.error("lease lost", node=self.name, fights=len(self._registry.arenas))
+        log.error("lease lost", node=self._name, fights=len(self._arenas))
         self._metrics.leases_lost.inc()
-        self._leased = False
-        self._losses += 1
-        self._registry.lose_touch()
-        self._registry.evict()
-        self._take_roster(Roster())
+        self._has_lease = False
+        self._expulsions += 1
+        self._membership.serves_until = -math.inf
+        self._arenas.evict()
+        self._set_cluster(ClusterState())
 
-    async def _surveying(self) -> None:
-        pause = beat = self._lease * BEAT
+    async def _keep_refreshing(self) -> None:
+        pause = period = self._lease * RENEW_EVERY
         while True:
             with suppress(TimeoutError):
                 async with asyncio.timeout(pause):
-                    await self._stirred.wait()
-            self._stirred.clear()
-            pause = beat
+                    await self._membership.outdated.wait()
+            self._membership.outdated.clear()
+            pause = period
             try:
-                if self._leased:
-                    await self._survey()
-                    # A lease that is about to lapse is looked at as it does.
-                    left = [one.seconds_left for one in self.roster.members if not one.lapsed]
-                    pause = max(min([beat, *left]), beat / 10)
+                if self._has_lease:
+                    await self._refresh()
+                    # If a lease is about to lapse, look again just as it does.
+                    members = self._membership.cluster.members
+                    left = [one.seconds_left for one in members if not one.lapsed]
+                    pause = max(min([period, *left]), period / 10)
             except StoreUnavailable:
-                self._audit_due = 0  # An adoption may have been committed unheard.
+                self._reconcile_at = 0  # An adoption may have been committed all the same.
 
-    async def _survey(self) -> None:
-        coordinate, registry, losses = self._store.coordinate, self._registry, self._losses
-        roster = await coordinate(leases.roster())
-        if registry.ready and await self._expel_lapsed(roster):
-            roster = await coordinate(leases.roster())
-        if registry.ready and roster.matchmaker is None:
-            await coordinate(leases.claim_matchmaker(self.name))
-            roster = await coordinate(leases.roster())
-            if self._peers:
-                self._peers.stir()
+    async def _refresh(self) -> None:
+        coordinate, arenas, expulsions = self._store.coordinate, self._arenas, self._expulsions
+        cluster = await coordinate(leases.cluster_state())
+        if arenas.ready and await self._expel_lapsed(cluster):
+            cluster = await coordinate(leases.cluster_state())
+        if arenas.ready and cluster.matchmaker is None:
+            await coordinate(leases.claim_matchmaker(self._name))
+            cluster = await coordinate(leases.cluster_state())
+            self._announce_change()
         # If this node was frozen and expelled meanwhile, what it has read no longer holds.
-        if losses != self._losses:
+        if expulsions != self._expulsions:
             return
-        self._take_roster(roster)
-        fights = await self._claim_orphans(roster) if registry.ready else []
-        if self._audit_due <= self._now():
-            fights += await coordinate(leases.held(self.name))
-            self._audit_due = self._now() + self._lease * AUDIT
-        if losses == self._losses:
-            for fight in fights:
-                registry.adopt(fight)
+        self._set_cluster(cluster)
+        owned = await self._claim_orphans(cluster) if arenas.ready else []
+        if self._reconcile_at <= self._now():
+            owned += await coordinate(leases.held(self._name))
+            self._reconcile_at = self._now() + self._lease * RECONCILE_EVERY
+        if expulsions == self._expulsions:
+            for fight in owned:
+                arenas.adopt(fight)
 
-    async def _expel_lapsed(self, roster: Roster) -> bool:
+    async def _expel_lapsed(self, cluster: ClusterState) -> bool:
         # After an outage every lease has lapsed, so the others get one lease's time to come back.
-        if self._now() < self._steady_since + self._lease:
+        if self._now() < self._serving_since + self._lease:
             return False
-        lapsed = [member.name for member in roster.members if member.lapsed]
+        lapsed = [member.name for member in cluster.members if member.lapsed]
         for name in lapsed:
-            if name != self.name and await self._store.coordinate(leases.expel(name)):
+            if name != self._name and await self._store.coordinate(leases.expel(name)):
                 log.warning("node expelled", node=name)
-                if self._peers:
-                    self._peers.stir()
+                self._announce_change()
         return bool(lapsed)
 
-    def _take_roster(self, roster: Roster) -> None:
-        self.roster = roster
-        for member in roster.members:
+    def _set_cluster(self, cluster: ClusterState) -> None:
+        self._membership.cluster = cluster
+        for member in cluster.members:
             self._rules_seen_at |= dict.fromkeys(member.rules, self._now())
-        self._metrics.nodes.set(sum(member.serving for member in roster.members))
-        self._metrics.orphans.set(roster.orphans)
+        self._metrics.nodes.set(sum(member.serving for member in cluster.members))
+        self._metrics.orphans.set(cluster.orphans)
         if self._peers:
-            self._peers.review(roster)
+            self._peers.on_cluster_read()
 
-    async def _claim_orphans(self, roster: Roster) -> list[str]:
-        """An equal share at first sight, and then whatever the others have left."""
+    def _announce_change(self) -> None:
+        if self._peers:
+            self._peers.announce_change()
+
+    async def _claim_orphans(self, cluster: ClusterState) -> list[str]:
+        """Take an equal share of the ownerless fights, and next time whatever is still left."""
         coordinate = self._store.coordinate
-        seen_before, self._orphans_seen = self._orphans_seen, roster.orphans > 0
-        if not roster.orphans:
+        seen_before, self._orphans_seen = self._orphans_seen, cluster.orphans > 0
+        if not cluster.orphans:
             return []
-        limit = min(ADOPTIONS_AT_ONCE, self._registry.vacancies)
+        limit = min(ADOPTIONS_AT_ONCE, self._arenas.vacancies)
         if not seen_before:
-            others = sum(member.serving and member.name != self.name for member in roster.members)
-            limit = min(limit, await coordinate(leases.shortfall(self.name, others + 1)))
+            nodes = self._membership.count_peers() + 1
+            limit = min(limit, await coordinate(leases.shortfall(self._name, nodes)))
         rules = list(filter(self._may_run, await coordinate(leases.orphaned_rules())))
-        fights = await coordinate(leases.adopt(self.name, rules, limit), atomic=True)
-        if fights:
-            log.info("fights adopted", count=len(fights))
-            self._metrics.adoptions.inc(len(fights))
-        return fights
+        adopted = await coordinate(leases.adopt(self._name, rules, limit), atomic=True)
+        if adopted:
+            log.info("fights adopted", count=len(adopted))
+            self._metrics.adoptions.inc(len(adopted))
+        return adopted
 
     def _may_run(self, rules: str) -> bool:
         """Another version of the rules may have to abort the fight, so it is the last resort."""
         if rules in self._rules:
             return True
-        waited = self._now() - self._rules_seen_at.get(rules, self._began)
-        last_resort = self._peers is None or waited > self._lease * WAIT_FOR_OWN_RULES
+        waited = self._now() - self._rules_seen_at.get(rules, self._created_at)
+        last_resort = self._peers is None or waited > self._lease * WAIT_FOR_SAME_RULES
         return last_resort and rules.rpartition(":")[0] in self._modes

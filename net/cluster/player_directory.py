@@ -1,7 +1,7 @@
-"""This node's players, on the cluster's roll in PostgreSQL.
+"""Records this node's players in PostgreSQL, and reads the notices that are kept there for them.
 
 Three notices must not be lost: that a player has a fight, that it has signed in elsewhere, and that
-it has been erased. Each is therefore also in the database, where this node looks twice a second.
+it has been erased. Each is therefore also in the database, which this node polls twice a second.
 """
 
 import asyncio
@@ -11,11 +11,11 @@ from dataclasses import dataclass
 
 from fracas.actors.messages import Erased, Matched, Notice, SignedIn
 from fracas.actors.runtime import Runtime
+from fracas.net.cluster.membership import SharedStore
 from fracas.store import presence
-from fracas.store.postgres import PostgresStore
 from fracas.store.query import StoreUnavailable
 
-LOOK_SECONDS = 0.5
+POLL_SECONDS = 0.5
 MATCHES_REMEMBERED = 64
 
 
@@ -29,29 +29,29 @@ class PlayerDirectory:
     def __init__(
         self,
         runtime: Runtime,
-        store: PostgresStore,
+        store: SharedStore,
         deliver: Callable[[str, Notice], None],
-        stir: Callable[[Iterable[str]], None],
+        wake_nodes: Callable[[Iterable[str]], None],
     ) -> None:
-        """`deliver` reaches a player on this node; `stir` has other nodes look at the roll."""
+        """`deliver` reaches a player on this node; `wake_nodes` has other nodes poll at once."""
         self._store = store
         self._deliver = deliver
-        self._stir = stir
+        self._wake_nodes = wake_nodes
         self._present: dict[str, _Present] = {}
         self._arrivals: dict[str, str] = {}
         self._waiting: list[Callable[[], None]] = []
         self._departures: list[str] = []
         self._erasures: list[str] = []
         self._now = runtime.now
-        self._look_due = 0.0
+        self._poll_due = 0.0
         self._work = asyncio.Event()
-        runtime.supervise(self._keep)
+        runtime.supervise(self._keep_in_sync)
 
     def arrive(self, player: str, connection: str) -> None:
         self._present[player] = _Present(connection)
 
     def record(self, player: str, connection: str, then: Callable[[], None]) -> None:
-        """Replace the player's other connections. `then` follows the first try at that."""
+        """Store a connection, which replaces the player's others. Call `then` after one try."""
         if self.is_here(player, connection):
             self._arrivals[connection] = player
         self._waiting.append(then)
@@ -67,12 +67,12 @@ class PlayerDirectory:
         self._erasures.append(player)
         self._work.set()
 
-    def look_now(self) -> None:
-        self._look_due = 0
+    def poll_now(self) -> None:
+        self._poll_due = 0
         self._work.set()
 
-    def is_news(self, player: str, fight: str) -> bool:
-        """A match comes by the bus and by the database. Only the first of the two counts."""
+    def note_match(self, player: str, fight: str) -> bool:
+        """Whether the player has yet to hear of a match, which comes by both bus and database."""
         present = self._present.get(player)
         if present is None or fight in present.matches:
             return False
@@ -83,10 +83,10 @@ class PlayerDirectory:
         present = self._present.get(player)
         return present is not None and present.connection == connection
 
-    async def _keep(self) -> None:
+    async def _keep_in_sync(self) -> None:
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(LOOK_SECONDS):
+                async with asyncio.timeout(POLL_SECONDS):
                     await self._work.wait()
             self._work.clear()
             waiting, self._waiting = self._waiting, []
@@ -97,10 +97,10 @@ class PlayerDirectory:
                 for then in waiting:
                     then()
             with suppress(StoreUnavailable):
-                if self._erasures or self._look_due <= self._now():
-                    self._look_due = self._now() + LOOK_SECONDS / 2
-                    await self._write_leavers()
-                    await self._look()
+                if self._erasures or self._poll_due <= self._now():
+                    self._poll_due = self._now() + POLL_SECONDS / 2
+                    await self._write_departures()
+                    await self._poll()
 
     async def _write_arrivals(self) -> None:
         if arrivals := self._arrivals.copy():
@@ -108,16 +108,16 @@ class PlayerDirectory:
             for connection in arrivals:
                 self._arrivals.pop(connection, None)
             if self._store.node in nodes:
-                self.look_now()
-            self._stir(nodes)
+                self.poll_now()
+            self._wake_nodes(nodes)
 
-    async def _write_leavers(self) -> None:
+    async def _write_departures(self) -> None:
         for pending, query in (self._erasures, presence.erase), (self._departures, presence.depart):
             if count := len(pending):
                 await self._store.coordinate(query(pending.copy()))
                 del pending[:count]
 
-    async def _look(self) -> None:
+    async def _poll(self) -> None:
         coordinate, node = self._store.coordinate, self._store.node
         for one in await coordinate(presence.revoked_connections(node)):
             if self.is_here(one.player, one.connection):
