@@ -27,7 +27,7 @@ class Member(Struct, frozen=True):
         return self.seconds_left < 0
 
 
-class Roster(Struct, frozen=True):
+class ClusterState(Struct, frozen=True):
     members: Sequence[Member] = ()
     matchmaker: str | None = None
     term: int = 0
@@ -67,14 +67,14 @@ def renew(name: str, fights: int, lease: float, on_bus: bool, serves_for: float)
     return bool(rows)
 
 
-def roster() -> Query[Roster]:
+def cluster_state() -> Query[ClusterState]:
     rows = yield (
         "SELECT matchmaker, term, (SELECT count(*) FROM leases WHERE node IS NULL),"
         " name, alone, rules, fights, serves_until > now(), date_part('epoch', expires - now())"
         " FROM cluster LEFT JOIN nodes ON TRUE ORDER BY name",
         (),
     )
-    return Roster([Member(*row[3:]) for row in rows if row[3]], *rows[0][:3])
+    return ClusterState([Member(*row[3:]) for row in rows if row[3]], *rows[0][:3])
 
 
 def leave(name: str) -> Query[None]:

@@ -297,5 +297,4 @@ class NatsBus(LocalRegistry):
 
     def _refuse_unknown(self, packet: Packet) -> None:
         """The caller is of a newer release. It retries, and may by then reach a newer node."""
-        if packet.reply_to:
-            self._link.send(packet.reply_to, pack(UNAVAILABLE))
+        self._rpc.reply_to(packet)(UNAVAILABLE)

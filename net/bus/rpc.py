@@ -9,7 +9,7 @@ import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from fracas.actors.messages import UNAVAILABLE, Message, Reply, Verdict
+from fracas.actors.messages import UNAVAILABLE, Message, Reply, Verdict, no_reply
 from fracas.actors.runtime import Runtime
 from fracas.net.bus.envelopes import unpack_verdict
 from fracas.net.bus.transport import Link, Packet
@@ -91,6 +91,8 @@ class Rpc:
 
     def reply_to(self, packet: Packet) -> Reply:
         """Make the reply to another node's call."""
+        if not packet.reply_to:
+            return no_reply
         return lambda verdict: self.link.send(packet.reply_to, pack(verdict))
 
     def _receive(self, packet: Packet) -> None:

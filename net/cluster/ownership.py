@@ -87,11 +87,8 @@ class LeasedOwnership:
         peers: Peers | None,
         on_expelled: Callable[[], None],
     ) -> None:
-        self._runtime, self._now, self._metrics = (
-            node.runtime,
-            node.runtime.now,
-            node.runtime.metrics,
-        )
+        self._runtime = node.runtime
+        self._now, self._metrics = node.runtime.now, node.runtime.metrics
         self._arenas = arenas
         self._membership, self._name = membership, membership.name
         self._store = store

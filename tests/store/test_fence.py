@@ -122,9 +122,9 @@ async def test_a_fight_carried_on_under_new_rules_no_longer_waits_for_the_old(no
     assert await take_over(other, heir) == ["f"]
 
 
-async def test_the_roster_says_when_each_lease_lapses(nodes):
+async def test_the_cluster_state_says_when_each_lease_lapses(nodes):
     await lapse(nodes[0])
-    members = {one.name: one for one in (await nodes[1].coordinate(leases.roster())).members}
+    members = {one.name: one for one in (await nodes[1].coordinate(leases.cluster_state())).members}
     assert [members[store.node].lapsed for store in nodes] == [True, False, False]
     assert 500 < members[nodes[1].node].seconds_left < 600
 

@@ -8,7 +8,7 @@ from nats import connect as connect_to_nats
 
 from fracas.actors.messages import Batch, PromptOpened
 from fracas.net.bus.envelopes import unpack_news
-from fracas.net.bus.rpc import SILENCE_SECONDS
+from fracas.net.bus.rpc import RESEND_SECONDS
 from fracas.store.records import pack
 from tests.net.cluster.lossy_bus import LossyBus
 from tests.rig.backend import BACKEND_KEY, KEYS, all_rows, start
@@ -200,5 +200,5 @@ async def test_a_lost_request_is_not_repeated_for_a_connection_that_has_gone(clu
         await eventually(lambda: bus.lost)
         queueing.cancel()
         player.cut()
-        await asyncio.sleep(1.5 * SILENCE_SECONDS)
+        await asyncio.sleep(1.5 * RESEND_SECONDS)
         await eventually(lambda: matchmaker.metric("fracas_tickets") == 0)

@@ -36,7 +36,7 @@ async def test_a_secret_is_percent_decoded_and_never_quoted(flags, user):
     with GuardedNats(flags) as nats:
         url = nats.url.replace("//", f"//{user}{quote(SECRET, safe='')}@")
         async with open_link(url, Metrics()) as link:
-            assert await link.answers(30)
+            assert await link.flush(30)
         with pytest.raises(FracasError, match=r"(?i)authorization") as refusal:
             async with open_link(url.replace("@", "x@"), Metrics()):
                 pass
@@ -48,20 +48,20 @@ def test_resets_in_mid_write_are_outlived_and_leave_nothing_behind(nats, caplog)
 
     async def write_through_resets():
         async with Proxy(nats.port) as proxy, open_link(bus_at(proxy), Metrics()) as link:
-            link.listen("subject", lambda message: None)
-            assert await link.answers(PATIENCE)
+            link.subscribe("subject", lambda message: None)
+            assert await link.flush(PATIENCE)
             tasks = len(asyncio.all_tasks())
             for _ in range(3):
                 asked = []
                 for number in range(50):
                     link.send("subject", bytes(1000))
-                    asked.append(asyncio.create_task(link.answers(0.1)))
+                    asked.append(asyncio.create_task(link.flush(0.1)))
                     if number == 10:
                         proxy.cut()
                     await asyncio.sleep(0)
                 assert not all(await asyncio.gather(*asked))
                 proxy.restore()
-                while not await link.answers(1):
+                while not await link.flush(1):
                     await asyncio.sleep(0.05)
             await eventually(lambda: len(asyncio.all_tasks()) <= tasks)
 
@@ -71,7 +71,7 @@ def test_resets_in_mid_write_are_outlived_and_leave_nothing_behind(nats, caplog)
 
 async def test_a_server_that_stops_reading_is_given_up_however_much_waits(nats):
     async with Proxy(nats.port) as proxy, open_link(bus_at(proxy), Metrics()) as link:
-        assert await link.answers(PATIENCE)
+        assert await link.flush(PATIENCE)
         proxy.clog()
         socket = link._client._transport._io_writer.transport
         while socket.get_write_buffer_size() <= max(socket.get_write_buffer_limits()):
@@ -79,5 +79,5 @@ async def test_a_server_that_stops_reading_is_given_up_however_much_waits(nats):
             link.send("subject", bytes(100_000))
             await asyncio.sleep(0.001)
         for number in range(1500):
-            link.listen(f"player.{number}", lambda message: None)
+            link.subscribe(f"player.{number}", lambda message: None)
         await eventually(lambda: len(proxy.dialled_at) > 1)

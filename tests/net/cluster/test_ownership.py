@@ -1,0 +1,102 @@
+"""A leased ownership and its bus in this process, on PostgreSQL and a link in memory."""
+
+from contextlib import AsyncExitStack
+from functools import partial
+from types import SimpleNamespace
+
+import pytest
+
+from fracas.actors.messages import UNAVAILABLE, Erased
+from fracas.actors.node import Node, Timing
+from fracas.actors.rulebooks import Rulebooks
+from fracas.actors.runtime import Runtime
+from fracas.net.bus.nats import NatsBus
+from fracas.net.cluster.membership import Membership
+from fracas.net.cluster.ownership import LeasedOwnership
+from fracas.store import leases
+from fracas.store.databases import open_store
+from fracas.store.records import pack
+from tests.rig.memory_link import MemoryLink
+from tests.rig.wire import eventually
+from tests.simulation.world import rulebook
+
+LEASE_SECONDS = 1
+UNKNOWN = {"type": "FromANewerRelease"}
+
+
+@pytest.fixture
+async def start_node(postgres):
+    db = await postgres.new_database()
+
+    async def start():
+        store = await stack.enter_async_context(open_store(db))
+        runtime, link, expelled = Runtime(), MemoryLink(), []
+        stack.callback(runtime.stop)
+        books = Rulebooks([rulebook("arena")])
+        await store.write(books.keep())
+        membership = Membership(store.node, runtime.now)
+        new_node = partial(Node, runtime, store, rulebooks=books, timing=Timing(pace=600))
+        bus = NatsBus(new_node, membership, 10, store, link, "c")
+        on_expelled = partial(expelled.append, True)
+        ownership = LeasedOwnership(
+            bus.node, bus.arenas, membership, store, LEASE_SECONDS, bus, on_expelled
+        )
+        await ownership.start()
+        return SimpleNamespace(
+            bus=bus, link=link, membership=membership, ownership=ownership, expelled=expelled
+        )
+
+    async with AsyncExitStack() as stack:
+        yield start
+
+
+async def open_fight(node):
+    new_fight = node.bus.node.rulebooks.current["arena"].new_fight([])
+    verdicts = []
+    node.bus.arenas.open(new_fight, verdicts.append)
+    await eventually(lambda: verdicts and node.bus.arenas.runs(new_fight.fight))
+    return new_fight.fight
+
+
+async def test_a_node_that_stops_hands_over_its_fights_and_the_matchmaker(start_node):
+    first = await start_node()
+    fight = await open_fight(first)
+    await eventually(first.bus.leads)
+    second = await start_node()
+    await first.ownership.stop()
+    await eventually(lambda: second.bus.arenas.runs(fight) and second.bus.leads())
+    assert fight not in first.bus.arenas
+
+
+async def test_a_node_off_the_bus_is_suspended_then_expelled_and_then_joins_again(start_node):
+    first = await start_node()
+    fight = await open_fight(first)
+    second = await start_node()
+    first.link.connected = False
+    await eventually(lambda: second.bus.arenas.runs(fight))
+    assert not first.membership.can_serve()
+    await eventually(lambda: first.expelled and fight not in first.bus.arenas)
+    first.link.connected = True
+    await eventually(lambda: first.membership.can_serve() and second.membership.count_peers())
+    assert await first.bus.node.store.read(leases.held(second.bus.name)) == [fight]
+
+
+async def test_an_unknown_request_is_answered_and_an_unknown_notice_is_skipped(start_node):
+    node = await start_node()
+    fight, link = await open_fight(node), node.link
+    await eventually(lambda: node.bus.arenas.runs(fight))
+    for subject, request in [
+        (f"fight.{fight}", UNKNOWN),
+        (f"node.{node.bus.name}", UNKNOWN),
+        (f"node.{node.bus.name}", {"type": "ForMatchmaker", "request": UNKNOWN}),
+        ("all", UNKNOWN),
+    ]:
+        link.sent.clear()
+        link.deliver(f"fracas.1.c.{subject}", pack(request))
+        link.deliver(f"fracas.1.c.{subject}", pack(request), "caller")
+        assert [(one.subject, one.data) for one in link.sent] == [("caller", pack(UNAVAILABLE))]
+    notices = []
+    node.bus.connect("ann", SimpleNamespace(hear=notices.append))
+    link.deliver("fracas.1.c.player.ann", pack(UNKNOWN))
+    link.deliver("fracas.1.c.player.ann", pack(Erased()))
+    assert notices == [Erased()]
