@@ -1,4 +1,4 @@
-"""What the actors of one server stand on, and what they need from `net`."""
+"""What all the actors of one server share, and the bus that they need from `net`."""
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
@@ -24,10 +24,10 @@ class Bus(Protocol):
     """
 
     def leads(self) -> bool:
-        """Whether this is the node for chores that only one should do."""
+        """Whether this node is the one that does work which only one node should do."""
 
     def open_fight(self, new_fight: NewFight, reply: Reply) -> None:
-        """Start a fight, unless it has been started. It is `Done` once on disk."""
+        """Start a fight, unless it has been started. The reply is `Done` once it is on disk."""
 
     def ask_fight(self, fight: str, request: PlayerRequest, reply: Reply) -> None: ...
 
@@ -70,7 +70,7 @@ class Node:
     timing: Timing
 
     async def read_with_retry(self, query: Callable[[], Query[T]]) -> T:
-        """Read from the store, however long it is away."""
+        """Read from the store, waiting for as long as it is unavailable."""
         while True:
             try:
                 return await self.store.read(query())

@@ -9,9 +9,10 @@ from typing import Protocol, TypeVar
 
 from fracas.actors import messages
 from fracas.actors.feed import Feeds
-from fracas.actors.messages import UNAVAILABLE, Notice, Refused, Verdict
+from fracas.actors.messages import UNAVAILABLE, Refused, Verdict
 from fracas.actors.node import Node
 from fracas.net.auth import Authenticator, Identity
+from fracas.net.bus.local_registry import Listener
 from fracas.net.errors import RequestError
 from fracas.net.limits import RoomCodeLimiter
 from fracas.net.settings import Limits
@@ -21,10 +22,6 @@ V = TypeVar("V")
 
 ASK_SECONDS = 10
 EXPORTS_AT_ONCE = 2
-
-
-class Listener(Protocol):
-    def hear(self, notice: Notice) -> None: ...
 
 
 class PlayerRegistry(Protocol):

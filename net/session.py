@@ -98,7 +98,7 @@ class Session:
             self.transport.close(Close.ABUSE, "far too many requests")
         return RequestError("rate_limited", "too many requests a second", wait)
 
-    def hear(self, notice: Notice) -> None:
+    def notify(self, notice: Notice) -> None:
         """Pass on what the bus has for this session's player."""
         match notice:
             case messages.SignedIn(connection):
@@ -247,7 +247,7 @@ class Session:
         self._reply(request.id, welcome)
         early, self._early_notices = self._early_notices, None
         for notice in early:
-            self.hear(notice)
+            self.notify(notice)
 
     def _take_over(self, player: str, reply: messages.Reply) -> None:
         """Replace the player's older connection, if it has one."""

@@ -8,12 +8,10 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from importlib.resources import files
-from typing import TYPE_CHECKING, TypeAlias
 
 from fracas.actors import log, maintenance
-from fracas.actors.feed import Feeds
-from fracas.actors.fight.registry import ArenaRegistry
 from fracas.actors.metrics import Metrics
 from fracas.actors.node import Node, Timing
 from fracas.actors.rulebooks import Rulebook, Rulebooks
@@ -23,18 +21,18 @@ from fracas.engine.content.loading import load_contents
 from fracas.engine.registry import find_mode, installed_modes
 from fracas.net.auth import Authenticator, check_access
 from fracas.net.bus.local import LocalBus
+from fracas.net.bus.nats import NatsBus
+from fracas.net.bus.transport import Link
+from fracas.net.cluster.membership import Membership, SharedStore
+from fracas.net.cluster.ownership import LeasedOwnership, SoleOwnership
 from fracas.net.gateway import Gateway
 from fracas.net.http.page import Page
 from fracas.net.http.routes import Routes
 from fracas.net.services import Services
 from fracas.server.settings import Settings
-from fracas.store.databases import is_postgres, open_postgres, open_store, require_cluster_extra
+from fracas.store import leases
+from fracas.store.databases import is_postgres, open_store, require_cluster_extra
 from fracas.store.query import Store
-
-if TYPE_CHECKING:
-    from fracas.net.bus.nats import NatsBus
-
-AnyBus: TypeAlias = "LocalBus | NatsBus"
 
 LAST_WRITES_SECONDS = 5
 
@@ -60,9 +58,9 @@ async def listening(settings: Settings) -> AsyncIterator[Server]:
     check_access(settings)
     # With `aclosing`, an exception in the caller's block still stops the server gracefully.
     async with aclosing(AsyncExitStack()) as stack:
-        store, bus = await stack.enter_async_context(_open_store_and_bus(settings, runtime.metrics))
+        store, link = await stack.enter_async_context(_connect(settings, runtime.metrics))
         stack.push_async_callback(lambda: asyncio.gather(*runtime.tasks, return_exceptions=True))
-        gateway = await stack.enter_async_context(running(settings, books, runtime, store, bus))
+        gateway = await stack.enter_async_context(running(settings, books, runtime, store, link))
         port = await gateway.listen(settings.host, settings.port)
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         log.info("listening", url=f"http://{host}:{port}/", port=port)
@@ -71,7 +69,11 @@ async def listening(settings: Settings) -> AsyncIterator[Server]:
 
 @asynccontextmanager
 async def running(
-    settings: Settings, books: list[Rulebook], runtime: Runtime, store: Store, bus: AnyBus
+    settings: Settings,
+    books: list[Rulebook],
+    runtime: Runtime,
+    store: Store,
+    link: Link | None = None,
 ) -> AsyncIterator[Gateway]:
     """A server that runs its fights, and is not yet listening.
 
@@ -86,16 +88,31 @@ async def running(
         settings.spectator_delay_seconds,
         settings.spectator_batch_ms / 1000,
     )
-    node = Node(runtime, store, bus, Rulebooks(books), timing)
-    registry, feeds = ArenaRegistry(node, settings.max_fights), Feeds(node)
-    runtime.metrics.ready.set_function(lambda: registry.ready)
-    page = Page(files("fracas.clients") / "web" / "built")
-    routes = Routes(lambda: registry.ready, runtime.metrics.registry, page)
-    gateway = Gateway(Services(node, bus, feeds, settings, Authenticator(settings)), routes)
-    bus.on_expelled = gateway.send_all_away
+    new_node = partial(Node, runtime, store, rulebooks=Rulebooks(books), timing=timing)
+    shared = store if isinstance(store, SharedStore) else None
+    membership = Membership(shared.node if shared else "here", runtime.now)
     try:
+        bus: LocalBus | NatsBus
+        if shared and link:
+            cluster_id = await store.read(leases.cluster_id())
+            bus = NatsBus(new_node, membership, settings.max_fights, shared, link, cluster_id)
+        else:
+            bus = LocalBus(new_node, membership, settings.max_fights)
+        node, arenas = bus.node, bus.arenas
+        runtime.metrics.ready.set_function(lambda: arenas.ready)
+        page = Page(files("fracas.clients") / "web" / "built")
+        routes = Routes(lambda: arenas.ready, runtime.metrics.registry, page)
+        gateway = Gateway(Services(node, bus, bus.feeds, settings, Authenticator(settings)), routes)
+        ownership: SoleOwnership | LeasedOwnership
+        if shared:
+            lease, peers = settings.lease_seconds, bus if isinstance(bus, NatsBus) else None
+            ownership = LeasedOwnership(
+                node, arenas, membership, shared, lease, peers, gateway.send_all_away
+            )
+        else:
+            ownership = SoleOwnership(node, arenas, membership)
         await store.write(node.rulebooks.keep())
-        await bus.start(node, registry, feeds)
+        await ownership.start()
         runtime.supervise(maintenance.measure_loop_lag, node)
         runtime.supervise(maintenance.probe_failing_store, node)
         runtime.supervise(maintenance.forget_idle_guests, node)
@@ -105,10 +122,12 @@ async def running(
             runtime.supervise(maintenance.keep_demo_running, node)
         yield gateway
         gateway.acceptor.close()
+        bus.matchmaker.stop()
         try:
-            await asyncio.wait_for(bus.stop(), LAST_WRITES_SECONDS)
+            async with asyncio.timeout(LAST_WRITES_SECONDS):
+                await ownership.stop()
         except TimeoutError:
-            log.warning("unacknowledged entries left unwritten", entries=registry.journal.backlog)
+            log.warning("unacknowledged entries left unwritten", entries=arenas.journal.backlog)
         await gateway.dismiss()
     finally:
         runtime.stop()
@@ -121,27 +140,17 @@ def _load_rulebooks(settings: Settings) -> list[Rulebook]:
 
 
 @asynccontextmanager
-async def _open_store_and_bus(
+async def _connect(
     settings: Settings, metrics: Metrics
-) -> AsyncIterator[tuple[Store, AnyBus]]:
-    if not is_postgres(settings.db):
-        if settings.bus:
-            raise FracasError("--bus needs a database that nodes share: --db postgresql://…")
+) -> AsyncIterator[tuple[Store, Link | None]]:
+    if not settings.bus:
         async with open_store(settings.db) as store:
-            yield store, LocalBus()
+            yield store, None
         return
-    if settings.bus:
-        require_cluster_extra("NATS", "nats")
-    async with open_postgres(settings.db) as shared:
-        from fracas.net.cluster.lone_bus import LoneBus
-        from fracas.net.cluster.ownership import LeasedOwnership
+    if not is_postgres(settings.db):
+        raise FracasError("--bus needs a database that nodes share: --db postgresql://…")
+    require_cluster_extra("NATS", "nats")
+    from fracas.net.bus.link import open_link
 
-        ownership = LeasedOwnership(shared, settings.lease_seconds)
-        if not settings.bus:
-            yield shared, LoneBus(ownership)
-            return
-        from fracas.net.bus.link import open_link
-        from fracas.net.bus.nats import NatsBus
-
-        async with open_link(settings.bus, metrics) as link:
-            yield shared, NatsBus(shared, link, ownership)
+    async with open_store(settings.db) as store, open_link(settings.bus, metrics) as link:
+        yield store, link

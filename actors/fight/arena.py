@@ -69,10 +69,6 @@ class Open(Struct, frozen=True):
     reply: Reply
 
 
-class AwaitOpening(Struct, frozen=True):
-    reply: Reply
-
-
 class Recover:
     """Carry a stored fight on."""
 
@@ -88,7 +84,7 @@ class RestartClocks:
 
 # A bare `Act` is a hero's choice for a player that has not made one: an order or the autopilot's.
 Deferrable: TypeAlias = FromPlayer | Act | Open | Remind | RestartClocks
-Mail: TypeAlias = Deferrable | AwaitOpening | Recover | Recovered | Unplayable | Over | Receipt
+Mail: TypeAlias = Deferrable | Recover | Recovered | Unplayable | Over | Receipt
 Phase: TypeAlias = Literal["new", "recovering", "idle", "committing", "stalled", "draining"]
 
 
@@ -158,7 +154,7 @@ class Arena(Actor[Mail]):
     def dead_letter(self, message: Mail) -> None:
         if isinstance(message, FromPlayer):
             late_requests.answer(self._node, self._id, message.request, message.reply)
-        elif isinstance(message, Open | AwaitOpening):
+        elif isinstance(message, Open):
             message.reply(DONE if self._last else UNAVAILABLE)
 
     def stop(self) -> None:
@@ -330,13 +326,12 @@ _Handlers: TypeAlias = dict[type, Callable[[Arena, Any], None]]
 _WAITING: _Handlers = {
     FromPlayer: Arena._defer,
     Open: Arena._defer,
-    AwaitOpening: Arena._defer,
     Remind: Arena._defer_once,
     Act: _ignore,
     RestartClocks: _ignore,
 }
 _WRITING: _Handlers = {Committed: Arena._committed, Stalled: Arena._stall, Fenced: Arena._fenced}
-_REFUSING: _Handlers = {FromPlayer: _refuse, Open: _refuse, AwaitOpening: _refuse}
+_REFUSING: _Handlers = {FromPlayer: _refuse, Open: _refuse}
 
 _HANDLERS: dict[Phase, _Handlers] = {
     "new": {Open: Arena._open, Recover: Arena._recover},
@@ -352,7 +347,6 @@ _HANDLERS: dict[Phase, _Handlers] = {
         Remind: Arena._remind,
         RestartClocks: Arena._restart_clocks,
         Open: lambda _, repeat: repeat.reply(DONE),
-        AwaitOpening: lambda _, repeat: repeat.reply(DONE),
     },
     "committing": _WAITING | _WRITING | {Act: Arena._defer_once, RestartClocks: Arena._defer_once},
     "stalled": _WAITING | _WRITING | _REFUSING,

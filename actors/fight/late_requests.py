@@ -27,10 +27,6 @@ from fracas.store.records import unpack_command
 FIGHT_OVER = Refused("stale", "the fight is over")
 
 
-def judge_later(node: Node, fight: str, request: PlayerRequest, reply: Reply, closed: bool) -> None:
-    answer(node, fight, request, reply)
-
-
 def answer(
     node: Node, fight: str, request: PlayerRequest, reply: Reply, otherwise: Verdict = UNAVAILABLE
 ) -> None:

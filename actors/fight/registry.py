@@ -4,14 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from fracas.actors.fight import late_requests
-from fracas.actors.fight.arena import (
-    Arena,
-    ArenaContext,
-    AwaitOpening,
-    Open,
-    Recover,
-    RestartClocks,
-)
+from fracas.actors.fight.arena import Arena, ArenaContext, Open, Recover, RestartClocks
 from fracas.actors.journal import Journal
 from fracas.actors.messages import UNAVAILABLE, PlayerRequest, Refused, Remind, Reply
 from fracas.actors.node import Node
@@ -70,7 +63,7 @@ class ArenaRegistry:
 
     def open(self, new_fight: NewFight, reply: Reply) -> None:
         if arena := self._arenas.get(new_fight.fight):
-            arena.tell(AwaitOpening(reply))
+            arena.tell(Open(new_fight, reply))
         elif self.halted or self.journal.stalled:
             reply(UNAVAILABLE)
         elif not self.vacancies:
@@ -87,7 +80,7 @@ class ArenaRegistry:
         if arena := self._arenas.get(fight):
             arena.route(request, reply)
         else:
-            late_requests.judge_later(self._node, fight, request, reply, closed=False)
+            late_requests.answer(self._node, fight, request, reply)
 
     def remind(self, fight: str) -> None:
         if arena := self._arenas.get(fight):

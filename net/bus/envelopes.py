@@ -17,10 +17,10 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeAlias, TypeVar
 
-import structlog
 from msgspec import DecodeError, Raw, field
 from msgspec.msgpack import Decoder
 
+from fracas.actors import log
 from fracas.actors.messages import (
     LobbyRequest,
     Message,
@@ -31,8 +31,6 @@ from fracas.actors.messages import (
     Verdict,
 )
 from fracas.store.records import NewFight
-
-log = structlog.get_logger()
 
 T = TypeVar("T")
 

@@ -13,17 +13,15 @@ from contextlib import asynccontextmanager, suppress
 from urllib.parse import unquote, urlsplit
 
 import nats.errors
-import structlog
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
+from fracas.actors import log
 from fracas.actors.metrics import Metrics
 from fracas.engine import FracasError
 from fracas.net.bus.transport import Packet
 from fracas.store.urls import public_part
-
-log = structlog.get_logger()
 
 MAX_UNSENT = 100_000
 MAX_UNREAD_BYTES = 32 * 2**20

@@ -7,7 +7,7 @@ from fracas.actors.messages import News, Notice
 
 
 class Listener(Protocol):
-    def hear(self, notice: Notice) -> None: ...
+    def notify(self, notice: Notice) -> None: ...
 
 
 class LocalRegistry:
@@ -25,7 +25,7 @@ class LocalRegistry:
 
     def notify(self, player: str, notice: Notice) -> None:
         if listener := self.players.get(player):
-            listener.hear(notice)
+            listener.notify(notice)
 
     def subscribe(self, fight: str, listener: Callable[[News], None]) -> None:
         self.fights.setdefault(fight, []).append(listener)

@@ -109,7 +109,7 @@ class NatsBus(LocalRegistry):
 
     def ask_fight(self, fight: str, request: PlayerRequest, reply: Reply) -> None:
         def ask_journal(call: Call) -> None:
-            late_requests.judge_later(self.node, fight, request, call.receive, closed=False)
+            late_requests.answer(self.node, fight, request, call.receive)
 
         self._rpc.call(partial(self._route, fight, request), reply, fallback=ask_journal)
 

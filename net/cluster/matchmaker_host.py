@@ -7,8 +7,7 @@ the players in rooms are told that their room is gone.
 from collections.abc import Callable
 from functools import partial
 
-import structlog
-
+from fracas.actors import log
 from fracas.actors.expiring import Expiring
 from fracas.actors.matchmaking.matchmaker import Matchmaker
 from fracas.actors.messages import (
@@ -32,8 +31,6 @@ from fracas.net.bus.envelopes import ForMatchmaker, Subjects
 from fracas.net.bus.rpc import TIMEOUT_SECONDS, Call, Rpc
 from fracas.net.cluster.membership import Membership
 from fracas.net.cluster.player_directory import PlayerDirectory
-
-log = structlog.get_logger()
 
 # A sign-in must not wait long for a matchmaker, and a ticket must not outlive its connection.
 TIMEOUTS: dict[type, float] = {Arrive: 1.5, Depart: 60}

@@ -18,8 +18,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
-import structlog
-
+from fracas.actors import log
 from fracas.actors.fight.registry import ArenaRegistry
 from fracas.actors.node import Node
 from fracas.engine import FracasError
@@ -27,8 +26,6 @@ from fracas.net.cluster.membership import Membership, SharedStore
 from fracas.store import fights, leases
 from fracas.store.leases import ClusterState
 from fracas.store.query import StoreUnavailable
-
-log = structlog.get_logger()
 
 # These times are multiples of the lease's length.
 RENEW_EVERY = 1 / 6

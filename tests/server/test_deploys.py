@@ -16,7 +16,6 @@ from fracas.actors.messages import UNAVAILABLE, Matched
 from fracas.actors.runtime import Runtime
 from fracas.engine import FracasError
 from fracas.engine.registry import installed_modes
-from fracas.net.bus.local import LocalBus
 from fracas.server.settings import Settings
 from fracas.server.wiring import running
 from fracas.store import databases, fights, schema
@@ -155,7 +154,7 @@ async def test_a_disk_that_never_answers_turns_readiness_red(dial, monkeypatch):
 
     async with (
         open_store(MEMORY) as store,
-        running(Settings(), books, runtime, store, LocalBus()) as gate,
+        running(Settings(), books, runtime, store) as gate,
     ):
         port = await gate.listen("127.0.0.1", 0)
         _, players = await pair_up(dial, SimpleNamespace(url=f"ws://127.0.0.1:{port}/ws"))
@@ -174,38 +173,38 @@ async def test_a_disk_that_never_answers_turns_readiness_red(dial, monkeypatch):
 
 
 async def test_a_player_who_hears_of_its_match_after_the_end_still_gets_the_events(dial):
-    books, bus = [rulebook("arena")], LocalBus()
+    books = [rulebook("arena")]
     async with (
         open_store(MEMORY) as store,
-        running(Settings(), books, Runtime(), store, bus) as gate,
+        running(Settings(), books, Runtime(), store) as gate,
     ):
         server = SimpleNamespace(url=f"ws://127.0.0.1:{await gate.listen('127.0.0.1', 0)}/ws")
         fight, (player, other) = await pair_up(dial, server)
         await other.ask("forfeit", fight=fight)
         late = await dial(server, token=player.token)
         # As when the notice has waited for a slow `hello`.
-        bus.notify(late.player, Matched(fight, "arena", 0))
+        gate.services.node.bus.notify(late.player, Matched(fight, "arena", 0))
         await late.ending(fight)
         assert late.events(fight) == other.events(fight)
 
 
 async def test_a_fight_whose_opening_was_in_doubt_is_not_opened_again_once_over(dial):
-    bus, retries = LocalBus(), []
-    open_fight = bus.open_fight
+    retries = []
 
-    def hold_the_retry(billing, reply):
-        retries.append(lambda: open_fight(billing, reply))
+    def hold_the_retry(new_fight, reply):
+        retries.append(lambda: open_fight(new_fight, reply))
 
-    def land_but_seem_to_fail(billing, reply):
+    def land_but_seem_to_fail(new_fight, reply):
         bus.open_fight = hold_the_retry
-        open_fight(billing, lambda verdict: reply(UNAVAILABLE))
+        open_fight(new_fight, lambda verdict: reply(UNAVAILABLE))
 
-    bus.open_fight = land_but_seem_to_fail
     books = [rulebook("arena")]
     async with (
         open_store(MEMORY) as store,
-        running(Settings(), books, Runtime(), store, bus) as gate,
+        running(Settings(), books, Runtime(), store) as gate,
     ):
+        bus = gate.services.node.bus
+        open_fight, bus.open_fight = bus.open_fight, land_but_seem_to_fail
         port = await gate.listen("127.0.0.1", 0)
         fight, (player, _) = await pair_up(dial, SimpleNamespace(url=f"ws://127.0.0.1:{port}/ws"))
         await player.ask("forfeit", fight=fight)

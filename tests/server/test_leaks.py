@@ -14,7 +14,6 @@ from fracas.actors.matchmaking import matchmaker
 from fracas.actors.node import Node
 from fracas.actors.runtime import Runtime
 from fracas.engine.registry import installed_modes
-from fracas.net.bus.local import LocalBus
 from fracas.server.settings import Settings
 from fracas.server.wiring import running
 from fracas.store.databases import open_store
@@ -47,7 +46,7 @@ async def server_left_without_ghosts(**options):
     books, runtime = [rulebook(mode) for mode in MODES], Runtime()
     async with (
         open_store(":memory:") as store,
-        running(Settings(**options), books, runtime, store, LocalBus()) as gate,
+        running(Settings(**options), books, runtime, store) as gate,
     ):
         port = await gate.listen("127.0.0.1", 0)
         yield SimpleNamespace(port=port, url=f"ws://127.0.0.1:{port}/ws")

@@ -22,7 +22,6 @@ from fracas.actors.rulebooks import Rulebook
 from fracas.actors.runtime import Runtime
 from fracas.engine.content import load_content
 from fracas.engine.registry import installed_modes
-from fracas.net.bus.local import LocalBus
 from fracas.server import wiring
 from fracas.server.settings import Settings
 from fracas.server.wiring import running
@@ -149,7 +148,7 @@ class World:
             self.promises.clocks_may_restart()
             with suppress(StoreUnavailable):
                 async with running(
-                    self.settings, [self.book], Runtime(self.now), self._disk, LocalBus()
+                    self.settings, [self.book], Runtime(self.now), self._disk
                 ) as gateway:
                     self.gateway = gateway
                     await self._terminated.wait()

@@ -96,7 +96,7 @@ async def test_an_unknown_request_is_answered_and_an_unknown_notice_is_skipped(s
         link.deliver(f"fracas.1.c.{subject}", pack(request), "caller")
         assert [(one.subject, one.data) for one in link.sent] == [("caller", pack(UNAVAILABLE))]
     notices = []
-    node.bus.connect("ann", SimpleNamespace(hear=notices.append))
+    node.bus.connect("ann", SimpleNamespace(notify=notices.append))
     link.deliver("fracas.1.c.player.ann", pack(UNKNOWN))
     link.deliver("fracas.1.c.player.ann", pack(Erased()))
     assert notices == [Erased()]
