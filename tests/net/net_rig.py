@@ -50,7 +50,7 @@ class FakeBus:
 
     def notify(self, player, notice):
         if player in self.sessions:
-            self.sessions[player].hear(notice)
+            self.sessions[player].notify(notice)
 
     def subscribe(self, fight, listener):
         self.listeners[fight] = listener
