@@ -12,16 +12,21 @@ from typing import Any
 import msgspec
 
 from fracas.engine.commands import Command, Setup
-from fracas.engine.conformance.trial import Trial, rerun
-from fracas.engine.conformance.witness import Nonconformance
+from fracas.engine.conformance.data_checks import Nonconformance
+from fracas.engine.conformance.playthrough import Playthrough, rerun
 from fracas.engine.mode import Event
 from fracas.engine.registry import find_mode
 
 Job = tuple[Any, list[tuple[Setup, list[Command]]]]
 
 
-def rerun_elsewhere(content: Any, trials: Sequence[Trial]) -> list[list[list[Event]]]:
-    job: Job = msgspec.to_builtins(content), [(trial.setup, trial.commands) for trial in trials]
+def rerun_in_subprocess(
+    content: Any, playthroughs: Sequence[Playthrough]
+) -> list[list[list[Event]]]:
+    job: Job = (
+        msgspec.to_builtins(content),
+        [(playthrough.setup, playthrough.commands) for playthrough in playthroughs],
+    )
     hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     child = subprocess.run(
         [sys.executable, "-c", f"from {__name__} import answer; answer()"],

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import inspect
 
-from fracas.engine.content.report import quoted
+from fracas.engine.content.findings import quoted
 from fracas.engine.content.shapes import as_keyword, bare, by_spelling, expected
 from fracas.engine.errors import unknown
 from fracas.engine.mode import Column

@@ -11,10 +11,10 @@ import tomli_w
 from msgspec import inspect, structs
 
 from fracas.engine.content.cells import written_cell
+from fracas.engine.content.findings import Findings
 from fracas.engine.content.folder import listing, settings_name, usual_name
 from fracas.engine.content.header import Table, tables_of
 from fracas.engine.content.loading import Reading
-from fracas.engine.content.report import Report
 from fracas.engine.content.shapes import expected
 from fracas.engine.errors import FracasError
 
@@ -30,7 +30,7 @@ def write_out(readings: Sequence[Reading], folder: Path, overwrite: bool) -> lis
         folder.mkdir(parents=True, exist_ok=True)
         _check_room(files, folder, overwrite)
         for name, data in files.items():
-            # So that a full disk leaves no half of a table, which might still be read.
+            # A full disk must not leave half a table, which could be read as a whole one.
             draft = folder / f".{name}.draft"
             draft.write_bytes(data)
             draft.replace(folder / name)
@@ -42,14 +42,14 @@ def write_out(readings: Sequence[Reading], folder: Path, overwrite: bool) -> lis
 
 
 def _check_room(files: dict[str, bytes], folder: Path, overwrite: bool) -> None:
-    report = Report()
+    findings = Findings()
     for file in listing(folder):
         name = usual_name(file, files)
         if name and name != file.name:
-            report.problem(file, f"it would clash with {name}: move it, or export elsewhere")
+            findings.problem(file, f"it would clash with {name}: move it, or export elsewhere")
         elif name and not overwrite and file.read_bytes() != files[name]:
-            report.problem(file, "it holds changes: export elsewhere, or lose them with --force")
-    report.conclude()
+            findings.problem(file, "it holds changes: export elsewhere, or lose them with --force")
+    findings.raise_problems()
 
 
 def _files_of(reading: Reading) -> Iterator[tuple[str, bytes]]:

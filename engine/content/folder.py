@@ -1,10 +1,10 @@
-"""Which file of a folder is which content. A file that was meant as content is never passed by."""
+"""Which file of a folder is which content. A file that was meant as content is never ignored."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
-from fracas.engine.content.report import Report
+from fracas.engine.content.findings import Findings
 from fracas.engine.errors import FracasError, unknown
 from fracas.engine.mode import AnyMode
 
@@ -45,7 +45,7 @@ def listing(folder: Path) -> list[Path]:
         raise FracasError(f"cannot read {folder}: {error.strerror}") from error
 
 
-def files_in(folder: Path, names: list[str], report: Report) -> dict[str, Path]:
+def files_in(folder: Path, names: list[str], findings: Findings) -> dict[str, Path]:
     """The folder's content files, by their usual names."""
     files: dict[str, Path] = {}
     strays = []
@@ -53,7 +53,7 @@ def files_in(folder: Path, names: list[str], report: Report) -> dict[str, Path]:
         if not (name := usual_name(file, names)):
             strays.append(file)
         elif name in files:
-            report.problem(file, f"{files[name].name} is here too: keep only one of them")
+            findings.problem(file, f"{files[name].name} is here too: keep only one of them")
         else:
             files[name] = file
     absent = {Path(name).stem: name for name in names if name not in files}
@@ -62,11 +62,11 @@ def files_in(folder: Path, names: list[str], report: Report) -> dict[str, Path]:
         is_for_a_table = absent.get(stem) == f"{stem}.csv"
         if file.suffix.lower() in _UNREAD_SUFFIXES:
             advice = "save it as .xlsx or .csv, and keep this one in another folder"
-            report.problem(file, f"{file.suffix} files are not read: {advice}")
+            findings.problem(file, f"{file.suffix} files are not read: {advice}")
         elif is_for_a_table or file.name.lower().removesuffix(".txt").endswith(_DATA_SUFFIXES):
-            report.problem(file, unknown("file", file.name, names))
+            findings.problem(file, unknown("file", file.name, names))
         elif nearest := get_close_matches(stem, absent, n=1, cutoff=0.75):
-            report.note(file, f"it is not read, as {absent[nearest[0]]} would be")
-    if not files and not report.problems:
-        report.note(folder, f"it holds none of {', '.join(names)}, so the defaults apply")
+            findings.note(file, f"it is not read, as {absent[nearest[0]]} would be")
+    if not files and not findings.problems:
+        findings.note(folder, f"it holds none of {', '.join(names)}, so the defaults apply")
     return files

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-from fracas.engine.content.report import UnreadableError
+from fracas.engine.content.findings import UnreadableError
 
 MAX_ROWS = 10_000
 MAX_COLUMNS = 256
@@ -52,7 +52,7 @@ class Grid:
 
 
 def splittings(text: str) -> Iterator[Grid]:
-    """The text as each separator would part it. The right one is that which gives a header."""
+    """Split the text by each possible separator. The right one is that which gives a header."""
     for separator in ",;\t|":
         lines = csv.reader(
             io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, get_args, get_type_hints
 
 from msgspec import inspect, structs
 
+from fracas.engine.content.findings import UnreadableError
 from fracas.engine.content.grid import Grid, Row, splittings
-from fracas.engine.content.report import UnreadableError
 from fracas.engine.content.shapes import as_keyword, bare
 from fracas.engine.content.source import Source
 from fracas.engine.mode import AnyMode, Column
@@ -20,7 +20,7 @@ _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
-class Field(NamedTuple):
+class ColumnSpec(NamedTuple):
     shape: inspect.Type
     column: Column
     required: bool
@@ -31,7 +31,7 @@ class Table:
     name: str
     shape: inspect.CollectionType
     row_type: type
-    fields: dict[str, Field]
+    fields: dict[str, ColumnSpec]
 
     @property
     def file_name(self) -> str:
@@ -54,7 +54,7 @@ def tables_of(mode: AnyMode) -> Iterator[Table]:
         hint = get_type_hints(mode.content_type, include_extras=True)[name]
         row_type = get_args(get_type_hints(mode.content_type)[name])[0]
         fields = {
-            field.encode_name: Field(
+            field.encode_name: ColumnSpec(
                 inspect.type_info(field.type), _column_of(field.type), field.required
             )
             for field in structs.fields(row_type)
@@ -68,7 +68,7 @@ def _column_of(hint: Any) -> Column:
     return next((each for each in get_args(hint) if isinstance(each, Column)), Column())
 
 
-class Header(NamedTuple):
+class HeaderRow(NamedTuple):
     """The row of a grid that names the most of a table's columns: `known` of them."""
 
     known: int
@@ -82,7 +82,7 @@ class Header(NamedTuple):
 
 
 def grids_in(source: Source) -> list[Grid]:
-    """By its first bytes, since a file's ending often lies."""
+    """Choose the format by the file's first bytes, because its extension is often wrong."""
     if source.data.startswith(_OLD_OFFICE):
         raise UnreadableError("it is an old .xls, or has a password: save it as .xlsx or .csv")
     if source.data.startswith(_ZIP):
@@ -92,12 +92,12 @@ def grids_in(source: Source) -> list[Grid]:
     return list(splittings(source.text))
 
 
-def headers_in(grids: Sequence[Grid], tables: Sequence[Table]) -> list[Header]:
+def headers_in(grids: Sequence[Grid], tables: Sequence[Table]) -> list[HeaderRow]:
     """Each grid's likeliest header, the best first. Raises `UnreadableError` if there is none."""
     headers = []
     for grid in grids:
         candidates = [
-            Header(len(set(map(table.field_under, row.cells)) - {None}), grid, row, table)
+            HeaderRow(len(set(map(table.field_under, row.cells)) - {None}), grid, row, table)
             for row in grid.rows[:MAX_TITLE_ROWS]
             for table in tables
         ]

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from fracas.engine.content.findings import Findings, UnreadableError
 from fracas.engine.content.folder import files_in, names_of, settings_name
 from fracas.engine.content.header import tables_of
-from fracas.engine.content.report import Report, UnreadableError
 from fracas.engine.content.settings import parsed, place_in, read_settings
 from fracas.engine.content.source import Source
 from fracas.engine.content.table import read_table
@@ -35,39 +35,39 @@ def load_contents(modes: Sequence[AnyMode], folder: Path | None) -> list[Any]:
 
 
 def read_folder(modes: Sequence[AnyMode], folder: Path | None) -> list["Reading"]:
-    report, files = Report(), {}
+    findings, files = Findings(), {}
     if folder is not None:
         names = dict.fromkeys(names_of(*installed_modes().values(), *modes))
-        files = files_in(folder, list(names), report)
+        files = files_in(folder, list(names), findings)
     overrides = {name: Source(file) for name, file in files.items()}
-    readings = [Reading(mode, overrides, report) for mode in modes]
-    report.conclude()
+    readings = [Reading(mode, overrides, findings) for mode in modes]
+    findings.raise_problems()
     return readings
 
 
 class Reading:
-    """One mode's files, read as far as they can be. Only a clean report vouches for `content`."""
+    """One mode's files, read as far as they can be. `content` is valid if no problem was found."""
 
-    def __init__(self, mode: AnyMode, overrides: Mapping[str, Source], report: Report) -> None:
+    def __init__(self, mode: AnyMode, overrides: Mapping[str, Source], findings: Findings) -> None:
         self.mode = mode
         self.overrides = {name: overrides[name] for name in names_of(mode) if name in overrides}
         self.fields: Data = {}
         self.origins: dict[str, Path] = {}
         self.content: Any = None
 
-        self._report = report
+        self._findings = findings
         self._row_numbers: dict[str, list[int]] = {}
         self._has_gaps = False
-        before = len(report.problems)
+        before = len(findings.problems)
         self._read_settings()
         self._read_tables()
         try:
             self.content = msgspec.convert(self.fields, mode.content_type)
         except msgspec.ValidationError as error:
-            if len(report.problems) == before:
-                report.problem(self._settings_file, str(error))
+            if len(findings.problems) == before:
+                findings.problem(self._settings_file, str(error))
         else:
-            self._ask_the_mode()
+            self._check_with_mode()
 
     def versions(self, name: str) -> list[Source]:
         """The default file and then the one that overrides it, of those that there are."""
@@ -85,14 +85,14 @@ class Reading:
         try:
             yield
         except UnreadableError as error:
-            self._report.problem(source.path, error.cause, error.place)
+            self._findings.problem(source.path, error.cause, error.place)
             self._has_gaps = True
 
     def _read_settings(self) -> None:
         for source in self.versions(settings_name(self.mode)):
             with self._reading(source):
                 written = parsed(source)
-                settings = read_settings(source.path, written, self.mode, self._report)
+                settings = read_settings(source.path, written, self.mode, self._findings)
                 self.fields |= settings
                 self.origins |= dict.fromkeys(settings, source.path)
                 self._has_gaps |= any(
@@ -104,22 +104,24 @@ class Reading:
         for table in tables_of(self.mode):
             for source in self.versions(table.file_name)[-1:]:
                 with self._reading(source):
-                    before = len(self._report.problems)
-                    rows = read_table(source, table, self._report)
+                    before = len(self._findings.problems)
+                    rows = read_table(source, table, self._findings)
                     self.fields[table.name] = list(rows.values())
                     self.origins[table.name] = source.path
                     self._row_numbers[table.name] = list(rows)
-                    self._has_gaps |= len(self._report.problems) > before
+                    self._has_gaps |= len(self._findings.problems) > before
 
-    def _ask_the_mode(self) -> None:
-        """Where entries were left out, any problem but a row's own may only echo their absence."""
+    def _check_with_mode(self) -> None:
+        """If bad entries were dropped, report only problems in rows: others may be side effects."""
         plain = cache(lambda: msgspec.to_builtins(self.content))
         for trail, cause in self.mode.content_problems(self.content):
             field = str(trail[0]) if trail else ""
             file = self.origins.get(field, self._settings_file)
             if field in self._row_numbers and len(trail) > 1:
                 row = f"row {self._row_numbers[field][int(trail[1])]}"
-                self._report.problem(file, cause, f"{row}, column {trail[2]}" if trail[2:] else row)
+                self._findings.problem(
+                    file, cause, f"{row}, column {trail[2]}" if trail[2:] else row
+                )
             elif not self._has_gaps:
                 place = "" if field in self._row_numbers else place_in(plain(), trail)
-                self._report.problem(file, cause, place)
+                self._findings.problem(file, cause, place)

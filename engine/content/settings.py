@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import inspect, structs
 
-from fracas.engine.content.report import Report, UnreadableError, quoted
+from fracas.engine.content.findings import Findings, UnreadableError, quoted
 from fracas.engine.content.shapes import Trail, conformed
 from fracas.engine.content.source import Source
 from fracas.engine.errors import unknown
@@ -44,26 +44,26 @@ def _advice(line: str) -> str:
     return ""
 
 
-def read_settings(file: Path, written: Data, mode: AnyMode, report: Report) -> Data:
+def read_settings(file: Path, written: Data, mode: AnyMode, findings: Findings) -> Data:
     """The sound settings, in the mode's own types."""
     settings = {}
     hints = {field.encode_name: field.type for field in structs.fields(mode.content_type)}
 
     def complain(trail: Trail, cause: str) -> None:
-        report.problem(file, cause, place_in(written, trail))
+        findings.problem(file, cause, place_in(written, trail))
 
     if not written:
-        report.note(file, "it holds no setting, so the defaults apply")
+        findings.note(file, "it holds no setting, so the defaults apply")
     for key, value in written.items():
         if key in mode.tables:
             complain((), f"{key} belong in {key}.csv")
         elif key not in hints:
             complain((), unknown("setting", key, [key for key in hints if key not in mode.tables]))
         else:
-            before = len(report.problems)
+            before = len(findings.problems)
             value = conformed(value, inspect.type_info(hints[key]), (key,), complain)
             try:
-                if len(report.problems) == before:
+                if len(findings.problems) == before:
                     settings[key] = msgspec.convert(value, hints[key], str_keys=True)
             except msgspec.ValidationError as error:
                 complain((key,), str(error))

@@ -1,4 +1,4 @@
-"""Holding values against a mode's types. msgspec would stop at the first fault; this finds all."""
+"""Validating values against a mode's types. msgspec stops at the first fault; this finds all."""
 
 import math
 import re
@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from msgspec import inspect
 
-from fracas.engine.content.report import quoted
+from fracas.engine.content.findings import quoted
 from fracas.engine.errors import unknown
 
 Trail: TypeAlias = tuple[str | int, ...]

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from msgspec import structs
 
+from fracas.engine.content.findings import Finding, Findings, UnreadableError
 from fracas.engine.content.folder import listing, names_of, settings_name, usual_name
 from fracas.engine.content.header import grids_in, headers_in, tables_of
 from fracas.engine.content.loading import Reading
-from fracas.engine.content.report import Finding, Report, UnreadableError
 from fracas.engine.content.settings import parsed
 from fracas.engine.content.source import Source
 from fracas.engine.errors import FracasError
@@ -31,15 +31,15 @@ def read_file(modes: Sequence[AnyMode], file: Path) -> tuple[str, Reading]:
         for other in (listing(file.parent) if file.is_file() else ())
         if (usual := usual_name(other, names_of(mode)))
     }
-    whole = Report()
+    whole = Findings()
     reading = Reading(mode, beside | {name: source}, whole)
-    Report(
+    Findings(
         problems=[problem for problem in whole.problems if problem.file == file],
         notes=[
             *(note for note in whole.notes if note.file == file),
             *(problem for problem in whole.problems if problem.file != file),
         ],
-    ).conclude()
+    ).raise_problems()
     return name, reading
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from fracas.engine.content.report import UnreadableError
+from fracas.engine.content.findings import UnreadableError
 
 MAX_FILE_BYTES = 4 * 2**20
 

@@ -9,26 +9,26 @@ import msgspec
 from msgspec import inspect
 
 from fracas.engine.content.cells import CellError, read_cell
+from fracas.engine.content.findings import Findings, UnreadableError, quoted
 from fracas.engine.content.grid import Row, Valueless
-from fracas.engine.content.header import Header, Table, grids_in, headers_in
-from fracas.engine.content.report import Report, UnreadableError, quoted
+from fracas.engine.content.header import HeaderRow, Table, grids_in, headers_in
 from fracas.engine.content.shapes import as_keyword, bare, check_length, conformed
 from fracas.engine.content.source import Source
 from fracas.engine.errors import unknown
 from fracas.engine.names import folded
 
 
-def read_table(source: Source, table: Table, report: Report) -> dict[int, Any]:
+def read_table(source: Source, table: Table, findings: Findings) -> dict[int, Any]:
     """The sound rows, by number. Raises `UnreadableError` if no table is to be found."""
     grids = grids_in(source)
     header = _one_of(headers_in(grids, [table]), table)
     for grid in grids:
         if grid.sheet != header.grid.sheet and grid.rows:
-            report.note(source.path, f"the sheet {grid.sheet!r} is not read")
-    return dict(_Reader(source, header, report).rows())
+            findings.note(source.path, f"the sheet {grid.sheet!r} is not read")
+    return dict(_Reader(source, header, findings).rows())
 
 
-def _one_of(headers: list[Header], table: Table) -> Header:
+def _one_of(headers: list[HeaderRow], table: Table) -> HeaderRow:
     sheets = [header for header in headers if header.grid.sheet and header.convincing]
     if len(sheets) < 2:
         return headers[0]
@@ -40,10 +40,10 @@ def _one_of(headers: list[Header], table: Table) -> Header:
 
 
 class _Reader:
-    def __init__(self, source: Source, header: Header, report: Report) -> None:
+    def __init__(self, source: Source, header: HeaderRow, findings: Findings) -> None:
         self._file = source.path
         self._grid, self._header, self._table = header.grid, header.row, header.table
-        self._report = report
+        self._findings = findings
         self._positions: dict[str, int] = {}
         self._first_rows: dict[tuple[str, str], int] = {}
 
@@ -67,12 +67,12 @@ class _Reader:
             self._table.shape,
             "rows",
             (),
-            lambda _, why: self._report.problem(self._file, why),
+            lambda _, why: self._findings.problem(self._file, why),
         )
 
     def _problem(self, row: Row, cause: str, column: str | None = None) -> None:
         place = f"row {row.number}, column {column}" if column else f"row {row.number}"
-        self._report.problem(self._file, cause, place)
+        self._findings.problem(self._file, cause, place)
 
     def _find_columns(self) -> None:
         """All must be there. Any other is the designer's own, unless it is a misspelling."""
@@ -92,7 +92,7 @@ class _Reader:
             else:
                 place = f"row {self._header.number}, column {_letter(position)}"
                 cause = f"{quoted(heading)} is no column of {self._table.name}, so it is not read"
-                self._report.note(self._file, cause, place)
+                self._findings.note(self._file, cause, place)
         for name in self._table.fields:
             if name not in self._positions:
                 self._problem(self._header, f"the column {name!r} is missing")
@@ -123,7 +123,7 @@ class _Reader:
         return max(self._positions.values())
 
     def _values(self, row: Row) -> dict[str, Any] | None:
-        before, values = len(self._report.problems), {}
+        before, values = len(self._findings.problems), {}
         for name, position in self._positions.items():
             shape, column, required = self._table.fields[name]
             text = row.cells[position] if position < len(row.cells) else ""
@@ -138,7 +138,7 @@ class _Reader:
             except CellError as error:
                 self._problem(row, str(error), name)
         is_whole = len(self._positions) == len(self._table.fields)
-        return values if is_whole and len(self._report.problems) == before else None
+        return values if is_whole and len(self._findings.problems) == before else None
 
     def _claim(self, name: str, value: str, row: Row) -> None:
         key = name, folded(value)

@@ -11,8 +11,8 @@ from zipfile import ZipFile
 from openpyxl import load_workbook
 
 from fracas.engine.content.cells import number_text
+from fracas.engine.content.findings import UnreadableError
 from fracas.engine.content.grid import Grid, Valueless
-from fracas.engine.content.report import UnreadableError
 from fracas.engine.content.source import plain
 
 MAX_UNPACKED_BYTES = 16 * 2**20

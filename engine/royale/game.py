@@ -16,14 +16,14 @@ from fracas.engine.royale.catalog import RoyaleContent
 from fracas.engine.royale.combat import Combat
 from fracas.engine.royale.entity import ROUND_POWER, Entity, plain
 from fracas.engine.royale.field import EQUIP_COST, ROLLS, Field, rolled
-from fracas.engine.royale.muster import bulb, muster
+from fracas.engine.royale.spawn import bulb, starting_board
 
 
 class RoyaleGame(Game):
     def __init__(self, content: RoyaleContent, loadouts: Sequence[Data], dice: Dice) -> None:
         self._content = content
         self._dice = dice
-        obstacles, self.entities = muster(content, loadouts, dice)
+        obstacles, self.entities = starting_board(content, loadouts, dice)
         self._obstacles = frozenset(obstacles)
         self._leeks = self.entities[: len(loadouts)]
         self._order = dice.shuffled(self._leeks)

@@ -87,7 +87,7 @@ class Scenario:
             for side, changes in enumerate(leeks)
         ] + [entity(f"c{number}", **chest) for number, chest in enumerate(chests, 1)]
         self.dice = LoadedDice("")
-        with patch("fracas.engine.royale.game.muster", return_value=(obstacles, entities)):
+        with patch("fracas.engine.royale.game.starting_board", return_value=(obstacles, entities)):
             game = RoyaleGame(content, leeks, self.dice)
         seats = tuple(Seat(None, f"Player {side + 1}", {}) for side in range(len(leeks)))
         with patch.object(ROYALE, "start", return_value=game):

@@ -11,7 +11,7 @@ from fracas.engine.royale.entity import Entity
 from fracas.engine.royale.loadout import base_stats
 
 
-def muster(
+def starting_board(
     content: RoyaleContent, loadouts: Sequence[Data], dice: Dice
 ) -> tuple[list[Cell], list[Entity]]:
     """The obstacles; then the leeks, by side, and the chests. Every leek can walk to any other."""

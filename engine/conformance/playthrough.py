@@ -1,4 +1,4 @@
-"""One fight, played once under watch and then again from its commands."""
+"""One fight, played once with every check on, and then again from its commands."""
 
 from collections.abc import Iterator
 from copy import copy
@@ -8,23 +8,23 @@ from typing import Any
 import msgspec
 
 from fracas.engine.commands import Act, Command, Forfeit, Setup, Start
-from fracas.engine.conformance.junk import spoiled
-from fracas.engine.conformance.witness import (
+from fracas.engine.conformance.data_checks import (
+    DataChecker,
     Nonconformance,
-    Witness,
-    blaming,
+    attributed_to,
     packed,
-    resent,
+    round_trip,
     shown,
 )
+from fracas.engine.conformance.fuzz import mutations
 from fracas.engine.dice import Dice, autopilot_dice
 from fracas.engine.errors import IllegalAction
 from fracas.engine.fight import Fight
 from fracas.engine.mode import AnyMode, Event, Turn, View
 
-# About how many of a fight's prompts are sent junk, and how much of it each gets.
-PROMPTS_PROBED = 20
-JUNK_PER_PROMPT = 100
+# About how many of a fight's prompts are sent mutated actions, and how many each gets.
+PROMPTS_FUZZED = 20
+MUTATIONS_PER_PROMPT = 100
 
 
 class Style(StrEnum):
@@ -35,7 +35,7 @@ class Style(StrEnum):
     LAST = "always the last legal action"
 
 
-class Trial:
+class Playthrough:
     def __init__(self, mode: AnyMode, content: Any, setup: Setup, style: Style) -> None:
         self.mode = mode
         self.content = content
@@ -45,31 +45,31 @@ class Trial:
         self.events: list[list[Event]] = []
         """What each command led to."""
         self._dice = Dice(f"{setup.seed}/players")
-        self._witness = Witness()
+        self._checker = DataChecker()
 
     def play(self, max_actions: int) -> None:
         watched = copy(self.mode)
         watched.apply = self._apply  # type: ignore[method-assign]
-        with blaming("start or opening"):
+        with attributed_to("start or opening"):
             fight = Fight(watched, self.content, self.setup)
-            self._check_fighters(self._witness.receive("the opening view", fight.view), [])
+            self._check_fighters(self._checker.check("the opening view", fight.view), [])
         self._run(fight, Start())
         while fight.result is None:
             if len(self.commands) > max_actions:
                 raise Nonconformance(f"the fight has not ended after {max_actions} actions")
             self._run(fight, self._next_command(fight))
-        self._witness.confirm_unchanged()
+        self._checker.confirm_unchanged()
         places = fight.result["places"]
         if len(places) != len(self.setup.seats) or min(places) != 1:
             raise Nonconformance(f"the outcome needs a place for each side, from 1, not {places}")
 
     def replay(self) -> None:
-        """As recovery does, from what the journal holds; then with junk sent between commands."""
-        with blaming("a second run of the same seed and actions"):
+        """Rerun the commands as recovery does, and again with mutated actions between them."""
+        with attributed_to("a second run of the same seed and actions"):
             self.compare(list(rerun(self.mode, self.content, self.setup, self.commands)))
         cause = "validate or legal changed the fight, though a refused action must change nothing"
-        with blaming(f"{cause}: a later action"):
-            self.compare(list(self._rerun_with_junk()), cause)
+        with attributed_to(f"{cause}: a later action"):
+            self.compare(list(self._rerun_fuzzed()), cause)
 
     def compare(
         self, again: list[list[Event]], cause: str = "the same seed and actions gave other events"
@@ -81,7 +81,7 @@ class Trial:
                 )
 
     def _run(self, fight: Fight, command: Command) -> None:
-        with blaming(f"step {len(self.commands)}, {shown(command)},"):
+        with attributed_to(f"step {len(self.commands)}, {shown(command)},"):
             self.events.append(fight.play(command))
         self.commands.append(command)
 
@@ -93,16 +93,16 @@ class Trial:
         fighter, prompt = self._dice.choice(list(fight.prompts.items()))
         if fight.side_of(fighter) is None:
             raise Nonconformance(f"waiting lists {fighter!r}, which is no side's fighter")
-        with blaming("legal or secrets"):
+        with attributed_to("legal or secrets"):
             turn = fight.turn(fighter)
-        self._witness.receive("a list of legal actions", turn.legal)
-        self._witness.receive("a fighter's secrets", turn.secrets)
+        self._checker.check("a list of legal actions", turn.legal)
+        self._checker.check("a fighter's secrets", turn.secrets)
         if not turn.legal:
             raise Nonconformance(f"{fighter!r} must choose, but has no legal action")
-        for action in resent(turn.legal):
+        for action in round_trip(turn.legal):
             if not _accepts(fight, fighter, action):
                 raise Nonconformance(f"the listed action {shown(action)} is refused")
-        return Act(prompt, fighter, resent(self._choose(fight, turn, prompt)), "player")
+        return Act(prompt, fighter, round_trip(self._choose(fight, turn, prompt)), "player")
 
     def _choose(self, fight: Fight, turn: Turn, prompt: int) -> Any:
         if self.style is Style.AUTOPILOT:
@@ -111,36 +111,36 @@ class Trial:
             return turn.legal[0 if self.style is Style.FIRST else -1]
         action = self._dice.choice(turn.legal)
         # Whatever `validate` lets through, listed or not, `act` must be able to play.
-        junk = self._dice.choice(list(spoiled(action)))
-        return junk if _accepts(fight, turn.fighter, junk) else action
+        mutant = self._dice.choice(list(mutations(action)))
+        return mutant if _accepts(fight, turn.fighter, mutant) else action
 
     def _ask_autopilot(self, fight: Fight, turn: Turn, prompt: int) -> Any:
         def choice() -> Any:
-            with blaming("autopilot"):
+            with attributed_to("autopilot"):
                 dice = autopilot_dice(self.setup.seed, prompt)
                 return self.mode.autopilot(self.content, turn, dice)
 
-        action = self._witness.receive("the autopilot's action", choice())
-        if prompt <= PROMPTS_PROBED and choice() != action:
+        action = self._checker.check("the autopilot's action", choice())
+        if prompt <= PROMPTS_FUZZED and choice() != action:
             raise Nonconformance("the autopilot chose otherwise with the same turn and dice")
-        if not _accepts(fight, turn.fighter, resent(action)):
+        if not _accepts(fight, turn.fighter, round_trip(action)):
             raise Nonconformance(f"the autopilot's action {shown(action)} is refused")
         return action
 
     def _apply(self, view: View, event: Event) -> View:
         if not isinstance(event, dict) or not isinstance(event.get("type"), str):
             raise Nonconformance(f"an event is a map with a `type`, not {shown(event)}")
-        self._witness.receive(f"a {event['type']!r} event", event)
+        self._checker.check(f"a {event['type']!r} event", event)
         before = packed((view, event))
-        with blaming(f"apply, given {shown(event)},"):
+        with attributed_to(f"apply, given {shown(event)},"):
             after = self.mode.apply(view, event)
         if packed((view, event)) != before:
             raise Nonconformance(
                 f"apply changed the view or event that it was given: {shown(event)}"
             )
-        self._witness.receive(f"the view after a {event['type']!r} event", after)
+        self._checker.check(f"the view after a {event['type']!r} event", after)
         self._check_fighters(after, view["fighters"])
-        with blaming("apply, which must ignore unknown events,"):
+        with attributed_to("apply, which must ignore unknown events,"):
             if self.mode.apply(after, {"type": "from_a_later_version"}) != after:
                 raise Nonconformance("apply must ignore unknown events, but gave another view")
         return after
@@ -161,13 +161,13 @@ class Trial:
         if ids[: len(earlier)] != [sheet["id"] for sheet in earlier]:
             raise Nonconformance(f"`fighters` shrank or changed order, to {shown(ids)}")
 
-    def _rerun_with_junk(self) -> Iterator[list[Event]]:
+    def _rerun_fuzzed(self) -> Iterator[list[Event]]:
         fight = Fight(self.mode, self.content, self.setup)
         for command in self.commands:
-            if isinstance(command, Act) and self._dice.chance(PROMPTS_PROBED, len(self.commands)):
+            if isinstance(command, Act) and self._dice.chance(PROMPTS_FUZZED, len(self.commands)):
                 action = self._dice.choice(fight.turn(command.fighter).legal)
-                for junk in self._dice.shuffled(spoiled(action))[:JUNK_PER_PROMPT]:
-                    _accepts(fight, command.fighter, junk)
+                for mutant in self._dice.shuffled(mutations(action))[:MUTATIONS_PER_PROMPT]:
+                    _accepts(fight, command.fighter, mutant)
             yield fight.play(command)
 
 

@@ -1,4 +1,4 @@
-"""Watching the data that a mode hands over: it must be plain, and must never change afterwards."""
+"""Checks on the data that a mode returns: it must be plain JSON, and never change afterwards."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,14 +19,14 @@ class Nonconformance(AssertionError):
 
 
 @contextmanager
-def blaming(culprit: str) -> Iterator[None]:
-    """Report any exception as the culprit's, with its traceback chained."""
+def attributed_to(cause: str) -> Iterator[None]:
+    """Turn any exception into a `Nonconformance` that names `cause`, and chain its traceback."""
     try:
         yield
     except Nonconformance:
         raise
     except Exception as error:
-        raise Nonconformance(f"{culprit} raised {error!r}") from error
+        raise Nonconformance(f"{cause} raised {error!r}") from error
 
 
 def shown(value: object) -> str:
@@ -34,26 +34,26 @@ def shown(value: object) -> str:
     return text if len(text) <= 300 else f"{text[:300]}…"
 
 
-def resent(value: T) -> T:
-    """As it comes back from the journal or a socket."""
+def round_trip(value: T) -> T:
+    """The value as it would come back from the journal or a socket."""
     returned: T = msgspec.msgpack.decode(msgspec.msgpack.encode(value))
     return returned
 
 
-class Witness:
+class DataChecker:
     def __init__(self) -> None:
-        self._handed: list[tuple[str, object, int]] = []
+        self._checked: list[tuple[str, object, int]] = []
         # Views share most of their parts. Holding the parts keeps their ids from being reused.
         self._plain: dict[int, object] = {}
 
-    def receive(self, what: str, value: T) -> T:
+    def check(self, what: str, value: T) -> T:
         if flaw := self._flaw(value):
             raise Nonconformance(f"{what} is not plain JSON data: ${flaw}")
-        self._handed.append((what, value, hash(packed(value))))
+        self._checked.append((what, value, hash(packed(value))))
         return value
 
     def confirm_unchanged(self) -> None:
-        for what, value, fingerprint in self._handed:
+        for what, value, fingerprint in self._checked:
             if hash(packed(value)) != fingerprint:
                 raise Nonconformance(f"{what} was changed after it was handed over: copy it first")
 

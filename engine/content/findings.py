@@ -1,4 +1,4 @@
-"""What is wrong with some content, gathered so that it can be told all at once."""
+"""What is wrong with some content, collected so that it can all be reported at once."""
 
 import warnings
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ class Finding(NamedTuple):
 
 
 @dataclass
-class Report:
+class Findings:
     """A problem makes the content unfit. A note tells of something that was left unread."""
 
     problems: list[Finding] = field(default_factory=list)
@@ -30,7 +30,7 @@ class Report:
     def note(self, file: Path, cause: str, place: str = "") -> None:
         self.notes.append(Finding(file, place, cause))
 
-    def conclude(self) -> None:
+    def raise_problems(self) -> None:
         """Warn of the notes, and raise the problems, one a line."""
         for note in self.notes:
             warnings.warn(str(note), ContentWarning, stacklevel=1)
