@@ -9,8 +9,8 @@ import msgspec
 
 from fracas.engine import Data, FracasError
 from fracas.engine.arena.catalog import TEAM_SIZE
-from fracas.engine.army.catalog import MAX_COUNT, ArmyContent, Levy, Unit
-from fracas.engine.army.muster import cost_of, muster
+from fracas.engine.army.catalog import MAX_COUNT, ArmyContent, PlatoonSpec, Unit
+from fracas.engine.army.loadout import checked_loadout, cost_of
 from fracas.engine.errors import unknown
 from fracas.engine.names import folded, named
 
@@ -46,11 +46,11 @@ def duel(catalog: Data, typed: str) -> object:
 def army(catalog: Data, typed: str) -> object:
     content, typed = msgspec.convert(catalog, ArmyContent), typed.strip().casefold()
     if typed.isdecimal():
-        return muster(content, content.armies[menu_index(typed, len(content.armies))].name)
+        return checked_loadout(content, content.armies[menu_index(typed, len(content.armies))].name)
     is_a_list = "," in typed or MAGIC_LEVEL.fullmatch(typed) or PLATOON.fullmatch(typed)
     if not is_a_list or any(folded(army.name) == folded(typed) for army in content.armies):
-        return muster(content, named("army", typed, content.armies).name)
-    return muster(content, _composed(content, typed))
+        return checked_loadout(content, named("army", typed, content.armies).name)
+    return checked_loadout(content, _composed(content, typed))
 
 
 def menu_index(typed: str, size: int) -> int:
@@ -76,7 +76,7 @@ def _names(rows: list[Data]) -> list[str]:
 def _composed(content: ArmyContent, typed: str) -> Data:
     """`magic 6, 900 priest smite, max archmage` as a loadout, not yet checked."""
     magic_level = 0
-    levies: list[Levy] = []
+    specs: list[PlatoonSpec] = []
     open_ended = []
     for part in filter(None, map(str.strip, typed.split(","))):
         if magic := MAGIC_LEVEL.fullmatch(part):
@@ -86,13 +86,13 @@ def _composed(content: ArmyContent, typed: str) -> Data:
             raise FracasError(f"cannot read {part[:30]!r}: write 'magic 6' or '900 priest smite'")
         unit, spell = _unit_and_spell(content, platoon[2])
         if platoon[1] == "max":
-            open_ended.append((len(levies), unit))
-        levies.append(Levy(unit.name, 0 if platoon[1] == "max" else int(platoon[1]), spell))
-    left = content.budget - cost_of(content, magic_level, levies)
+            open_ended.append((len(specs), unit))
+        specs.append(PlatoonSpec(unit.name, 0 if platoon[1] == "max" else int(platoon[1]), spell))
+    left = content.budget - cost_of(content, magic_level, specs)
     for place, unit in open_ended:
         count = max(1, min(MAX_COUNT, left // len(open_ended) // unit.price))
-        levies[place] = msgspec.structs.replace(levies[place], count=count)
-    return {"magic_level": magic_level, "platoons": msgspec.to_builtins(levies)}
+        specs[place] = msgspec.structs.replace(specs[place], count=count)
+    return {"magic_level": magic_level, "platoons": msgspec.to_builtins(specs)}
 
 
 def _unit_and_spell(content: ArmyContent, typed: str) -> tuple[Unit, str | None]:

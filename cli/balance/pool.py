@@ -15,7 +15,7 @@ from typing import Any
 from msgspec import Struct
 
 from fracas.engine import FracasError
-from fracas.engine.balance.bout import play_bout, seed_of
+from fracas.engine.balance.summary import seed_of, summarize_fight
 from fracas.engine.balance.tally import Study
 from fracas.engine.registry import find_mode
 
@@ -89,7 +89,7 @@ def _work(plan: Plan, taken: "Synchronized[int]", outbox: Connection) -> None:
             return
         seed = seed_of(plan.series, number)
         try:
-            study.add(number, [play_bout(mode, content, seed) for content in plan.contents])
+            study.add(number, [summarize_fight(mode, content, seed) for content in plan.contents])
         except Exception as error:
             cause = str(error) if isinstance(error, FracasError) else repr(error)
             outbox.send(FracasError(f"the {plan.mode} fight with seed {seed!r} failed: {cause}"))

@@ -134,7 +134,9 @@ class Battle:
             raise ValueError(f"a roll is from 0 to 1, not {roll}")
         before, me = self._field.living, self.me
         drawn = min(int(roll * ROLLS), ROLLS - 1)
-        after = self._field.rehearse(me, item, self._start(start), _cell(target), drawn, critical)
+        after = self._field.simulate_use(
+            me, item, self._start(start), _cell(target), drawn, critical
+        )
         theirs = [(each, after[each.id]) for each in before.values() if each.side != me.side]
         return Forecast(
             damage=sum(max(0, old.life - new.life) for old, new in theirs),

@@ -56,7 +56,7 @@ class Battle(Field):
         chance = silence_chance(weighing, target, events[-1]["hits"][0]["damage"])
         return [*events, self._silence(platoon, target, weighing, chance, dice)]
 
-    def kindle(self, attacker: Platoon) -> list[Event]:
+    def cast_inner_fire(self, attacker: Platoon) -> list[Event]:
         """The inner fire behind a platoon's next blow."""
         return [
             self._cast(caster, [attacker], weighing, percent=str(self.gain(caster, weighing)))
@@ -109,7 +109,7 @@ class Battle(Field):
     def _attack(
         self, attacker: Platoon, target: Platoon, because: str | None = None
     ) -> list[Event]:
-        events = self.kindle(attacker)
+        events = self.cast_inner_fire(attacker)
         inner_fire = sum((Fraction(event["percent"]) for event in events), Fraction(0))
         damage = self.blow(attacker, target, inner_fire)
         attacked: Event = {
@@ -127,7 +127,7 @@ class Battle(Field):
     def _blast(self, caster: Platoon, target: Platoon) -> Event:
         damage, victims = self.blast(caster, target)
         event = self._cast(caster, victims)
-        if caster.spell == "kamikaze":
+        if BLASTS[event["spell"]].sacrifice:
             event["carnage"] = str(self.carnage(caster, target))
             caster.hp = 0
         return event | {"hits": [_hit(victim, damage) for victim in victims]}

@@ -101,7 +101,9 @@ def _play(battle: Battle, case: Case) -> list[Event]:
     if not foes and category_of(case.spell) == 1:
         raise FracasError(f'{case.spell} needs a main target: list one under "enemies"')
     # Inner fire shows in a friend's blow, and the case may list no friend. This one weighs nothing.
-    events = battle.set_initiative() + battle.kindle(_platoon("friend", 0, CasePlatoon(0, 1)))
+    events = battle.set_initiative() + battle.cast_inner_fire(
+        _platoon("friend", 0, CasePlatoon(0, 1))
+    )
     if foes and caster.hp:
         events += battle.take_turn(caster, foes[0], Dice(""))
     else:

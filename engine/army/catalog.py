@@ -44,21 +44,21 @@ class Unit(Struct, frozen=True, forbid_unknown_fields=True):
     spells: Annotated[tuple[Spell, ...], Meta(max_length=13)] = ()
 
 
-class Levy(Struct, frozen=True, forbid_unknown_fields=True):
-    """A platoon on paper. With no `spell`, a caster takes the first that it knows."""
+class PlatoonSpec(Struct, frozen=True, forbid_unknown_fields=True):
+    """A platoon in a loadout. With no `spell`, a caster takes the first that it knows."""
 
     unit: Name
     count: int
     spell: Name | None = None
 
 
-Levies = Annotated[tuple[Levy, ...], Meta(max_length=MAX_PLATOONS)]
+PlatoonSpecs = Annotated[tuple[PlatoonSpec, ...], Meta(max_length=MAX_PLATOONS)]
 
 
 class ReadyArmy(Struct, frozen=True, forbid_unknown_fields=True):
     name: Name
     magic_level: MagicLevel
-    platoons: Levies
+    platoons: PlatoonSpecs
 
 
 class ArmyContent(Struct, frozen=True, forbid_unknown_fields=True):

@@ -7,20 +7,32 @@ from typing import NamedTuple
 
 from fracas.engine.army.catalog import ArmyContent
 from fracas.engine.army.platoon import Platoon, weight_of
+from fracas.engine.exact import spelled
 
 
 class Blast(NamedTuple):
-    """A spell that deals `damage`·n·M to each of so many `platoons`, or with None to all."""
+    """A spell that damages so many `platoons`, or with None all. A sacrifice kills its casters."""
 
     damage: int
     platoons: int | None
+    bonus_per_caster: Fraction = Fraction(0)
+    sacrifice: bool = False
+
+    def dealt(self, n: int, m: Fraction, carnage: Fraction) -> int:
+        factor = (m + self.bonus_per_caster * n) * (carnage if self.sacrifice else 1)
+        return floor(self.damage * n * factor)
+
+    @property
+    def formula(self) -> str:
+        magic = f"(M + {spelled(self.bonus_per_caster)}·n)" if self.bonus_per_caster else "M"
+        return f"{self.damage}·n·{magic}{'·carnage' if self.sacrifice else ''}"
 
 
 BLASTS = {
     "smite": Blast(30, 1),
     "blizzard": Blast(400, 3),
-    "kamikaze": Blast(25, 1),
-    "chain_lightning": Blast(200, 1),
+    "kamikaze": Blast(25, 1, sacrifice=True),
+    "chain_lightning": Blast(200, 1, bonus_per_caster=Fraction(1, 200)),
     "requiem": Blast(200, None),
     "starfall": Blast(220, 5),
 }
@@ -38,7 +50,7 @@ class Weighing(NamedTuple):
 
 
 def magic_factor(magic_level: int) -> Fraction:
-    """M."""
+    """The M of the spells' formulas."""
     return 1 + Fraction(magic_level, 20)
 
 
@@ -92,14 +104,10 @@ class Field:
     def blast(self, caster: Platoon, target: Platoon) -> tuple[int, list[Platoon]]:
         """The damage that one of the `BLASTS` deals to each platoon, and the platoons."""
         assert caster.spell is not None
-        damage, platoons = BLASTS[caster.spell]
-        n, factor = caster.count, self.m[caster.side]
-        if caster.spell == "chain_lightning":
-            factor += Fraction(n, 200)
-        elif caster.spell == "kamikaze":
-            factor *= self.carnage(caster, target)
+        blast = BLASTS[caster.spell]
+        damage = blast.dealt(caster.count, self.m[caster.side], self.carnage(caster, target))
         others = (foe for foe in self.foes(caster) if foe is not target and not foe.magic_immune)
-        return floor(damage * n * factor), [target, *others][:platoons]
+        return damage, [target, *others][: blast.platoons]
 
 
 def hindrance(caster: Platoon, target: Platoon) -> str | None:

@@ -36,10 +36,6 @@ def formula(event: Event) -> str:
     match spell := event.get("spell"):
         case None:
             return "n·strength·carnage"
-        case "kamikaze":
-            return f"{BLASTS[spell].damage}·n·M·carnage"
-        case "chain_lightning":
-            return f"{BLASTS[spell].damage}·n·(M + 0.005·n)"
         case "heal":
             return "10·n·M"
         case "inner_fire" | "berserker":
@@ -50,4 +46,4 @@ def formula(event: Event) -> str:
             return "min(X, 100%) on a damaged caster"
         case "necromancy":
             return "min(n·M, deaths)"
-    return f"{BLASTS[spell].damage}·n·M"
+    return BLASTS[spell].formula

@@ -110,16 +110,16 @@ def _deploy(content: ArmyContent, loadouts: Sequence[Data]) -> list[Platoon]:
         Platoon(
             id=f"{'ab'[side]}{place}",
             side=side,
-            name=(unit := units[levy["unit"]]).name,
+            name=(unit := units[spec["unit"]]).name,
             level=unit.level,
             strength=unit.strength,
             unit_hp=unit.hit_points,
             initiative=unit.initiative,
             magic_immune=unit.magic_immune,
-            spell=levy["spell"],
-            max_count=levy["count"],
-            hp=levy["count"] * unit.hit_points,
+            spell=spec["spell"],
+            max_count=spec["count"],
+            hp=spec["count"] * unit.hit_points,
         )
         for side, loadout in enumerate(loadouts)
-        for place, levy in enumerate(loadout["platoons"], 1)
+        for place, spec in enumerate(loadout["platoons"], 1)
     ]

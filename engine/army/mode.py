@@ -7,7 +7,7 @@ from fracas.engine.army.autopilot import choose
 from fracas.engine.army.calculator import work_out
 from fracas.engine.army.catalog import ArmyContent
 from fracas.engine.army.game import ArmyGame
-from fracas.engine.army.muster import check_purchase, enlist, muster
+from fracas.engine.army.loadout import check_purchase, checked_loadout, resolve_platoons
 from fracas.engine.army.platoon import CASTER_WEIGHTS
 from fracas.engine.army.view import after
 from fracas.engine.dice import Dice
@@ -34,24 +34,24 @@ class ArmyMode(Mode[ArmyContent]):
             for cause in name_problems("army", army.name, taken):
                 yield ("armies", row, "name"), cause
             try:
-                check_purchase(content, army.magic_level, enlist(content, army.platoons))
+                check_purchase(content, army.magic_level, resolve_platoons(content, army.platoons))
             except BadLoadout as error:
                 yield ("armies", row), f"{army.name!r} cannot be fielded: {error}"
 
     def loadout(self, content: ArmyContent, wish: object, level: int | None) -> Data:
-        return muster(content, wish)
+        return checked_loadout(content, wish)
 
     def bot_loadout(self, content: ArmyContent, dice: Dice, rival: Data | None) -> Data:
-        return muster(content, dice.choice(content.armies).name)
+        return checked_loadout(content, dice.choice(content.armies).name)
 
     def fielded(self, content: ArmyContent, loadout: Data) -> Sequence[str]:
-        return [levy["unit"] for levy in loadout["platoons"]]
+        return [spec["unit"] for spec in loadout["platoons"]]
 
     def traits(self, content: ArmyContent, loadout: Data) -> Mapping[str, Sequence[str]]:
         return {
             "army": [loadout["army"]] if loadout["army"] else [],
             "unit": self.fielded(content, loadout),
-            "spell": [levy["spell"] for levy in loadout["platoons"] if levy["spell"]],
+            "spell": [spec["spell"] for spec in loadout["platoons"] if spec["spell"]],
         }
 
     def start(

@@ -1,1 +1,1 @@
-"""Balance reports: from seeded bouts, through a tally of fixed size, to figures and verdicts."""
+"""Balance reports: from seeded fights, through a tally of fixed size, to figures and verdicts."""

@@ -9,7 +9,6 @@ from itertools import accumulate
 
 from msgspec.structs import asdict, replace
 
-from fracas.engine.balance.bout import seed_of
 from fracas.engine.balance.report import (
     FAIR_SHARES,
     Bar,
@@ -22,6 +21,7 @@ from fracas.engine.balance.report import (
     Verdict,
     WinRate,
 )
+from fracas.engine.balance.summary import seed_of
 from fracas.engine.balance.sums import WHOLE, Estimate, Record, evidence_needed
 from fracas.engine.balance.tally import FIRST_MOVER, Group, Lengths, Study, Tally
 from fracas.engine.mode import AnyMode

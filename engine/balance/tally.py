@@ -1,11 +1,11 @@
-"""What is kept of any number of bouts. It grows with the content, and not with the bouts."""
+"""Running totals of fights. Their size grows with the content, and not with the fights."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 from typing import Any, NamedTuple, Self
 
-from fracas.engine.balance.bout import Bout, Traits
+from fracas.engine.balance.summary import FightSummary, Traits
 from fracas.engine.balance.sums import WHOLE, Examples, Pairing, Record, Result, earliest
 
 
@@ -39,7 +39,7 @@ class Lengths:
 
 
 class Tally:
-    """The bouts of one version of the content."""
+    """The fights of one version of the content."""
 
     def __init__(self) -> None:
         self.tiers: Counter[str] = Counter()
@@ -52,30 +52,30 @@ class Tally:
         self.draws = 0
         self.first_draw: int | None = None
 
-    def add(self, number: int, bout: Bout) -> dict[Group, Result]:
-        """Count a bout, and return each group's result in it."""
-        self.tiers[bout.tier] += 1
-        self.actions.add(number, bout.actions)
-        self.rounds.add(number, bout.rounds)
-        best = min(bout.places)
-        winners = {side for side, place in enumerate(bout.places) if place == best}
+    def add(self, number: int, summary: FightSummary) -> dict[Group, Result]:
+        """Count a fight, and return each group's result in it."""
+        self.tiers[summary.tier] += 1
+        self.actions.add(number, summary.actions)
+        self.rounds.add(number, summary.rounds)
+        best = min(summary.places)
+        winners = {side for side, place in enumerate(summary.places) if place == best}
         if len(winners) > 1:
             self.draws += 1
             self.first_draw = earliest(self.first_draw, number)
 
         results = {}
-        for group, sides in _members(bout).items():
-            if len(sides) == len(bout.places):
+        for group, sides in _members(summary).items():
+            if len(sides) == len(summary.places):
                 # It wins whatever happens, which would only drag its share towards 1.
                 self.mirrors[group] += 1
                 continue
             won = WHOLE * len(sides & winners) // len(winners)
-            due = WHOLE * len(sides) // len(bout.places)
+            due = WHOLE * len(sides) // len(summary.places)
             self.records[group].add(won, due)
             self.examples[group].note(number, won - due)
             results[group] = Result(won, due)
 
-        for pair, halves in _meetings(bout).items():
+        for pair, halves in _meetings(summary).items():
             self.matchups[pair].add(WHOLE * sum(halves) // (2 * len(halves)), WHOLE)
         return results
 
@@ -99,8 +99,11 @@ class Study:
         self.pairings: defaultdict[Group, Pairing] = defaultdict(Pairing.empty)
         self.examples: defaultdict[Group, Examples] = defaultdict(Examples)
 
-    def add(self, number: int, bouts: Sequence[Bout]) -> None:
-        results = [tally.add(number, bout) for tally, bout in zip(self.tallies, bouts, strict=True)]
+    def add(self, number: int, summaries: Sequence[FightSummary]) -> None:
+        results = [
+            tally.add(number, summary)
+            for tally, summary in zip(self.tallies, summaries, strict=True)
+        ]
         if len(results) == 2:
             for group in results[0].keys() | results[1].keys():
                 first, second = (each.get(group, Result()) for each in results)
@@ -120,22 +123,24 @@ def _merge_each(ours: defaultdict[Any, Any], theirs: defaultdict[Any, Any]) -> N
         ours[key].merge(sums)
 
 
-def _members(bout: Bout) -> dict[Group, set[int]]:
+def _members(summary: FightSummary) -> dict[Group, set[int]]:
     members = defaultdict(set)
-    for side, traits in enumerate(bout.traits):
+    for side, traits in enumerate(summary.traits):
         for trait, names in traits.items():
             for name in names:
                 members[Group(trait, name)].add(side)
-    members |= {Group(trait, name, bout.tier): sides for (trait, name, _), sides in members.items()}
-    if bout.first_mover is not None:
-        members[FIRST_MOVER] = {bout.first_mover}
+    members |= {
+        Group(trait, name, summary.tier): sides for (trait, name, _), sides in members.items()
+    }
+    if summary.first_mover is not None:
+        members[FIRST_MOVER] = {summary.first_mover}
     return members
 
 
-def _meetings(bout: Bout) -> dict[tuple[Group, Group], list[int]]:
+def _meetings(summary: FightSummary) -> dict[tuple[Group, Group], list[int]]:
     """For each pair of groups, the first's results: 2 for ahead, 1 for level, 0 for behind."""
     meetings = defaultdict(list)
-    sides = zip(bout.traits, bout.places, strict=True)
+    sides = zip(summary.traits, summary.places, strict=True)
     for (ours, our_place), (theirs, their_place) in combinations(sides, 2):
         halves = 1 + (our_place < their_place) - (our_place > their_place)
         for one, other in _opposed(ours, theirs):

@@ -134,7 +134,7 @@ class Pilot:
             return 0
         start = next((cell for cell in NEIGHBOURS[target.cell] if cell in self._reach), me.cell)
         for critical in (me.agility > 0, False):
-            after = field.rehearse(me, name, start, target.cell, ROLLS - 1, critical)
+            after = field.simulate_use(me, name, start, target.cell, ROLLS - 1, critical)
             if not after[me.id].life:
                 return 0
         prize = 0 if after[target.id].life else target.max_life * _importance(target) / 2

@@ -130,7 +130,7 @@ class Field:
             if cell in self.occupants
         ]
 
-    def rehearse(
+    def simulate_use(
         self, caster: Entity, name: str, start: Cell, aim: Cell, roll: int, critical: bool
     ) -> dict[str, Entity]:
         """Use an item on copies of the living, and give them as it leaves them."""

@@ -41,7 +41,7 @@ def price_of(points: int, price: Price) -> int:
     return lots * price.capital + price.rise * lots * (lots - 1) // 2
 
 
-class _Wish(Struct, forbid_unknown_fields=True):
+class _Request(Struct, forbid_unknown_fields=True):
     level: int | None = None
     build: str | None = None
     stats: Annotated[dict[str, int], Meta(max_length=32)] | None = None
@@ -53,25 +53,27 @@ def checked(content: RoyaleContent, sent: object, level: int | None) -> Data:
     """What a player asks for, a ready build filling the gaps. Raises `BadLoadout`."""
     try:
         fields = {"build": sent} if isinstance(sent, str) else {} if sent is None else sent
-        wish = msgspec.convert(fields, _Wish)
+        request = msgspec.convert(fields, _Request)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise BadLoadout(
             f"a loadout holds level, build, stats, weapons and chips: {str(error)[:120]}"
         ) from None
-    level = _level(content, wish.level, level)
+    level = _level(content, request.level, level)
     build = (
-        content.default_build if wish.build is None or wish.build == CUSTOM_BUILD else wish.build
+        content.default_build
+        if request.build is None or request.build == CUSTOM_BUILD
+        else request.build
     )
     if build not in content.builds:
         raise BadLoadout(unknown("build", build, sorted(content.builds)))
     ready = ready_made(content, build, level)
     loadout = ready.copy()
-    if wish.stats is not None:
-        loadout["stats"] = _stats(content, wish.stats, level)
-    if wish.weapons is not None:
-        loadout["weapons"] = _items(content, "weapon", wish.weapons, content.max_weapons, level)
-    if wish.chips is not None:
-        loadout["chips"] = _items(content, "chip", wish.chips, content.max_chips, level)
+    if request.stats is not None:
+        loadout["stats"] = _stats(content, request.stats, level)
+    if request.weapons is not None:
+        loadout["weapons"] = _items(content, "weapon", request.weapons, content.max_weapons, level)
+    if request.chips is not None:
+        loadout["chips"] = _items(content, "chip", request.chips, content.max_chips, level)
     return ready if loadout == ready else loadout | {"build": CUSTOM_BUILD}
 
 

@@ -18,7 +18,7 @@ import pytest
 
 from fracas.cli.commands.balance import balance
 from fracas.engine.arena.mode import ArenaMode
-from fracas.engine.balance import bout
+from fracas.engine.balance import summary
 from fracas.engine.content import load_content
 from fracas.engine.duel.mode import DuelMode
 from fracas.engine.errors import FracasError
@@ -160,9 +160,9 @@ def test_a_fight_that_raises_is_named(plugin):
 
 
 def test_an_endless_fight_is_cut_short(monkeypatch):
-    monkeypatch.setattr(bout, "MAX_ACTIONS", 3)
+    monkeypatch.setattr(summary, "MAX_ACTIONS", 3)
     with pytest.raises(FracasError, match="not ended after 3 actions"):
-        bout.play_bout(ArenaMode(), load_content(ArenaMode()), "1")
+        summary.summarize_fight(ArenaMode(), load_content(ArenaMode()), "1")
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The estimates and verdicts, on made-up bouts whose true odds are known."""
+"""The estimates and verdicts, on made-up summaries whose true odds are known."""
 
 import pickle
 import random
@@ -9,28 +9,28 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fracas.engine.balance.analysis import analyse
-from fracas.engine.balance.bout import Bout
+from fracas.engine.balance.summary import FightSummary
 from fracas.engine.balance.sums import WHOLE, Record
 from fracas.engine.balance.tally import Study
 
 
-def bout(teams, places, tier="open", first_mover=None, actions=1):
+def summary(teams, places, tier="open", first_mover=None, actions=1):
     """Each team is a string of one-letter heroes."""
     traits = [{"hero": frozenset(team)} for team in teams]
-    return Bout(tier, traits, list(places), first_mover, actions, rounds=1)
+    return FightSummary(tier, traits, list(places), first_mover, actions, rounds=1)
 
 
 def lottery(teams, strength, rng, **rest):
-    """A bout that each team wins in proportion to its strength, by default 1."""
+    """A summary that each team wins in proportion to its strength, by default 1."""
     sides = range(len(teams))
     [winner] = rng.choices(sides, [strength.get(team, 1) for team in teams])
-    return bout(teams, [1 + (side != winner) for side in sides], **rest)
+    return summary(teams, [1 + (side != winner) for side in sides], **rest)
 
 
 def study_of(*versions):
     study = Study(len(versions))
-    for number, bouts in enumerate(zip(*versions, strict=True), 1):
-        study.add(number, bouts)
+    for number, summaries in enumerate(zip(*versions, strict=True), 1):
+        study.add(number, summaries)
     return study
 
 
@@ -48,7 +48,7 @@ def row(rows, name):
     return found
 
 
-A_WINS, B_WINS, LEVEL = bout("ab", (1, 2)), bout("ab", (2, 1)), bout("ab", (1, 1))
+A_WINS, B_WINS, LEVEL = summary("ab", (1, 2)), summary("ab", (2, 1)), summary("ab", (1, 1))
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_an_interval_holds_its_value_and_is_never_a_point(fights):
 def test_mirror_fights_are_counted_apart_and_move_nothing():
     plain = [A_WINS] * 30 + [B_WINS] * 10
     without = row(report_of(plain).win_rates, "a")
-    mirrored = row(report_of(plain + [bout("aa", (1, 2))] * 99).win_rates, "a")
+    mirrored = row(report_of(plain + [summary("aa", (1, 2))] * 99).win_rates, "a")
     assert (mirrored.share, mirrored.fights, mirrored.mirrors) == (without.share, 40, 99)
 
 
@@ -85,7 +85,7 @@ def test_a_draw_splits_the_win():
 
 def test_ten_sides_of_one_fight_are_no_more_evidence_than_one():
     teams, places = "a" * 10 + "b" * 10, range(1, 21)
-    crowds = [bout(teams, places)] * 30 + [bout(teams, reversed(places))] * 20
+    crowds = [summary(teams, places)] * 30 + [summary(teams, reversed(places))] * 20
     crowd = row(report_of(crowds).win_rates, "a")
     pair = row(report_of([A_WINS] * 30 + [B_WINS] * 20).win_rates, "a")
     assert crowd.share == pair.share
@@ -138,7 +138,7 @@ def test_a_verdict_needs_both_size_and_evidence(wins, losses, verdicts):
 
 
 def test_faults_that_cancel_out_overall_show_within_their_tiers():
-    low, high = bout("ab", (1, 2), tier="50-99"), bout("ab", (2, 1), tier="100-199")
+    low, high = summary("ab", (1, 2), tier="50-99"), summary("ab", (2, 1), tier="100-199")
     report = report_of([low, high] * 100)
     assert row(report.win_rates, "a").verdict == "fair"
     assert [(each.tier, each.name, each.verdict) for each in report.outliers] == [
@@ -150,8 +150,8 @@ def test_faults_that_cancel_out_overall_show_within_their_tiers():
 
 
 def test_the_matrix_sees_what_win_rates_hide():
-    circle = [bout(pair, (1, 2)) for pair in ("rs", "sp", "pr")]
-    report = report_of(circle * 100 + [bout(("rx", "ry"), (1, 2))])
+    circle = [summary(pair, (1, 2)) for pair in ("rs", "sp", "pr")]
+    report = report_of(circle * 100 + [summary(("rx", "ry"), (1, 2))])
     assert {row(report.win_rates, name).share.value for name in "rps"} == {1}
     assert {c.name + c.opponent: (c.ahead.value, c.uneven) for c in report.matchups} == {
         **dict.fromkeys(("rs", "sp", "pr"), (1, True)),
@@ -162,13 +162,15 @@ def test_the_matrix_sees_what_win_rates_hide():
 
 
 def test_the_first_mover_is_followed_from_side_to_side():
-    report = report_of([bout("ab", (1, 2), first_mover=0), bout("ab", (2, 1), first_mover=1)] * 50)
+    report = report_of(
+        [summary("ab", (1, 2), first_mover=0), summary("ab", (2, 1), first_mover=1)] * 50
+    )
     assert report.first_mover.win_rate.value == 1
     assert [outlier.name for outlier in report.outliers] == ["first mover"]
 
 
 def test_lengths():
-    lengths = report_of([bout("ab", (1, 2), actions=n) for n in range(100, 0, -1)]).lengths
+    lengths = report_of([summary("ab", (1, 2), actions=n) for n in range(100, 0, -1)]).lengths
     [(unit, length)] = lengths.items()
     assert (unit, length.mean, length.longest_seed) == ("actions", 50.5, "s-1")
     assert (length.min, length.p10, length.median, length.p90, length.max) == (1, 10, 50, 90, 100)
@@ -201,7 +203,7 @@ def test_differences_cover_the_truth_when_the_versions_field_other_sides():
 
 
 def test_a_hero_of_one_version_only_is_listed():
-    changes = report_of([A_WINS], [bout("ac", (2, 1))]).changes
+    changes = report_of([A_WINS], [summary("ac", (2, 1))]).changes
     assert {each.name: (each.share, each.against_share) for each in changes} == {
         "a": (2, 0),
         "b": (0, None),
@@ -209,8 +211,8 @@ def test_a_hero_of_one_version_only_is_listed():
     }
 
 
-bouts = st.builds(
-    bout,
+summaries = st.builds(
+    summary,
     st.lists(st.sets(st.sampled_from("abc")), min_size=3, max_size=3),
     st.permutations([1, 2, 3]) | st.just([1, 1, 3]),
     st.sampled_from(["low", "high"]),
@@ -220,7 +222,7 @@ bouts = st.builds(
 
 
 @settings(max_examples=30)
-@given(st.lists(st.tuples(bouts, bouts, st.integers(0, 2)), min_size=1, max_size=12))
+@given(st.lists(st.tuples(summaries, summaries, st.integers(0, 2)), min_size=1, max_size=12))
 def test_the_report_does_not_depend_on_who_played_which_fight(fights):
     whole, parts = Study(2), [Study(2) for _ in range(3)]
     for number, (*versions, worker) in enumerate(fights, 1):

@@ -15,25 +15,33 @@ from fracas.clients.terminal.text import (
 )
 from fracas.engine import Action, Data, Event, Turn, fighter_in
 from fracas.engine.army.catalog import ArmyContent, ReadyArmy, Unit
+from fracas.engine.army.field import BLASTS
 from fracas.engine.army.formulas import formula, shown, terms
 from fracas.engine.scene import Scene
+
+
+def _blast_text(spell: str) -> str:
+    blast = BLASTS[spell]
+    whom = "" if blast.platoons == 1 else f" {blast.platoons or 'all'} platoons"
+    return f"hits{whom} for {blast.formula}{'; the casters die' if blast.sacrifice else ''}"
+
 
 MAGIC = "medium_purple1"
 WIDEST_ARMY = 60
 EFFECTS = {
     "heal": "attacks, then heals the most wounded friend by 10·n·M",
-    "smite": "hits for 30·n·M",
+    "smite": _blast_text("smite"),
     "inner_fire": "attacks; the rest of its army is 20%·X·M stronger",
-    "blizzard": "hits 3 platoons for 400·n·M",
-    "kamikaze": "hits for 25·n·M·carnage; the casters die",
+    "blizzard": _blast_text("blizzard"),
+    "kamikaze": _blast_text("kamikaze"),
     "berserker": "attacks; its army starts with 20%·X·M more initiative",
-    "chain_lightning": "hits for 200·n·(M + 0.005·n)",
+    "chain_lightning": _blast_text("chain_lightning"),
     "necromancy": "attacks; raises up to n·M skeleton archers after the battle",
     "howl": "attacks, and the target loses 20%·X·M strength",
-    "requiem": "hits all platoons for 200·n·M",
+    "requiem": _blast_text("requiem"),
     "silence": "attacks, and silences a caster with chance X",
     "roots": "attacks; the enemy starts with 20%·X·M less initiative",
-    "starfall": "hits 5 platoons for 220·n·M",
+    "starfall": _blast_text("starfall"),
 }
 ATTACK_REASONS = {"silenced": ", silenced,", "immune": ", facing an immune target,"}
 
@@ -188,8 +196,8 @@ def _up_next(state: Data) -> list[Text]:
 
 
 def _ready_army(number: int, army: ReadyArmy) -> list[Text]:
-    levies = [f"{levy.count} {levy.unit} {levy.spell or ''}".strip() for levy in army.platoons]
-    parts = [f"magic {army.magic_level}", *levies]
+    specs = [f"{spec.count} {spec.unit} {spec.spell or ''}".strip() for spec in army.platoons]
+    parts = [f"magic {army.magic_level}", *specs]
     rows = [", ".join(parts[start : start + 3]) for start in range(0, len(parts), 3)]
     title = Text.assemble((f"{number:>3}  ", "bold"), fitted(army.name, 14))
     return [Text.assemble(" " * 19 if n else title, (row, "dim")) for n, row in enumerate(rows)]

@@ -5,6 +5,7 @@ import shlex
 from typer.testing import CliRunner
 
 from fracas.cli.main import app
+from fracas.engine.army.field import BLASTS
 from fracas.engine.army.platoon import category_of
 from tests.engine.army.army_rig import ARMY, SHIPPED
 from tests.rig.manual import ROOT, examples
@@ -34,3 +35,10 @@ def test_the_table_of_spells_is_that_of_the_catalogue():
         for unit in SHIPPED.units
         for spell in unit.spells
     ]
+
+
+def test_the_web_page_explains_blasts_with_the_damage_of_the_rules():
+    """Events do not carry a spell's base damage, so the page has a copy of it."""
+    source = (ROOT / "clients/web/src/modes/army/spells.ts").read_text("utf-8")
+    table = re.findall(r"(\w+): (\d+),", source.partition("BLAST_DAMAGE")[2])
+    assert dict(table) == {spell: str(blast.damage) for spell, blast in BLASTS.items()}

@@ -14,7 +14,7 @@ MAX_ACTIONS = 200_000
 Traits: TypeAlias = dict[str, frozenset[str]]
 
 
-class Bout(Struct, frozen=True):
+class FightSummary(Struct, frozen=True):
     """`traits` and `places` go by side. There is no `first_mover` if sides open at once."""
 
     tier: str
@@ -29,7 +29,7 @@ def seed_of(series: str, number: int) -> str:
     return f"{series}-{number}"
 
 
-def play_bout(mode: AnyMode, content: Any, seed: str) -> Bout:
+def summarize_fight(mode: AnyMode, content: Any, seed: str) -> FightSummary:
     """Play the fight that `fracas simulate` shows for this seed."""
     fight = bot_fight(mode, content, seed)
     loadouts = [seat.loadout for seat in fight.setup.seats]
@@ -47,7 +47,7 @@ def play_bout(mode: AnyMode, content: Any, seed: str) -> Bout:
         return mode.autopilot(content, turn, dice)
 
     *_, ending = play_out(fight, dict.fromkeys(range(len(loadouts)), counted_autopilot))
-    return Bout(
+    return FightSummary(
         tier=mode.tier(content, loadouts[0]),
         traits=[
             {trait: frozenset(names) for trait, names in mode.traits(content, each).items()}
