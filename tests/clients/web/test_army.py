@@ -14,6 +14,7 @@ from fracas.engine.content import load_content
 from fracas.engine.errors import BadLoadout
 from fracas.engine.offline import bot_fight
 from fracas.engine.registry import find_mode
+from tests.clients.web.locators import button
 
 ARMY = find_mode("army")
 CONTENT = load_content(ARMY)
@@ -68,41 +69,43 @@ def test_the_page_keeps_the_budget_as_the_server_does(compute):
         assert left < min(prices[levy["unit"]] for levy in fit["platoons"])
 
 
+@pytest.mark.slow
 def test_an_army_is_composed_led_by_touch_and_watched(serve, visit, audit):
     server = serve(turn_seconds=600)
     page = visit(server, "#/play/army", "phone", reduced_motion="reduce")
-
-    def button(name):
-        return page.get_by_role("button", name=re.compile(name))
-
     page.get_by_label("Your name").fill("Ada")
-    button("Green Horde").tap()
-    expect(button("Green Horde")).to_have_attribute("aria-pressed", "true")
+    button(page, "Green Horde").tap()
+    expect(button(page, "Green Horde")).to_have_attribute("aria-pressed", "true")
     for levy in CONTENT.armies[1].platoons:
-        button(f"Dismiss {levy.unit}").tap()
-    expect(button("Green Horde")).to_have_attribute("aria-pressed", "false")
-    expect(button("Fight bots")).to_be_disabled()
+        button(page, f"Dismiss {levy.unit}").tap()
+    expect(button(page, "Green Horde")).to_have_attribute("aria-pressed", "false")
+    expect(button(page, "Fight bots")).to_be_disabled()
 
     page.locator(".unit-list summary").tap()
-    button("Recruit Priest").tap()
-    button("^Smite").tap()
-    button("Recruit Titan").tap()
-    button("Move Titan up").tap()
+    button(page, "Recruit Priest").tap()
+    button(page, "Smite").tap()
+    button(page, "Recruit Titan").tap()
+    button(page, "Move Titan up").tap()
     expect(page.get_by_role("status").filter(has_text="over the budget")).to_be_visible()
-    expect(button("Fight bots")).to_be_disabled()
+    expect(button(page, "Fight bots")).to_be_disabled()
     page.locator(".unit-list summary").tap()
     audit(page)
-    button("Fit to budget").tap()
-    button("Fight bots").tap()
+    button(page, "Fit to budget").tap()
+    button(page, "Fight bots").tap()
 
     expect(page.locator(".control-panel.open")).to_be_visible()
     expect(page.locator(".army-side.side-0 .name")).to_have_text(["Titan", "Priest"])
     # The bot may have brought dryads, who act first.
-    expect(page.locator(".army-side.side-0").get_by_label(re.compile("Smite|Silenced"))).to_be_visible()
+    expect(
+        page.locator(".army-side.side-0").get_by_label(re.compile("Smite|Silenced"))
+    ).to_be_visible()
     expect(page.locator(".targets button").last).to_be_in_viewport(ratio=1)
     audit(page)
     watcher = visit(server, page.url[page.url.index("#") :], "phone")
-    for aim in (page.locator(".army-side.side-1 .bracket").last, page.locator(".targets button").first):
+    for aim in (
+        page.locator(".army-side.side-1 .bracket").last,
+        page.locator(".targets button").first,
+    ):
         expect(page.locator(".control-panel.open")).to_be_visible()
         actor = page.locator(".control-panel h2 .name").inner_text()
         target = aim.locator("xpath=ancestor-or-self::*[.//bdi][1]").locator(".name").inner_text()
@@ -113,8 +116,8 @@ def test_an_army_is_composed_led_by_touch_and_watched(serve, visit, audit):
 
     # The next prompt moves the buttons.
     expect(page.locator(".control-panel.open")).to_be_visible()
-    button("Forfeit").tap()
-    button("Really forfeit").tap()
+    button(page, "Forfeit").tap()
+    button(page, "Really forfeit").tap()
     expect(watcher.locator(".verdict")).to_be_visible()
     expect(watcher.locator(".chart h2")).to_have_text(["Life", "Power"])
     losses = watcher.locator(".log details", has_text="Ada has lost")
