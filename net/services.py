@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from fracas.actors import messages
 from fracas.actors.feed import Feeds
 from fracas.actors.messages import UNAVAILABLE, Refused, Verdict
 from fracas.actors.node import Node
 from fracas.net.auth import Authenticator, Identity
-from fracas.net.bus.local_registry import Listener
+from fracas.net.bus.local_registry import LocalRegistry
 from fracas.net.errors import RequestError
 from fracas.net.limits import RoomCodeLimiter
 from fracas.net.settings import Limits
@@ -22,18 +22,6 @@ V = TypeVar("V")
 
 ASK_SECONDS = 10
 EXPORTS_AT_ONCE = 2
-
-
-class PlayerRegistry(Protocol):
-    """The part of the bus that knows which session on this node is each player's."""
-
-    @property
-    def name(self) -> str:
-        """The node's name, which is unique in its cluster."""
-
-    def connect(self, player: str, listener: Listener) -> None: ...
-
-    def disconnect(self, player: str, listener: Listener) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +45,7 @@ class Services:
     """A node has one of these, which all its sessions and routes share."""
 
     node: Node
-    players: PlayerRegistry
+    local_registry: LocalRegistry
     feeds: Feeds
     limits: Limits
     authenticator: Authenticator
@@ -67,7 +55,7 @@ class Services:
 
     def new_connection_id(self) -> str:
         """The id is unique in a cluster, and begins with this node's name."""
-        return f"{self.players.name}.{next(self._serials)}"
+        return f"{self.local_registry.name}.{next(self._serials)}"
 
     async def ask_fight(self, fight: str, request: messages.PlayerRequest) -> None:
         await self.ask(partial(self.node.bus.ask_fight, fight, request), messages.Done)

@@ -9,10 +9,9 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-import structlog
 from websockets.frames import Opcode
 
-from fracas.actors import messages
+from fracas.actors import log, messages
 from fracas.actors.messages import Notice, Refused, Verdict, no_reply
 from fracas.net import handlers
 from fracas.net.auth import Identity
@@ -30,8 +29,6 @@ from fracas.net.wire.requests import Request, RequestId
 from fracas.store import players
 from fracas.store.players import Player
 from fracas.store.query import StoreUnavailable
-
-log = structlog.get_logger()
 
 MAX_UNANSWERED = 256
 # The welcome also lists the player's fights that ended at most this long ago.
@@ -132,7 +129,7 @@ class Session:
         for fight in list(self._subscriptions):
             self.unsubscribe(fight)
         if self.identity and (player := self.identity.player):
-            self._services.players.disconnect(player.id, self)
+            self._services.local_registry.disconnect(player.id, self)
             self._services.node.bus.ask_matchmaker(messages.Depart(player.id, self._id), no_reply)
 
     def _reply(self, request_id: RequestId, reply: replies.Reply) -> None:
@@ -255,7 +252,7 @@ class Session:
         # The ticket moves first, or closing the older connection would cancel it.
         bus.ask_matchmaker(messages.Arrive(player, self._id), reply)
         bus.notify(player, messages.SignedIn(self._id))
-        self._services.players.connect(player, self)
+        self._services.local_registry.connect(player, self)
 
     async def _watch(self, caller: Caller, request: requests.Watch) -> None:
         most = self._services.limits.max_subscriptions

@@ -12,8 +12,9 @@ from fracas.actors.node import Node, Timing
 from fracas.actors.rulebooks import Rulebooks
 from fracas.actors.runtime import Runtime
 from fracas.net.auth import Authenticator
+from fracas.net.bus.local_registry import LocalRegistry
+from fracas.net.settings import Access, Limits
 from fracas.net.codec import CODECS
-from fracas.net.limits import Limits
 from fracas.net.services import Services
 from fracas.net.session import Session
 from fracas.net.wire.codes import MSGPACK
@@ -22,17 +23,14 @@ from tests.simulation.link import messages_in
 from tests.simulation.world import rulebook
 
 
-class FakeBus:
+class FakeBus(LocalRegistry):
     """The matchmaker always gives `verdict`. A test answers the requests in `asked` itself."""
 
-    name = "node"
-
     def __init__(self):
+        super().__init__("node")
         self.verdict = DONE
         self.asked = []
         self.lobby_requests = []
-        self.sessions = {}
-        self.listeners = {}
 
     def ask_fight(self, fight, request, reply):
         self.asked.append((request, reply))
@@ -40,23 +38,6 @@ class FakeBus:
     def ask_matchmaker(self, request, reply):
         self.lobby_requests.append(request)
         reply(self.verdict)
-
-    def connect(self, player, session):
-        self.sessions[player] = session
-
-    def disconnect(self, player, session):
-        if self.sessions.get(player) is session:
-            del self.sessions[player]
-
-    def notify(self, player, notice):
-        if player in self.sessions:
-            self.sessions[player].notify(notice)
-
-    def subscribe(self, fight, listener):
-        self.listeners[fight] = listener
-
-    def unsubscribe(self, fight, listener):
-        del self.listeners[fight]
 
     def remind(self, fight):
         pass
@@ -110,5 +91,5 @@ async def open_services():
     runtime, bus = Runtime(), FakeBus()
     async with open_store(":memory:") as store:
         node = Node(runtime, store, bus, Rulebooks([rulebook("duel")]), Timing())
-        yield Services(node, bus, Feeds(node), Limits(), Authenticator())
+        yield Services(node, bus, Feeds(node), Limits(), Authenticator(Access()))
         runtime.stop()

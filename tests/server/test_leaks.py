@@ -54,7 +54,7 @@ async def server_left_without_ghosts(**options):
         with suppress(TimeoutError):
             await eventually(lambda: residents() == from_other_tests)
         assert residents() == from_other_tests
-        assert gate.services.players.players == gate.services.players.fights == {}
+        assert gate.services.local_registry.players == gate.services.local_registry.fights == {}
 
 
 async def test_dropping_at_any_step_leaves_no_ghost():

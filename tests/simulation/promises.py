@@ -153,6 +153,6 @@ class Promises:
         runtime = gateway.services.node.runtime
         alive = sorted(type(actor).__name__ for actor in runtime.actors)
         assert alive == ["Matchmaker"], alive
-        assert not gateway.services.players.players
-        assert not gateway.services.players.fights
+        assert not gateway.services.local_registry.players
+        assert not gateway.services.local_registry.fights
         assert runtime.metrics.registry.get_sample_value("fracas_tickets") == 0
