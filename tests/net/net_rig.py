@@ -13,10 +13,10 @@ from fracas.actors.rulebooks import Rulebooks
 from fracas.actors.runtime import Runtime
 from fracas.net.auth import Authenticator
 from fracas.net.bus.local_registry import LocalRegistry
-from fracas.net.settings import Access, Limits
 from fracas.net.codec import CODECS
 from fracas.net.services import Services
 from fracas.net.session import Session
+from fracas.net.settings import Access, Limits
 from fracas.net.wire.codes import MSGPACK
 from fracas.store.databases import open_store
 from tests.simulation.link import messages_in

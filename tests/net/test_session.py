@@ -97,7 +97,7 @@ async def test_a_failed_handler_gets_a_reply(player, monkeypatch, error, code, l
 
 async def test_a_notice_during_sign_in_follows_the_welcome(services, bus, monkeypatch):
     def connect(player, session):
-        bus.sessions[player] = session
+        bus.players[player] = session
         bus.notify(player, messages.Matched("f", "duel", 0))
 
     monkeypatch.setattr(bus, "connect", connect)
@@ -111,16 +111,16 @@ async def test_a_newer_connection_replaces_the_older(services, bus, player):
     await newer.ask("hello", token=player.token)
     player.session.end()
     assert (player.closed, newer.closed) == (Close.REPLACED, None)
-    assert bus.sessions == {player.id: newer.session}
+    assert bus.players == {player.id: newer.session}
 
 
 async def test_ending_releases_the_ticket_and_the_feeds(player, bus):
     bus.notify(player.id, messages.Matched("f", "duel", 0))
-    assert list(bus.listeners) == ["f"]
+    assert list(bus.fights) == ["f"]
     player.session.end()
     assert bus.lobby_requests[-1] == messages.Depart(player.id, "node.1")
-    assert not bus.sessions
-    await until(lambda: not bus.listeners)
+    assert not bus.players
+    await until(lambda: not bus.fights)
 
 
 async def test_watching_again_replaces_the_subscription(services, player, bus):
@@ -130,4 +130,4 @@ async def test_watching_again_replaces_the_subscription(services, player, bus):
         assert await player.ask("watch", fight="f", after=1) == {"type": "ok", "head": 1}
     assert services.feeds.audience("f") == 1
     assert await player.ask("unwatch", fight="f") == {"type": "ok"}
-    await until(lambda: not bus.listeners)
+    await until(lambda: not bus.fights)
