@@ -1,4 +1,4 @@
-"""Each mode with a version of its content: today's, or the one that a fight began with."""
+"""Each mode with a version of its content: the current one, or the one that a fight began with."""
 
 import secrets
 from base64 import b32hexencode
@@ -41,7 +41,7 @@ class Rulebook:
 
     @classmethod
     def unpack(cls, mode: AnyMode, packed: PackedContent) -> Self:
-        # Even today's content makes the round trip, so that a recovered fight sees the same.
+        # The current content is packed and unpacked too, so that it equals what recovery reads.
         content = msgspec.convert(msgspec.msgpack.decode(packed.body), mode.content_type)
         return cls(mode, content, packed)
 
@@ -67,8 +67,8 @@ class Rulebooks:
         self.current = {book.mode.name: book for book in current}
         self._versions = {(book.mode.name, book.packed.digest): book for book in current}
 
-    def keep(self) -> Query[None]:
-        """Store today's content, before any fight begins with it."""
+    def save(self) -> Query[None]:
+        """Store the current content. This must happen before any fight begins with it."""
         for book in self.current.values():
             yield from journal.save_content(book.packed)
 
@@ -76,6 +76,6 @@ class Rulebooks:
         return self._versions.get((mode, digest))
 
     def add(self, mode: str, packed: PackedContent) -> Rulebook:
-        """Take a version from the store. There are as many as there were deploys of content."""
+        """Cache a stored version. The cache grows by one for each deploy that changed content."""
         book = Rulebook.unpack(self.current[mode].mode, packed)
         return self._versions.setdefault((mode, packed.digest), book)

@@ -12,6 +12,7 @@ from functools import partial
 from importlib.resources import files
 
 from fracas.actors import log, maintenance
+from fracas.actors.demo import run_demo
 from fracas.actors.metrics import Metrics
 from fracas.actors.node import Node, Timing
 from fracas.actors.rulebooks import Rulebook, Rulebooks
@@ -111,7 +112,7 @@ async def running(
             )
         else:
             ownership = SoleOwnership(node, arenas, membership)
-        await store.write(node.rulebooks.keep())
+        await store.write(node.rulebooks.save())
         await ownership.start()
         runtime.supervise(maintenance.measure_loop_lag, node)
         runtime.supervise(maintenance.probe_failing_store, node)
@@ -119,7 +120,7 @@ async def running(
         if settings.retention_days is not None:
             runtime.supervise(maintenance.forget_old_fights, node, settings.retention_days)
         if settings.demo:
-            runtime.supervise(maintenance.keep_demo_running, node)
+            runtime.supervise(run_demo, node)
         yield gateway
         gateway.acceptor.close()
         bus.matchmaker.stop()
