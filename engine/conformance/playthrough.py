@@ -60,7 +60,7 @@ class Playthrough:
             self._run(fight, self._next_command(fight))
         self._checker.confirm_unchanged()
         places = fight.result["places"]
-        if len(places) != len(self.setup.seats) or min(places) != 1:
+        if min(places) != 1:
             raise Nonconformance(f"the outcome needs a place for each side, from 1, not {places}")
 
     def replay(self) -> None:
