@@ -216,7 +216,8 @@ class Feed(Actor[Mail]):
             self._node.bus.remind(self._fight)
 
     def _plan_release(self, batch: Batch) -> None:
-        runtime, delay, now = self.runtime, self._node.timing.spectator_delay, self.runtime.now()
+        runtime, now = self.runtime, self.runtime.now()
+        delay = self._node.timing.spectator_delay_seconds
         wait = min(delay + (batch.at_ms - runtime.unix_ms()) / 1000, delay)
         self._next_release = max(self._next_release, now + wait)
         if self._next_release > now:
@@ -229,13 +230,13 @@ class Feed(Actor[Mail]):
         held, timing = self._held, self._node.timing
         if not held or self._unserved or self.runtime.now() < self._next_release:
             return
-        horizon = self.runtime.unix_ms() - timing.spectator_delay * 1000
+        horizon = self.runtime.unix_ms() - timing.spectator_delay_seconds * 1000
         due = [held.popleft()]
         while held and len(due) < journal.ENTRIES_PER_PAGE:
-            if timing.spectator_delay and held[0].at_ms > horizon:
+            if timing.spectator_delay_seconds and held[0].at_ms > horizon:
                 break
             due.append(held.popleft())
-        self._next_release = self.runtime.now() + timing.spectator_batch
+        self._next_release = self.runtime.now() + timing.spectator_batch_ms / 1000
         batch = Batch.merged(due)
         self._unserved = list(self._live)
         self._serve_slice(batch)

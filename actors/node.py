@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 from fracas.actors.messages import LobbyRequest, News, Notice, PlayerRequest, Reply
 from fracas.actors.rulebooks import Rulebook, Rulebooks
 from fracas.actors.runtime import Runtime
+from fracas.actors.settings import Timing
 from fracas.store import journal
 from fracas.store.query import Query, Store, StoreUnavailable
 from fracas.store.records import NewFight, PackedContent
@@ -46,19 +47,6 @@ class Bus(Protocol):
 
     async def audiences(self, fights: Sequence[str]) -> Mapping[str, int]:
         """How many spectators each of some fights has."""
-
-
-@dataclass(frozen=True, slots=True)
-class Timing:
-    """In seconds. `bot_fill` is None where players wait for players however long it takes."""
-
-    turn: float = 30
-    pace: float = 0.5
-    lobby: float = 20
-    bot_fill: float | None = None
-    room_grace: float = 60
-    spectator_delay: float = 0
-    spectator_batch: float = 0.05
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,9 +19,10 @@ from typing import Any
 
 from fracas.actors.matchmaking.matchmaker import Matchmaker
 from fracas.actors.messages import Enqueue, Entrant, Leave, no_reply
-from fracas.actors.node import Node, Timing
+from fracas.actors.node import Node
 from fracas.actors.rulebooks import Rulebook, Rulebooks
 from fracas.actors.runtime import Runtime
+from fracas.actors.settings import Timing
 from fracas.engine.content import load_content
 from fracas.engine.fight import aborted
 from fracas.engine.registry import installed_modes
@@ -51,7 +52,7 @@ class Crowd:
         self._mode, self._size, self._dice = book.mode.name, size, random.Random(1)
         bus: Any = SimpleNamespace(notify=lambda player, notice: None)
         store: Any = None
-        node = Node(Runtime(), store, bus, Rulebooks([book]), Timing(lobby=86_400))
+        node = Node(Runtime(), store, bus, Rulebooks([book]), Timing(lobby_seconds=86_400))
         self._matchmaker = Matchmaker(node)
         for number in range(size):
             self._enqueue(number)

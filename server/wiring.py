@@ -14,7 +14,7 @@ from importlib.resources import files
 from fracas.actors import log, maintenance
 from fracas.actors.demo import run_demo
 from fracas.actors.metrics import Metrics
-from fracas.actors.node import Node, Timing
+from fracas.actors.node import Node
 from fracas.actors.rulebooks import Rulebook, Rulebooks
 from fracas.actors.runtime import Runtime
 from fracas.engine import FracasError
@@ -80,16 +80,7 @@ async def running(
 
     Leaving the block stops it gracefully. An exception stops it at once, as a crash would.
     """
-    timing = Timing(
-        settings.turn_seconds,
-        settings.pace_ms / 1000,
-        settings.lobby_seconds,
-        settings.bot_fill_seconds,
-        settings.room_grace_seconds,
-        settings.spectator_delay_seconds,
-        settings.spectator_batch_ms / 1000,
-    )
-    new_node = partial(Node, runtime, store, rulebooks=Rulebooks(books), timing=timing)
+    new_node = partial(Node, runtime, store, rulebooks=Rulebooks(books), timing=settings)
     shared = store if isinstance(store, SharedStore) else None
     membership = Membership(shared.node if shared else "here", runtime.now)
     try:

@@ -25,9 +25,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-import structlog
 from msgspec import Struct
 
+from fracas.actors import log
 from fracas.actors.fight import late_requests, validation
 from fracas.actors.fight.heroes import Heroes
 from fracas.actors.fight.recovery import Over, Recovered, Unplayable, recover
@@ -54,8 +54,6 @@ from fracas.engine.commands import Abort, Act, Command, Order, SetAutopilot, Sta
 from fracas.engine.errors import IllegalAction
 from fracas.engine.fight import AWAY, Fight, aborted
 from fracas.store.records import Append, Entry, NewFight
-
-log = structlog.get_logger()
 
 MAX_DEFERRED_REQUESTS = 256
 

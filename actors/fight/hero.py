@@ -113,13 +113,13 @@ class Hero(Actor[Mail]):
         timing, now = self._context.node.timing, self.runtime.now()
         self._open = turn
         if turn.new_deadline or not self._deadline:
-            self._deadline = now + timing.turn
+            self._deadline = now + timing.turn_seconds
         if turn.order is not None:
             self._choose(turn, turn.order, "order")
             return
         due = self._deadline
         if turn.control is not PLAYER:
-            due = min(due, now + timing.pace * (MID_TURN_PACE if turn.mid_turn else 1))
+            due = min(due, now + timing.pace_ms / 1000 * (MID_TURN_PACE if turn.mid_turn else 1))
         self._due = due
         if turn.control is AUTOPILOT:
             self._withdraw(turn, "autopilot")

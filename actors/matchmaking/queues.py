@@ -13,7 +13,8 @@ from itertools import count, islice
 from typing import Protocol
 
 from fracas.actors.messages import Entrant, LobbyState
-from fracas.actors.node import Node, Timing
+from fracas.actors.node import Node
+from fracas.actors.settings import Timing
 from fracas.engine.mode import AnyMode
 from fracas.store.ratings import NEWCOMER_RATING
 
@@ -63,7 +64,7 @@ class RatingQueue:
     def __init__(self, mode: AnyMode, tier: str, timing: Timing) -> None:
         self._mode = mode
         self._tier = tier
-        self._bot_fill = math.inf if timing.bot_fill is None else timing.bot_fill
+        self._bot_fill = math.inf if timing.bot_fill_seconds is None else timing.bot_fill_seconds
         self._ranks: list[tuple[int, int]] = []
         self._oldest_first: OrderedDict[int, Ticket] = OrderedDict()
         # A heap of (due time, rating gap, serial, serial). An entry is void once either has left.
@@ -140,8 +141,8 @@ class LobbyQueue:
     ) -> None:
         self._mode = mode
         self._tier = tier
-        self._countdown = timing.lobby if mode.min_players < mode.max_players else 0
-        self._bot_fill = math.inf if timing.bot_fill is None else timing.bot_fill
+        self._countdown = timing.lobby_seconds if mode.min_players < mode.max_players else 0
+        self._bot_fill = math.inf if timing.bot_fill_seconds is None else timing.bot_fill_seconds
         self._on_change = on_change
         self._lobby_of: dict[Ticket, _Lobby] = {}
         self._with_seats: OrderedDict[_Lobby, None] = OrderedDict()

@@ -40,7 +40,7 @@ class Rooms:
         self.by_code: dict[str, Room] = {}
         self.by_player: dict[str, Room] = {}
         self.started: Expiring[RoomState] = Expiring(started_ttl)
-        self._absent: Expiring[None] = Expiring(node.timing.room_grace)
+        self._absent: Expiring[None] = Expiring(node.timing.room_grace_seconds)
         self._node = node
 
     def create(self, mode: str) -> Room:

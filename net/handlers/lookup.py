@@ -42,8 +42,8 @@ async def start(services: Services, caller: Caller, request: Watch) -> Start:
         raise RequestError("bad_message", f"the fight has no event {request.after} yet")
     player = caller.identity.player
     seated = player.id if player and setup.side_of(player.id) is not None else None
-    if seated is None and node.timing.spectator_delay:
-        horizon = node.runtime.unix_ms() - round(node.timing.spectator_delay * 1000)
+    if seated is None and node.timing.spectator_delay_seconds:
+        horizon = node.runtime.unix_ms() - round(node.timing.spectator_delay_seconds * 1000)
         last = await node.store.read(journal.last_entry(fight, horizon))
     return Start(fight, setup.mode, seated, last, request.after)
 

@@ -22,9 +22,10 @@ from fracas.actors.messages import (
     Refused,
     StartRoom,
 )
-from fracas.actors.node import Node, Timing
+from fracas.actors.node import Node
 from fracas.actors.rulebooks import Rulebook, Rulebooks
 from fracas.actors.runtime import Runtime
+from fracas.actors.settings import Timing
 from fracas.engine.content import load_content
 from fracas.engine.duel.mode import DuelMode
 from fracas.store import sqlite
@@ -47,7 +48,7 @@ class Rig:
             notify=lambda *notice: self.notices.append(notice),
             open_fight=lambda *opening: self.opens.append(opening),
         )
-        node = Node(Runtime(), self, bus, Rulebooks([BOOK]), Timing(room_grace=60))
+        node = Node(Runtime(), self, bus, Rulebooks([BOOK]), Timing(room_grace_seconds=60))
         self.matchmaker = matchmaker.Matchmaker(node)
 
     async def read(self, query):

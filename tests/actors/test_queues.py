@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from fracas.actors.matchmaking.queues import LobbyQueue, RatingQueue, Ticket
 from fracas.actors.messages import Entrant
-from fracas.actors.node import Timing
+from fracas.actors.settings import Timing
 from fracas.store.players import Player
 
 ratings = st.none() | st.integers(0, 60).map(lambda step: step * 50)
@@ -58,7 +58,7 @@ def fair(pair, now):
 @given(steps, bot_fills)
 def test_a_ladder_pairs_all_that_are_fair_and_none_that_are_not(script, bot_fill):
     for now, waiting, groups in run(
-        RatingQueue(mode(2, 2), "open", Timing(bot_fill=bot_fill)), script
+        RatingQueue(mode(2, 2), "open", Timing(bot_fill_seconds=bot_fill)), script
     ):
         assert not any(fair(pair, now) for pair in combinations(waiting, 2))
         assert not any(bot_fill and now - each.since >= bot_fill for each in waiting)
@@ -81,7 +81,7 @@ def test_lobbies_seat_everyone_once_and_leave_none_stranded(script, bot_fill, si
     lobbies = LobbyQueue(
         mode(*sizes),
         "open",
-        Timing(lobby=7, bot_fill=bot_fill),
+        Timing(lobby_seconds=7, bot_fill_seconds=bot_fill),
         lambda tickets, state: shown.update(dict.fromkeys(tickets, state)),
     )
     for now, waiting, groups in run(lobbies, script):
@@ -98,7 +98,7 @@ def test_lobbies_seat_everyone_once_and_leave_none_stranded(script, bot_fill, si
 
 
 def test_a_countdown_runs_from_the_minimum_and_stops_below_it():
-    lobbies = LobbyQueue(mode(2, 3), "open", Timing(lobby=20), lambda tickets, state: None)
+    lobbies = LobbyQueue(mode(2, 3), "open", Timing(lobby_seconds=20), lambda tickets, state: None)
     first, second, third, fourth, fifth = (ticket(None, 0) for _ in range(5))
     lobbies.add(first, 0)
     lobbies.add(second, 1)

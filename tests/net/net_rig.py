@@ -8,9 +8,10 @@ from websockets.frames import Opcode
 
 from fracas.actors.feed import Feeds
 from fracas.actors.messages import DONE
-from fracas.actors.node import Node, Timing
+from fracas.actors.node import Node
 from fracas.actors.rulebooks import Rulebooks
 from fracas.actors.runtime import Runtime
+from fracas.actors.settings import Timing
 from fracas.net.auth import Authenticator
 from fracas.net.bus.local_registry import LocalRegistry
 from fracas.net.codec import CODECS

@@ -7,9 +7,10 @@ from types import SimpleNamespace
 import pytest
 
 from fracas.actors.messages import UNAVAILABLE, Erased
-from fracas.actors.node import Node, Timing
+from fracas.actors.node import Node
 from fracas.actors.rulebooks import Rulebooks
 from fracas.actors.runtime import Runtime
+from fracas.actors.settings import Timing
 from fracas.net.bus.nats import NatsBus
 from fracas.net.cluster.membership import Membership
 from fracas.net.cluster.ownership import LeasedOwnership
