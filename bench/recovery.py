@@ -121,7 +121,7 @@ def main(
                 if not rows:
                     guest, hashed = players.Player(PLAYER, "Player"), sha256(TOKEN.encode())
                     player = players.add_guest(guest, hashed.digest(), int(time.time() * 1000))
-                    commit_all(database, [player, Rulebooks(books).keep()])
+                    commit_all(database, [player, Rulebooks(books).save()])
                     store(database, zip(names, halves, strict=True))
                 store(database, zip((new_fight_id() for _ in range(count)), cycle(mix)))
             wall, cpu = zip(*(recover(folder, names) for _ in range(rounds)), strict=True)

@@ -76,7 +76,7 @@ class FightRig:
         self.node = Node(
             self.runtime, self.disk, self.bus, Rulebooks([self.book]), Timing(**timing)
         )
-        sqlite.run(self.disk.db, self.node.rulebooks.keep())
+        sqlite.run(self.disk.db, self.node.rulebooks.save())
         self.journal = Journal(self.runtime, self.disk)
         self.can_serve, self.stopped = True, []
         self.context = ArenaContext(

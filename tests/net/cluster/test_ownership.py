@@ -34,7 +34,7 @@ async def start_node(postgres):
         runtime, link, expelled = Runtime(), MemoryLink(), []
         stack.callback(runtime.stop)
         books = Rulebooks([rulebook("arena")])
-        await store.write(books.keep())
+        await store.write(books.save())
         membership = Membership(store.node, runtime.now)
         new_node = partial(Node, runtime, store, rulebooks=books, timing=Timing(pace=600))
         bus = NatsBus(new_node, membership, 10, store, link, "c")
