@@ -21,7 +21,7 @@ from fracas.net.handlers import lookup
 from fracas.net.handlers.lobby import lobby_message, room_message
 from fracas.net.limits import TokenBucket
 from fracas.net.services import Caller, Services
-from fracas.net.subscription import Start, Subscription
+from fracas.net.subscription import StartingPoint, Subscription
 from fracas.net.transport import Transport
 from fracas.net.wire import replies, requests
 from fracas.net.wire.codes import Close
@@ -108,7 +108,7 @@ class Session:
             case messages.Matched(fight, mode, side):
                 self.transport.send(self.codec.frame(replies.Matched(fight, mode, side)))
                 if fight not in self._subscriptions:
-                    self._subscribe(Start(fight, mode, self._caller().player.id))
+                    self._subscribe(StartingPoint(fight, mode, self._caller().player.id))
             case messages.LobbyState():
                 self.transport.send(self.codec.frame(lobby_message(notice)))
             case messages.RoomState():
@@ -269,7 +269,7 @@ class Session:
         await answered.wait()
 
     def _subscribe(
-        self, start: Start, answer: Callable[[replies.Reply], None] | None = None
+        self, start: StartingPoint, answer: Callable[[replies.Reply], None] | None = None
     ) -> None:
         # The new subscription comes first, so that the feed does not stop for want of one.
         subscription = Subscription(self, self._services.feeds, start, answer)

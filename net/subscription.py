@@ -26,7 +26,7 @@ class Sink(Protocol):
         """Cancel the subscription to a fight and forget it."""
 
 
-class Start(NamedTuple):
+class StartingPoint(NamedTuple):
     """Where a subscription begins. The defaults suit a fight that has only just been opened.
 
     `player` is None for a spectator. `last` is the latest entry that the client may see. `after` is
@@ -46,7 +46,11 @@ class Subscription:
     __slots__ = ("_answer", "_codec", "_feed", "_fight", "_send", "_sink", "player")
 
     def __init__(
-        self, sink: Sink, feeds: Feeds, start: Start, answer: Callable[[replies.Reply], None] | None
+        self,
+        sink: Sink,
+        feeds: Feeds,
+        start: StartingPoint,
+        answer: Callable[[replies.Reply], None] | None,
     ) -> None:
         """`answer` sends the reply to the `watch`, if there was one."""
         self.player = start.player

@@ -12,7 +12,7 @@ from msgspec import Struct
 from fracas.store.query import Query
 
 
-class Member(Struct, frozen=True):
+class NodeStatus(Struct, frozen=True):
     """`serving`: it has lately said that it can take fights. `alone`: it has no bus."""
 
     name: str
@@ -28,7 +28,7 @@ class Member(Struct, frozen=True):
 
 
 class ClusterState(Struct, frozen=True):
-    members: Sequence[Member] = ()
+    members: Sequence[NodeStatus] = ()
     matchmaker: str | None = None
     term: int = 0
     orphans: int = 0
@@ -74,7 +74,7 @@ def cluster_state() -> Query[ClusterState]:
         " FROM cluster LEFT JOIN nodes ON TRUE ORDER BY name",
         (),
     )
-    return ClusterState([Member(*row[3:]) for row in rows if row[3]], *rows[0][:3])
+    return ClusterState([NodeStatus(*row[3:]) for row in rows if row[3]], *rows[0][:3])
 
 
 def leave(name: str) -> Query[None]:

@@ -1,6 +1,6 @@
 """Saved guest tokens, one for each server and name.
 
-An identity is locked while it is in use. A second `fracas play` therefore takes the next one, and
+A file is locked while it is in use. A second `fracas play` therefore takes the next one, and
 meets the first as another player instead of replacing its connection.
 """
 
@@ -26,7 +26,7 @@ class SavedGuest(msgspec.Struct):
     token: str
 
 
-class Identity:
+class GuestFile:
     def __init__(self, file: Path) -> None:
         self._file = file
 
@@ -50,22 +50,22 @@ class Identity:
 
 
 @contextmanager
-def claimed_identity(config: Path, url: str, name: str | None) -> Iterator[Identity]:
-    """Hold the first identity for this server and name that no other process is using."""
+def claimed_guest_file(config: Path, url: str, name: str | None) -> Iterator[GuestFile]:
+    """Hold the first file for this server and name that no other process is using."""
     with ExitStack() as held:
         try:
             file = _first_free(config, url, name, held)
         except OSError as error:
             raise _storage_error(error) from error
-        yield Identity(file)
+        yield GuestFile(file)
 
 
 @asynccontextmanager
 async def signed_in_guest(config: Path, url: str, name: str | None) -> AsyncIterator[Client]:
     """Connect as the saved guest or, if the server knows no such one, as a new guest to save."""
     async with AsyncExitStack() as held:
-        identity = held.enter_context(claimed_identity(config, url, name))
-        token = guest.token if (guest := identity.guest()) else None
+        guest_file = held.enter_context(claimed_guest_file(config, url, name))
+        token = guest.token if (guest := guest_file.guest()) else None
         try:
             client = await held.enter_async_context(connect(url, name=name, token=token))
         except ServerError as error:
@@ -73,13 +73,13 @@ async def signed_in_guest(config: Path, url: str, name: str | None) -> AsyncIter
                 raise
             client = await held.enter_async_context(connect(url, name=name))
         if client.welcome.player and client.welcome.token not in (None, token):
-            identity.save(client.welcome.player, str(client.welcome.token))
+            guest_file.save(client.welcome.player, str(client.welcome.token))
         yield client
 
 
 def usual_guest(config: Path, url: str, name: str | None) -> SavedGuest | None:
     """The guest that a lone `fracas play` signs in as, even while it is in use."""
-    return Identity(_file(config, url, name, 1)).guest()
+    return GuestFile(_file(config, url, name, 1)).guest()
 
 
 def _file(config: Path, url: str, name: str | None, number: int) -> Path:

@@ -31,7 +31,7 @@ class FightRequest(Struct, frozen=True):
     code: str | None = None
 
 
-class Lobby:
+class LobbyScreen:
     def __init__(
         self,
         command_line: CommandLine,

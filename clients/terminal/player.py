@@ -12,7 +12,7 @@ from fracas.clients.sdk.changes import Changes
 from fracas.clients.terminal.command_line import CommandLine, Quit
 from fracas.clients.terminal.fight_view import FightView, transcribe_link
 from fracas.clients.terminal.layout import in_columns, indented, padded, page_of, rule
-from fracas.clients.terminal.lobby import FightRequest, Lobby
+from fracas.clients.terminal.lobby import FightRequest, LobbyScreen
 from fracas.clients.terminal.screen import Screen
 from fracas.clients.terminal.tasks import first_completed
 from fracas.clients.terminal.text import life_bar, ordinal
@@ -39,7 +39,7 @@ async def _find_and_fight(command_line: CommandLine, client: Client, request: Fi
         command_line.screen.transcribe([Text("Returning to your fight.")])
         caption = f"resumed as {client.welcome.name}"
     else:
-        fight = await Lobby(command_line, client, request, modes[request.mode]).find_fight()
+        fight = await LobbyScreen(command_line, client, request, modes[request.mode]).find_fight()
         caption = f"you are {client.welcome.name}"
     await Controls(command_line, client, fight, caption).play()
 

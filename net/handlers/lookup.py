@@ -7,7 +7,7 @@ from fracas.engine.mode import Data
 from fracas.net.codec import check_plain
 from fracas.net.errors import RequestError
 from fracas.net.services import Caller, Services
-from fracas.net.subscription import Start
+from fracas.net.subscription import StartingPoint
 from fracas.net.wire.requests import Watch
 from fracas.store import fights, journal
 from fracas.store.records import FightRecord
@@ -29,7 +29,7 @@ async def record(services: Services, fight: str) -> FightRecord:
     return found
 
 
-async def start(services: Services, caller: Caller, request: Watch) -> Start:
+async def start(services: Services, caller: Caller, request: Watch) -> StartingPoint:
     """Where a `watch` begins. A caller with no seat in the fight sees it after the delay."""
     node, fight = services.node, request.fight
     setup = (await record(services, fight)).setup
@@ -45,7 +45,7 @@ async def start(services: Services, caller: Caller, request: Watch) -> Start:
     if seated is None and node.timing.spectator_delay_seconds:
         horizon = node.runtime.unix_ms() - round(node.timing.spectator_delay_seconds * 1000)
         last = await node.store.read(journal.last_entry(fight, horizon))
-    return Start(fight, setup.mode, seated, last, request.after)
+    return StartingPoint(fight, setup.mode, seated, last, request.after)
 
 
 def loadout(services: Services, book: Rulebook, wish: object, level: int | None) -> Data:

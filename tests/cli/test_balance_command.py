@@ -40,9 +40,9 @@ def report_of(*arguments, **options):
 
 
 @pytest.fixture(scope="module")
-def desk(tmp_path_factory):
+def workdir(tmp_path_factory):
     """A folder in which `TUNED` has the first hero renamed, and made a giant."""
-    folder = tmp_path_factory.mktemp("desk")
+    folder = tmp_path_factory.mktemp("workdir")
     with (ArenaMode.content_folder / "heroes.csv").open() as file:
         heroes = list(csv.DictReader(file))
     heroes[0] |= {"name": GIANT, "pow": 2000, "lp": 9000}
@@ -55,20 +55,22 @@ def desk(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def compared(desk):
-    return report_of("arena", "--fights", 80, "--against", TUNED, "--html", "page.html", cwd=desk)
+def compared(workdir):
+    return report_of(
+        "arena", "--fights", 80, "--against", TUNED, "--html", "page.html", cwd=workdir
+    )
 
 
-def test_any_number_of_workers_gives_the_same_bytes(desk):
+def test_any_number_of_workers_gives_the_same_bytes(workdir):
     command = ("balance", "arena", "--fights", 25, "--against", TUNED, "--workers")
-    assert output(*command, 1, cwd=desk) == output(*command, 3, cwd=desk)
+    assert output(*command, 1, cwd=workdir) == output(*command, 3, cwd=workdir)
 
 
-def test_an_outlier_names_a_command_that_replays_it(desk, compared):
+def test_an_outlier_names_a_command_that_replays_it(workdir, compared):
     assert compared["outliers"] == []
     [outlier] = [each for each in compared["against"]["outliers"] if each["trait"] == "hero"]
     assert (outlier["name"], outlier["verdict"]) == (GIANT, "strong")
-    replay = output(*shlex.split(outlier["replay"])[1:], "--json", cwd=desk)
+    replay = output(*shlex.split(outlier["replay"])[1:], "--json", cwd=workdir)
     start, *_, end = map(json.loads, replay.splitlines())
     assert end["seed"] == outlier["seed"]
     sides = [sheet["side"] for sheet in start["state"]["fighters"] if sheet["name"] == GIANT]
@@ -87,7 +89,7 @@ def test_equal_content_shows_no_change():
     assert {(each["difference"]["value"], each["verdict"]) for each in changes} == {(0, None)}
 
 
-def test_the_page_has_charts_fetches_nothing_and_keeps_names_as_text(desk, compared):
+def test_the_page_has_charts_fetches_nothing_and_keeps_names_as_text(workdir, compared):
     tags, attributes, texts = set(), set(), set()
 
     class Reader(HTMLParser):
@@ -98,7 +100,7 @@ def test_the_page_has_charts_fetches_nothing_and_keeps_names_as_text(desk, compa
         def handle_data(self, data):
             texts.add(data)
 
-    page = (desk / "page.html").read_text(encoding="utf-8")
+    page = (workdir / "page.html").read_text(encoding="utf-8")
     Reader().feed(page)
     assert {"svg", "circle", "rect", "table"} <= tags
     assert not tags & {"img", "script", "link"}
@@ -236,8 +238,8 @@ def test_workers_do_not_outlive_a_killed_run(long_run):
     assert "Traceback" not in rest()
 
 
-def test_the_manuals_commands_run(desk, tmp_path):
-    shutil.copytree(desk / TUNED, tmp_path / "mine")
+def test_the_manuals_commands_run(workdir, tmp_path):
+    shutil.copytree(workdir / TUNED, tmp_path / "mine")
     single, comparison = (
         output(*shlex.split(line)[1:], "--fights", 60, cwd=tmp_path)
         for line in examples("docs/balance.md", "console")[0].splitlines()

@@ -24,13 +24,13 @@ ENDING = {"type": "fight_ended", "reason": "won", "winner": 0, "places": [1, 2]}
 
 
 class MockServer:
-    """It welcomes and answers pings by itself. `heard` gets every other request."""
+    """It welcomes and answers pings by itself. `received` gets every other request."""
 
     def __init__(self):
         self.welcome = {"player": "me", "name": "Me", "token": "t", "fights": []}
         self.welcome["heartbeat_ms"] = 10_000
         self.hellos = []
-        self.heard = asyncio.Queue()
+        self.received = asyncio.Queue()
 
     async def talk(self, socket):
         self.socket = socket
@@ -43,7 +43,7 @@ class MockServer:
                 elif request["type"] == "ping":
                     await socket.send(msgpack.packb({"type": "pong", "re": request.get("id")}))
                 else:
-                    self.heard.put_nowait(request)
+                    self.received.put_nowait(request)
         except ConnectionClosed:
             pass
 
@@ -51,7 +51,7 @@ class MockServer:
         await self.socket.send(msgpack.packb({"type": kind, **fields}))
 
     async def answer(self, expected, kind, **fields):
-        request = await self.heard.get()
+        request = await self.received.get()
         assert request["type"] == expected
         await self.say(kind, re=request["id"], **fields)
         return request

@@ -164,7 +164,7 @@ async def test_a_ticket_is_renewed_with_its_key_until_it_leads_to_a_fight(
     assert first["key"] == second["key"]
 
     # `matched` was on its way too, so the first event comes under both subscriptions.
-    watch = await mock.heard.get()
+    watch = await mock.received.get()
     await mock.match()
     await mock.say("ok", re=watch["id"], head=2)
     await mock.events(1, OPENING, ENDING)

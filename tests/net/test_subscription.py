@@ -4,7 +4,7 @@ import pytest
 
 from fracas.actors.messages import Batch, PromptOpened
 from fracas.net.codec import CODECS
-from fracas.net.subscription import Start, Subscription
+from fracas.net.subscription import StartingPoint, Subscription
 from fracas.net.wire import replies
 from fracas.net.wire.codes import MSGPACK, Close
 from fracas.store.records import pack
@@ -18,7 +18,7 @@ class Sink:
         self.transport, self.codec, self.answered = FakeTransport(), CODECS[MSGPACK], None
         self.answers = []
         self.subscription = Subscription(
-            self, Mock(), Start("f", "duel", "ann"), self.answers.append
+            self, Mock(), StartingPoint("f", "duel", "ann"), self.answers.append
         )
 
     def unsubscribe(self, fight):

@@ -17,11 +17,11 @@ KINDS = {kind.__struct_config__.tag for kind in get_args(ServerMessage)}
 
 
 class Wire:
-    """`heard` is all that has come, in order; `take` hands each message out once."""
+    """`received` is all that has come, in order; `take` hands each message out once."""
 
     def __init__(self, socket):
         self.socket = socket
-        self.heard = []
+        self.received = []
         self.welcome = None
         self._unread = []
         self._ids = itertools.count(1)
@@ -92,7 +92,7 @@ class Wire:
     def events(self, fight):
         """A fight's events so far, checked for gaps and repeats."""
         events, expected = [], None
-        for message in self.heard:
+        for message in self.received:
             if message["type"] == "events" and message["fight"] == fight:
                 assert expected in (None, message["seq"]), f"{message['seq']} after {expected}"
                 expected = message["seq"] + len(message["events"])
@@ -100,7 +100,7 @@ class Wire:
         return events
 
     def result(self, fight):
-        for message in reversed(self.heard):
+        for message in reversed(self.received):
             if message["type"] == "events" and message["fight"] == fight:
                 last = message["events"][-1]
                 return last if last["type"] == "fight_ended" else None
@@ -129,7 +129,7 @@ class Wire:
         try:
             async for data in self.socket:
                 message = json.loads(data) if isinstance(data, str) else msgpack.unpackb(data)
-                self.heard.append(message)
+                self.received.append(message)
                 self._unread.append(message)
                 self._news.set()
         except ConnectionClosed:

@@ -91,8 +91,8 @@ async def overheard(dial, server, secret):
         await player.answer(prompt)
     pending, _ = await monk.take("prompt"), await rogue.take("prompt")
     await live.take("events")
-    rogue.heard.clear()
-    live.heard.clear()
+    rogue.received.clear()
+    live.received.clear()
     assert (await monk.answer(pending, secret))["type"] == "ack"
 
     for guess in (*pending["legal"], {"type": "junk"}):
@@ -116,7 +116,7 @@ async def overheard(dial, server, secret):
     listeners = rogue, live, late, resumed, back
     for listener in listeners[1:]:
         await listener.ask("ping")
-    before = comparable([listener.heard for listener in listeners])
+    before = comparable([listener.received for listener in listeners])
     # Had the choice leaked to a batch still on its way, it would come before this.
     await back.answer(prompt)
     revealed = await late.take("events")

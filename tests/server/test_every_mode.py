@@ -111,7 +111,7 @@ async def test_nothing_gives_a_live_seed_away(server, table):
     assert await player.refusal("results") == "unauthorized"
     for request in ("watch", "catalog", "fights", "history"):
         await player.ask(request, fight=fight)
-    before = repr(player.heard) + server.get("/metrics")[1] + server.log_file.read_text()
+    before = repr(player.received) + server.get("/metrics")[1] + server.log_file.read_text()
     for other in others:
         await other.ask("forfeit", fight=fight)
     assert (await player.ending(fight))["seed"] not in before

@@ -25,7 +25,7 @@ async def test_everyone_gets_the_same_events(server, dial, subprotocol):
     assert events[0]["seed_hash"] == sha256(result["seed"].encode()).hexdigest()
     assert (result["reason"], result["rated"]) == ("won", True)
     assert result["places"][result["winner"]] == 1
-    assert not any(message["type"] == "prompt" for message in spectator.heard)
+    assert not any(message["type"] == "prompt" for message in spectator.received)
 
 
 async def test_a_prompt_follows_its_event_and_shows_the_committed_sheet(server, dial):
@@ -35,7 +35,7 @@ async def test_a_prompt_follows_its_event_and_shows_the_committed_sheet(server, 
     assert (await player.play_out(fight))["rated"] is False
 
     rules, view, seq, prompts = find_mode("arena"), None, 0, []
-    for message in player.heard:
+    for message in player.received:
         for event in message.get("events", ()):
             view, seq = rules.apply(view, event) if view else event["state"], seq + 1
         if message["type"] == "prompt":
@@ -71,7 +71,7 @@ async def test_resuming_from_any_event_gives_exactly_the_rest(serve, dial):
     events = players[0].events(fight)
     viewer = await dial(server, spectate=True)
     for after in range(len(events)):
-        viewer.heard.clear()
+        viewer.received.clear()
         assert (await viewer.ask("watch", fight=fight, after=after))["head"] == len(events)
         await viewer.ending(fight)
         assert viewer.events(fight) == events[after:]
@@ -176,7 +176,7 @@ async def test_watches_sent_together_each_get_their_own_reply_in_order(server, d
     spectator = await dial(server, spectate=True)
     kinds = ["watch", "watch", "unwatch", "watch", "unwatch"]
     await asyncio.gather(*(spectator.ask(kind, fight=fight) for kind in kinds))
-    replies = [message["type"] for message in spectator.heard[1:]]
+    replies = [message["type"] for message in spectator.received[1:]]
     assert replies == ["snapshot", "snapshot", "ok", "snapshot", "ok"]
 
 

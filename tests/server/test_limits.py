@@ -27,7 +27,7 @@ async def test_a_message_may_have_16_kib_whole_or_in_fragments(server, dial):
                 [text[:10], text[10:9000], text[9000:]] if in_fragments else text
             )
         assert await client.closed() == 1009
-        assert [message["type"] for message in client.heard] == ["welcome", "pong"]
+        assert [message["type"] for message in client.received] == ["welcome", "pong"]
 
 
 async def test_nesting_and_numbers_are_bounded(server, dial):
@@ -53,7 +53,7 @@ async def test_the_rate_limit_spares_accepted_answers_and_other_clients(serve, d
 
     assert (await player.answer(prompt))["type"] == "ack"
     await asyncio.gather(player.play_out(fight), other.play_out(fight))
-    assert not any(message["type"] == "error" for message in other.heard)
+    assert not any(message["type"] == "error" for message in other.received)
 
 
 @pytest.mark.parametrize("flood", ["ping", "junk", "act", "ping frame"])

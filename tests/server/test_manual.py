@@ -18,12 +18,12 @@ async def test_the_protocols_conversation_happens(server, dial):
         if line.startswith(">"):
             await client.send(message)
             continue
-        heard = await client.take(message["type"])
+        received = await client.take(message["type"])
         for key, value in message.items():
             if str(value).startswith("$"):
-                chosen[value] = heard[key]
+                chosen[value] = received[key]
             else:
-                assert heard[key] == value
+                assert received[key] == value
     assert chosen.keys() == {"$player", "$token", "$fight", "$prompt"}
 
 

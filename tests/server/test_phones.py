@@ -97,7 +97,7 @@ async def test_after_three_missed_turns_the_autopilot_plays_until_the_player_act
             return news()
 
         def closures():
-            return [m["reason"] for m in player.heard if m["type"] == "prompt_closed"]
+            return [m["reason"] for m in player.received if m["type"] == "prompt_closed"]
 
         def switches():
             return [e["on"] for e in player.events(fight) if e["type"] == "autopilot"]

@@ -34,7 +34,7 @@ async def joined(dial, server, levels, **ticket):
 
 
 def latest_lobby(player):
-    return next((each for each in reversed(player.heard) if each["type"] == "lobby"), None)
+    return next((each for each in reversed(player.received) if each["type"] == "lobby"), None)
 
 
 async def lobby_of(player, size):
@@ -92,7 +92,7 @@ async def test_a_fight_starts_when_the_countdown_ends_and_never_holds_over_20(se
     await asyncio.gather(*(player.ask("queue", mode="royale") for player in players))
 
     def matched():
-        return [p for p in players if any(each["type"] == "matched" for each in p.heard)]
+        return [p for p in players if any(each["type"] == "matched" for each in p.received)]
 
     await eventually(lambda: len(matched()) >= 20)
     seated = matched()

@@ -107,16 +107,16 @@ async def test_a_fight_waits_for_a_mode_that_is_not_installed(serve_faulty, dial
 async def test_a_background_loop_that_raises_is_counted_and_starts_again():
     runtime, tries = Runtime(), []
 
-    async def chore(name):
+    async def flaky(name):
         tries.append(name)
         if len(tries) < 3:
             raise RuntimeError("a library's surprise")
         await asyncio.Event().wait()
 
     with capture_logs() as lines:
-        runtime.start(chore("once"))
-        runtime.supervise(chore, "kept")
-        await eventually(lambda: tries == ["once", "kept", "kept"])
+        runtime.start(flaky("once"))
+        runtime.supervise(flaky, "supervised")
+        await eventually(lambda: tries == ["once", "supervised", "supervised"])
     runtime.stop()
     assert [line["event"] for line in lines] == ["task failed"] * 2
     failures = runtime.metrics.registry.get_sample_value("fracas_failures_total", {"actor": "task"})

@@ -80,7 +80,7 @@ def test_a_mode_with_no_drawing_is_narrated(event, line):
     assert plain(narrate([tag_started(), event])) == ["tag: Ada, Bo, Cy", line]
 
 
-@pytest.mark.parametrize("mode", ["tag", "..ink", "__init__", ""])
+@pytest.mark.parametrize("mode", ["tag", "..text", "__init__", ""])
 def test_a_mode_with_no_drawing_gets_the_plain_one(mode):
     drawing, scene = drawing_for(mode), Scene.opening(tag_started(2))
     turn = Turn("f1", scene.state, [{"type": "run", "to": 4}, {"type": "hide"}], {"nook": 2})

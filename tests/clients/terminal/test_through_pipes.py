@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from fracas.clients.terminal.identity import claimed_identity, usual_guest
+from fracas.clients.terminal.identity import claimed_guest_file, usual_guest
 from fracas.engine import FracasError
 from tests.rig.server import FRACAS, fracas
 from tests.rig.services import free_port
@@ -96,8 +96,8 @@ def test_ratings_last_and_standings_are_paged(server, piped):
 
 
 def test_a_token_that_the_server_has_forgotten_makes_a_new_guest(server, config):
-    with claimed_identity(config, server.url, None) as identity:
-        identity.save("gone", "forgotten")
+    with claimed_guest_file(config, server.url, None) as guest_file:
+        guest_file.save("gone", "forgotten")
     assert "You lose." in output(server, "play", "arena", "--private", typed="start\nforfeit\n")
     assert usual_guest(config, server.url, None).token != "forgotten"
     (file,) = config.glob("guests/*.json")
@@ -141,11 +141,11 @@ def test_the_manuals_examples_run(server, monkeypatch):
 
 
 def test_an_identity_is_kept_for_each_server_and_name_and_held_while_in_use(config):
-    with claimed_identity(config, "ws://a", None) as first:
+    with claimed_guest_file(config, "ws://a", None) as first:
         first.save("p1", "t1")
-        with claimed_identity(config, "ws://a", None) as second:
+        with claimed_guest_file(config, "ws://a", None) as second:
             assert second.guest() is None
-    with claimed_identity(config, "ws://a", None) as again:
+    with claimed_guest_file(config, "ws://a", None) as again:
         assert again.guest().token == "t1"
     assert usual_guest(config, "ws://b", None) is None
     assert usual_guest(config, "ws://a", "Ada") is None
@@ -153,13 +153,13 @@ def test_an_identity_is_kept_for_each_server_and_name_and_held_while_in_use(conf
 
 @pytest.mark.parametrize("damage", [b"", b"{", b"[]", b'{"token": "\xff"}'])
 def test_a_damaged_identity_is_no_identity(config, damage):
-    with claimed_identity(config, "ws://a", None) as identity:
-        identity.save("p", "t")
+    with claimed_guest_file(config, "ws://a", None) as guest_file:
+        guest_file.save("p", "t")
         next(config.glob("guests/*.json")).write_bytes(damage)
-        assert identity.guest() is None
+        assert guest_file.guest() is None
 
 
 def test_a_config_folder_that_cannot_be_used_is_named(config):
     config.write_text("a file in the way")
-    with pytest.raises(FracasError, match="--config"), claimed_identity(config, "ws://a", None):
+    with pytest.raises(FracasError, match="--config"), claimed_guest_file(config, "ws://a", None):
         pass

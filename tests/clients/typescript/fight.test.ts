@@ -12,7 +12,7 @@ test("a resume asks for what is missing, and resends the unacknowledged action",
   server().events(2, BLOW, BLOW);
   server().prompt(7, 3);
   const acted = fight.openPrompts[0]?.act(PASS);
-  const [sent] = server().heard;
+  const [sent] = server().received;
   (await drop()).welcome();
   assert.equal(server().answer("watch", "ok").after, 3);
   server().prompt(7, 3);
@@ -118,7 +118,7 @@ test("a ticket is presented with one key, until it has led to a fight", async (t
   server().events(1, OPENING);
   assert.equal((await playing).side, 1);
   await pass(3000);
-  assert.deepEqual(server().heard, []);
+  assert.deepEqual(server().received, []);
 });
 
 test("a ticket given up while offline is never sent", async (t) => {
@@ -129,7 +129,7 @@ test("a ticket given up while offline is never sent", async (t) => {
   await settle();
   server().welcome();
   server().answer("leave", "ok");
-  assert.deepEqual([await left, server().heard], [undefined, []]);
+  assert.deepEqual([await left, server().received], [undefined, []]);
   await failed;
 });
 

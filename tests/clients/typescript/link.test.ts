@@ -85,11 +85,11 @@ test("a page wakes the client when it is shown, or the network is back", async (
   t.after(() => Object.assign(globalThis, { document: undefined, addEventListener: undefined }));
   const { server } = await connectToMock(t);
   document.dispatchEvent(new Event("visibilitychange"));
-  assert.equal(server().heard.length, 0);
+  assert.equal(server().received.length, 0);
   document.hidden = false;
   document.dispatchEvent(new Event("visibilitychange"));
   window.dispatchEvent(new Event("online"));
-  assert.equal(server().heard.length, 2);
+  assert.equal(server().received.length, 2);
 });
 
 test("a token that cannot be fetched is waited for, and a refused one renewed once", async (t) => {
@@ -111,7 +111,7 @@ test("a passing refusal is repeated after retry_ms, and another is not", async (
   const asked = client.request({ type: "modes" });
   server().answer("modes", "error", { code: "rate_limited", retry_ms: 1000 });
   await pass(1000);
-  assert.deepEqual(server().heard, []);
+  assert.deepEqual(server().received, []);
   await pass(200);
   server().answer("modes", "error", { code: "unavailable" });
   await pass(400);
@@ -130,9 +130,9 @@ test("64 requests are in flight, and 1024 unanswered, at most", async (t) => {
   const { client, server } = await connectToMock(t);
   for (let n = 0; n < 1024; n++) client.request({ type: "modes" }).catch(() => {});
   await assert.rejects(client.request({ type: "modes" }), /1024 requests/);
-  assert.equal(server().heard.length, 64);
+  assert.equal(server().received.length, 64);
   server().answer("modes", "modes");
-  assert.equal(server().heard.length, 64);
+  assert.equal(server().received.length, 64);
 });
 
 test("an unknown type is ignored, and an unreadable frame is final", async (t) => {

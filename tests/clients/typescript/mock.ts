@@ -21,7 +21,7 @@ export const settle = () => new Promise((resume) => setImmediate(resume));
 export class MockSocket {
   binaryType = "blob";
   closed = false;
-  readonly heard: Fields[] = [];
+  readonly received: Fields[] = [];
   readonly dialledAt = Date.now();
   private readonly listeners = new Map<string, (event: never) => void>();
 
@@ -30,7 +30,7 @@ export class MockSocket {
   }
 
   send(frame: Uint8Array) {
-    this.heard.push(decode(frame) as Fields);
+    this.received.push(decode(frame) as Fields);
   }
 
   close() {
@@ -46,10 +46,10 @@ export class MockSocket {
   }
 
   /** Answer the oldest unanswered request of a type, and return it. */
-  answer(asked: string, type: string, fields: Fields = {}): Fields {
-    const at = this.heard.findIndex((request) => request.type === asked);
-    const [request] = at < 0 ? [] : this.heard.splice(at, 1);
-    assert(request, `no ${asked} among ${JSON.stringify(this.heard)}`);
+  answer(requestType: string, type: string, fields: Fields = {}): Fields {
+    const at = this.received.findIndex((request) => request.type === requestType);
+    const [request] = at < 0 ? [] : this.received.splice(at, 1);
+    assert(request, `no ${requestType} among ${JSON.stringify(this.received)}`);
     this.say(type, { re: request.id ?? null, ...fields });
     return request;
   }

@@ -52,17 +52,17 @@ async def test_it_hears_each_event_once_through_a_cut_a_silence_and_a_kill(serve
     [row] = (await viewer.ask("fights", finished=True))["rows"]
     await viewer.ask("watch", fight=row["fight"], after=0)
     await viewer.ending(row["fight"])
-    heard = [(int(number), json.loads(event)) for number, event in lines]
-    assert heard == list(enumerate(viewer.events(row["fight"]), 1))
-    assert "autopilot" not in {event["type"] for _, event in heard}
+    received = [(int(number), json.loads(event)) for number, event in lines]
+    assert received == list(enumerate(viewer.events(row["fight"]), 1))
+    assert "autopilot" not in {event["type"] for _, event in received}
 
 
-@pytest.mark.parametrize("trouble", ["cannot reach", "is not a ws:// URL"])
-def test_it_names_what_is_wrong_with_an_address(trouble):
+@pytest.mark.parametrize("cause", ["cannot reach", "is not a ws:// URL"])
+def test_it_names_what_is_wrong_with_an_address(cause):
     address = f"127.0.0.1:{free_port()}/ws"
-    url = f"ws://{address}" if trouble == "cannot reach" else address
+    url = f"ws://{address}" if cause == "cannot reach" else address
     command = [program("dart"), SOURCE, url]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=150)
     [complaint] = done.stderr.splitlines()
-    assert trouble in complaint
+    assert cause in complaint
     assert done.returncode == 1

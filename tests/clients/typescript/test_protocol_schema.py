@@ -76,11 +76,11 @@ async def test_every_kind_of_message_from_a_real_server_fits(serve, dial):
     await backend.ask("start_fight", key="cup", mode="arena", players=[{"player": bo.player}])
     returned = await dial(server, JSON, token=ada.token)
 
-    heard = [message for wire in (ada, bo, backend, returned) for message in wire.heard]
+    received = [message for wire in (ada, bo, backend, returned) for message in wire.received]
     fits = validator("ServerMessage")
-    for message in heard:
+    for message in received:
         fits.validate(message)
     kinds = PUBLISHED["$defs"]["ServerMessage"]["anyOf"]
     definitions = [PUBLISHED["$defs"][kind["$ref"].rpartition("/")[2]] for kind in kinds]
     types = {definition["properties"]["type"]["enum"][0] for definition in definitions}
-    assert {message["type"] for message in heard} == types
+    assert {message["type"] for message in received} == types

@@ -106,7 +106,7 @@ async def test_a_room_of_four_survives_a_crash_and_replays(serve_scuffle, dial, 
         await player.ask("join", code=room["code"])
     (fight,) = {(await player.take("matched"))["fight"] for player in players}
     prompted = await eventually(
-        lambda: next((p for p in players if any(m["type"] == "prompt" for m in p.heard)), None)
+        lambda: next((p for p in players if any(m["type"] == "prompt" for m in p.received)), None)
     )
     assert (await prompted.answer(await prompted.take("prompt")))["type"] == "ack"
     await prompted.until(lambda: len(prompted.events(fight)) == 2)
@@ -134,4 +134,4 @@ async def test_a_lobby_counts_down_and_the_clock_plays_for_them(serve_scuffle, d
     await late.take("prompt_closed", prompt=prompt["prompt"])
     result = await late.ending(fight)
     assert (result["reason"], result["rated"]) == ("won", True)
-    assert any(message["type"] == "lobby" for message in late.heard)
+    assert any(message["type"] == "lobby" for message in late.received)

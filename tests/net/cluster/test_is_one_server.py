@@ -52,7 +52,9 @@ async def test_a_lobby_spans_the_nodes_and_a_ticket_goes_with_its_connection(nod
     players = [await dial(node) for node in nodes]
 
     def sizes(player):
-        return [len(message["players"]) for message in player.heard if message["type"] == "lobby"]
+        return [
+            len(message["players"]) for message in player.received if message["type"] == "lobby"
+        ]
 
     for player in players:
         await player.ask("queue", mode="royale")
