@@ -10,10 +10,18 @@ import msgpack
 import pytest
 from structlog.testing import capture_logs
 
+from fracas.actors.feed import Feed
+from fracas.actors.fight.arena import Arena
+from fracas.actors.fight.hero import Hero
 from fracas.actors.matchmaking import matchmaker
+from fracas.actors.matchmaking.queues import Ticket
+from fracas.actors.matchmaking.rooms import Room
 from fracas.actors.node import Node
 from fracas.actors.runtime import Runtime
 from fracas.engine.registry import installed_modes
+from fracas.net.session import Session
+from fracas.net.subscription import Subscription
+from fracas.net.websocket.connection import Connection
 from fracas.server.settings import Settings
 from fracas.server.wiring import running
 from fracas.store.databases import open_store
@@ -21,7 +29,7 @@ from tests.rig.wire import Wire, eventually
 from tests.simulation.world import rulebook
 
 MODES = list(installed_modes())
-SHORT_LIVED = {"Connection", "Session", "Subscription", "Ticket", "Room", "Arena", "Hero", "Feed"}
+SHORT_LIVED = {Connection, Session, Subscription, Ticket, Room, Arena, Hero, Feed}
 
 
 @pytest.fixture(autouse=True)
@@ -34,15 +42,13 @@ def no_collector(monkeypatch):
     gc.enable()
 
 
-def residents():
-    modules = ("fracas.net.", "fracas.actors.")
-    named = (thing for thing in gc.get_objects() if type(thing).__name__ in SHORT_LIVED)
-    return {thing for thing in named if type(thing).__module__.startswith(modules)}
+def short_lived_objects():
+    return {thing for thing in gc.get_objects() if type(thing) in SHORT_LIVED}
 
 
 @asynccontextmanager
-async def server_left_without_ghosts(**options):
-    from_other_tests = residents()
+async def server_checked_for_leaks(**options):
+    from_other_tests = short_lived_objects()
     books, runtime = [rulebook(mode) for mode in MODES], Runtime()
     async with (
         open_store(":memory:") as store,
@@ -52,12 +58,12 @@ async def server_left_without_ghosts(**options):
         yield SimpleNamespace(port=port, url=f"ws://127.0.0.1:{port}/ws")
         await eventually(lambda: not gate.connections and len(runtime.actors) == 1)
         with suppress(TimeoutError):
-            await eventually(lambda: residents() == from_other_tests)
-        assert residents() == from_other_tests
+            await eventually(lambda: short_lived_objects() == from_other_tests)
+        assert short_lived_objects() == from_other_tests
         assert gate.services.local_registry.players == gate.services.local_registry.fights == {}
 
 
-async def test_dropping_at_any_step_leaves_no_ghost():
+async def test_dropping_at_any_step_leaks_nothing():
     steps = [
         [],
         [{"type": "hello"}],
@@ -67,7 +73,7 @@ async def test_dropping_at_any_step_leaves_no_ghost():
         *([{"type": "hello"}, {"type": "queue", "mode": m, "versus": "bots"}] for m in MODES),
     ]
     timing = {"turn_seconds": 0.02, "pace_ms": 0, "room_grace_seconds": 0.1}
-    async with server_left_without_ghosts(**timing) as server:
+    async with server_checked_for_leaks(**timing) as server:
         for half_a_handshake in (b"", b"GET /ws HTTP/1.1\r\nHost: x\r\n"):
             _, writer = await asyncio.open_connection("127.0.0.1", server.port)
             writer.write(half_a_handshake)
@@ -82,8 +88,8 @@ async def test_dropping_at_any_step_leaves_no_ghost():
             client.cut()
 
 
-async def test_a_connection_that_times_out_leaves_no_ghost():
-    async with server_left_without_ghosts(hello_seconds=0.1) as server:
+async def test_a_connection_that_times_out_leaks_nothing():
+    async with server_checked_for_leaks(hello_seconds=0.1) as server:
         reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
         assert await reader.read() == b""
         writer.close()
@@ -99,14 +105,14 @@ async def fight_that_is_over(server):
     return fight
 
 
-async def test_a_viewer_that_drops_before_its_snapshot_leaves_no_ghost(monkeypatch):
+async def test_a_viewer_that_drops_before_its_snapshot_leaks_nothing(monkeypatch):
     reading = asyncio.Event()
 
     async def slow_disk(node, query):
         reading.set()
         await asyncio.Event().wait()
 
-    async with server_left_without_ghosts() as server:
+    async with server_checked_for_leaks() as server:
         fight = await fight_that_is_over(server)
         viewer = await (await Wire.open(server)).hello(spectate=True)
         monkeypatch.setattr(Node, "read_with_retry", slow_disk)
@@ -115,11 +121,11 @@ async def test_a_viewer_that_drops_before_its_snapshot_leaves_no_ghost(monkeypat
         viewer.cut()
 
 
-async def test_a_feed_that_fails_leaves_no_ghost(monkeypatch):
+async def test_a_feed_that_fails_leaks_nothing(monkeypatch):
     async def broken_disk(node, query):
         raise OSError("unreadable")
 
-    async with server_left_without_ghosts() as server:
+    async with server_checked_for_leaks() as server:
         fight = await fight_that_is_over(server)
         viewer = await (await Wire.open(server)).hello(spectate=True)
         monkeypatch.setattr(Node, "read_with_retry", broken_disk)
