@@ -58,7 +58,7 @@ class Rulebook:
         mode, seed = self.mode, new_seed()
         filled = fill_with_bots(mode, self.content, seed, seats, size)
         rated = rated and len(filled) == len(seats) > 1
-        setup = Setup(mode.name, mode.rules_version, seed, filled, rated)
+        setup = Setup.new(mode, seed, filled, rated)
         return NewFight(new_fight_id(), setup, self.packed.digest, private, tuple(keys))
 
 

@@ -40,7 +40,7 @@ def journal_of(book: Rulebook, seed: str) -> list[Append]:
     """A whole fight, played by the autopilot, in which every seat is `PLAYER`'s."""
     seats = bot_fight(book.mode, book.content, seed).setup.seats
     seats = tuple(replace(seat, player=PLAYER, bot=False) for seat in seats)
-    setup = Setup(book.mode.name, book.mode.rules_version, seed, seats)
+    setup = Setup.new(book.mode, seed, seats)
     fight, appends = Fight(book.mode, book.content, setup), list[Append]()
     command: Command = Start()
     while True:

@@ -1,10 +1,13 @@
 """A fight is its `Setup` and an ordered list of commands. Both are stored, so both only grow."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 from msgspec import Struct
 
-from fracas.engine.mode import Data
+from fracas.engine.mode import AnyMode, Data
+
+# Recovery compares events with the stored ones, so a fight keeps the format that it began with.
+EVENT_FORMAT = 2
 
 
 class Seat(Struct, frozen=True):
@@ -22,6 +25,11 @@ class Setup(Struct, frozen=True):
     seed: str
     seats: tuple[Seat, ...]
     rated: bool = False
+    event_format: int = 1
+
+    @classmethod
+    def new(cls, mode: AnyMode, seed: str, seats: tuple[Seat, ...], rated: bool = False) -> Self:
+        return cls(mode.name, mode.rules_version, seed, seats, rated, EVENT_FORMAT)
 
     def side_of(self, player: str | None) -> int | None:
         if player is not None:

@@ -27,7 +27,7 @@ def fill_with_bots(
 def bot_fight(mode: AnyMode, content: Any, seed: str, seats: Sequence[Seat] = ()) -> Fight:
     """The full fight between bots that a seed stands for, not yet started."""
     filled = fill_with_bots(mode, content, seed, seats, mode.max_players)
-    return Fight(mode, content, Setup(mode.name, mode.rules_version, seed, filled))
+    return Fight(mode, content, Setup.new(mode, seed, filled))
 
 
 def play_out(fight: Fight, strategies: Mapping[int, Strategy] | None = None) -> Iterator[Event]:

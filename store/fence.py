@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from msgspec.structs import astuple
 
 from fracas.store import journal, presence
-from fracas.store.leases import rules_name
+from fracas.store.leases import rules_of
 from fracas.store.query import Query
 from fracas.store.records import Append
 
@@ -68,7 +68,7 @@ def _open(node: str, openings: Sequence[Append]) -> Query[None]:
     for item in sorted(openings, key=lambda item: item.fight):
         if item.new_fight and (yield from journal.open_fight(item.new_fight, item.entry.at_ms)):
             fights.append(item.fight)
-            rules.append(rules_name(item.new_fight.setup.mode, item.new_fight.setup.rules_version))
+            rules.append(rules_of(item.new_fight.setup))
     yield (
         "INSERT INTO leases SELECT fight, $1, rules, -1"
         " FROM unnest($2::text[], $3::text[]) AS opened (fight, rules)"

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from fracas.engine.commands import Setup
 from fracas.store.query import Query
 
 
@@ -34,8 +35,14 @@ class ClusterState(Struct, frozen=True):
     orphans: int = 0
 
 
-def rules_name(mode: str, rules_version: int) -> str:
-    return f"{mode}:{rules_version}"
+def rules_name(mode: str, rules_version: int, event_format: int) -> str:
+    """To a node that knows only format 1, a later format reads as a mode that it does not have."""
+    suffix = f"/{event_format}" if event_format > 1 else ""
+    return f"{mode}{suffix}:{rules_version}"
+
+
+def rules_of(setup: Setup) -> str:
+    return rules_name(setup.mode, setup.rules_version, setup.event_format)
 
 
 def cluster_id() -> Query[str]:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from fracas.engine import FracasError
 from fracas.store import postgres
-from fracas.store.leases import rules_name
+from fracas.store.leases import rules_of
 from fracas.store.postgres import Connection
 from fracas.store.query import Row
 from fracas.store.records import unpack_setup
@@ -99,7 +99,6 @@ async def _orphan_live_fights(target: Connection) -> None:
         "SELECT id, setup, (SELECT max(number) FROM entries WHERE fight = id)"
         " FROM fights WHERE finish_no IS NULL"
     ):
-        setup = unpack_setup(packed)
-        leases.append((fight, None, rules_name(setup.mode, setup.rules_version), number))
+        leases.append((fight, None, rules_of(unpack_setup(packed)), number))
     columns = ["fight", "node", "rules", "number"]
     await target.copy_records_to_table("leases", records=leases, columns=columns)

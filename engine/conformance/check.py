@@ -55,7 +55,7 @@ def check_mode(
         fight_seed = f"{seed}-{number}"
         with _located(rules, f"seed {fight_seed!r}, {size} sides, {style}"):
             seats = _drawn_seats(rules, stored, fight_seed, size)
-            setup = Setup(rules.name, rules.rules_version, fight_seed, seats, number % 3 == 2)
+            setup = Setup.new(rules, fight_seed, seats, number % 3 == 2)
             playthrough = Playthrough(rules, stored, setup, style)
             playthrough.play(max_actions)
             playthrough.replay()
@@ -126,4 +126,4 @@ def _start_with(mode: AnyMode, content: Any, seed: str, loadout: Data) -> None:
     for question in (mode.tier, mode.fielded, mode.traits):
         question(content, loadout)
     seats = fill_with_bots(mode, content, seed, [Seat("player", "Player", loadout)])
-    Fight(mode, content, Setup(mode.name, mode.rules_version, seed, seats)).play(Start())
+    Fight(mode, content, Setup.new(mode, seed, seats)).play(Start())

@@ -150,7 +150,7 @@ class NatsBus(LocalRegistry):
 
     def _host_for(self, new_fight: NewFight) -> str:
         """Choose the node with the fewest fights, counting those sent to it since it reported."""
-        rules = leases.rules_name(new_fight.setup.mode, new_fight.setup.rules_version)
+        rules = leases.rules_of(new_fight.setup)
         loads = {
             one.name: (one.fights + self._placed[one.name], hash((one.name, new_fight.fight)))
             for one in self._membership.cluster.members

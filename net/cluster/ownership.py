@@ -22,6 +22,7 @@ from fracas.actors import log
 from fracas.actors.fight.registry import ArenaRegistry
 from fracas.actors.node import Node
 from fracas.engine import FracasError
+from fracas.engine.commands import EVENT_FORMAT
 from fracas.net.cluster.membership import Membership, SharedStore
 from fracas.store import fights, leases
 from fracas.store.leases import ClusterState
@@ -92,11 +93,12 @@ class LeasedOwnership:
         self._lease = lease_seconds
         self._peers = peers
         self._on_expelled = on_expelled
-        self._modes = node.rulebooks.current.keys()
         self._rules = [
-            leases.rules_name(name, book.mode.rules_version)
+            leases.rules_name(name, book.mode.rules_version, event_format)
             for name, book in node.rulebooks.current.items()
+            for event_format in range(1, EVENT_FORMAT + 1)
         ]
+        self._modes = {rules.rpartition(":")[0] for rules in self._rules}
         self._rules_seen_at: dict[str, float] = {}
         self._created_at = self._now()
         self._has_lease = False
