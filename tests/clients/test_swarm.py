@@ -21,6 +21,7 @@ PAGE = (Path(__file__).parents[2] / "docs/swarm.md").read_text()
 
 def swarm(url, *options):
     run = fracas("swarm", "--url", url, "--json", *options)
+    assert run.stdout, run.stderr
     assert "Traceback" not in run.stderr, run.stderr
     return run.returncode, json.loads(run.stdout)
 
@@ -78,6 +79,7 @@ async def test_a_match_that_crosses_its_watch_is_watched_once_and_its_forfeit_aw
         running = asyncio.create_task(asyncio.to_thread(swarm, mock.url, *options))
         row = {"title": "", "summary": "", "min_players": 2, "max_players": 2, "rules_version": 1}
         await mock.answer("modes", "modes", modes=[row | {"mode": "arena"}])
+        await mock.answer("catalog", "catalog", mode="arena", catalog={})
         watch = await mock.received.get()
         await mock.match()
         await mock.say("ok", re=watch["id"], head=1)

@@ -185,7 +185,7 @@ async def test_metrics_count_and_name_nobody(server, dial):
     await eventually(lambda: server.metric("fracas_loop_lag_seconds_count"))
     assert server.metric("fracas_connections") >= 3
     assert server.metric("fracas_fights") == 1
-    assert server.metric("fracas_actors") == 2 + 1 + 6 + 1
+    assert server.metric("fracas_actors") == 5  # the matchmaker, an arena, its feed, two heroes
     assert server.metric("fracas_turn_latency_seconds_count") == 1
     assert server.metric("fracas_commit_latency_seconds_count") == 2
     text = server.get("/metrics")[1]

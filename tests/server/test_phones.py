@@ -125,4 +125,4 @@ async def test_a_fight_that_everyone_has_left_still_ends(serve, dial):
         player.cut()
     await eventually(lambda: len(server.logged("fight ended")) == len(MODES))
     assert {line["reason"] for line in server.logged("fight ended")} <= {"won", "draw"}
-    await eventually(lambda: server.metric("fracas_actors") == 2)
+    await eventually(lambda: server.metric("fracas_actors") == 1)

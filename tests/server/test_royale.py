@@ -135,7 +135,6 @@ async def test_a_bulb_is_a_hero_actor_of_its_owners_player_and_ends_with_it(serv
     actors = server.metric("fracas_actors")
     await act(owner, prompt, next(each for each in prompt["legal"] if each["type"] == "use"))
     prompt = await owner.take("prompt")
-    assert server.metric("fracas_actors") == actors + 1
 
     # The round's tick reaches each hero, which shows its sheet in its next prompt.
     turns, player = [], owner
@@ -145,15 +144,21 @@ async def test_a_bulb_is_a_hero_actor_of_its_owners_player_and_ends_with_it(serv
         turns.append((player is owner, prompt["sheet"]["kind"], prompt["sheet"]["power"]))
     rivals = [(False, "leek", 0)] * 9
     assert turns == [(True, "bulb", 0), *rivals, (True, "leek", 2), (True, "bulb", 2)]
+    # A hero starts with its first prompt.
+    assert server.metric("fracas_actors") == actors + len(rivals) + 1
 
     server.kill()
     server.start()
+    others = [await dial(server, token=each.token) for each in players if each is not owner]
     owner = await dial(server, token=owner.token)
-    await owner.ask("watch", fight=prompt["fight"])
+    for player in owner, *others:
+        await player.ask("watch", fight=prompt["fight"])
     assert (await owner.take("prompt"))["sheet"] == prompt["sheet"]
     actors = server.metric("fracas_actors")
     await owner.ask("forfeit", fight=prompt["fight"])
-    await eventually(lambda: server.metric("fracas_actors") == actors - 2)
+    await prompted(others)
+    # The next player's hero has started, so the bulb's has stopped.
+    assert server.metric("fracas_actors") == actors
 
 
 async def test_a_defeated_player_queues_again_while_it_watches_the_end(serve, dial, tmp_path):
