@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from msgspec import Raw, Struct
@@ -11,12 +11,12 @@ from websockets.frames import Opcode
 from fracas.actors.messages import Batch
 from fracas.net.errors import RequestError
 from fracas.net.websocket.framing import header
-from fracas.net.wire import codes, replies
+from fracas.net.wire import codes, lenient, replies
 from fracas.net.wire.requests import AnyRequest, Request, RequestId
 from fracas.store.records import unpack_events
 
-_UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
-_INT32 = range(-(2**31), 2**31)
+# The TypeError is for a map as a map's key, which MessagePack allows.
+_UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError, TypeError)
 
 
 class Codec:
@@ -25,17 +25,19 @@ class Codec:
         self.opcode = opcode
         self._encode: Callable[[Struct], bytes] = encoding.Encoder().encode
         self._decode: Callable[[bytes], Request] = encoding.Decoder(AnyRequest).decode
-        self._decode_id: Callable[[bytes], Request] = encoding.Decoder(Request).decode
+        self._decode_untyped: Callable[[bytes], object] = encoding.Decoder().decode
         self._embed = embed
         self._last_batch: Batch | None = None
         self._last_frame = b""
 
     def request(self, opcode: Opcode, payload: bytes) -> Request:
-        if opcode is not self.opcode:
-            kind = self.opcode.name.lower()
-            raise RequestError("bad_message", f"this connection's subprotocol takes {kind} frames")
+        if opcode is not self.opcode and opcode is Opcode.TEXT:
+            raise RequestError("bad_message", "this connection's subprotocol takes binary frames")
         try:
-            return self._decode(payload)
+            try:
+                return self._decode(payload)
+            except msgspec.ValidationError:
+                return self._decode_leniently(payload, AnyRequest)
         except _UNREADABLE as error:
             cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
             raise RequestError("bad_message", f"cannot read the message: {cause}") from None
@@ -43,7 +45,7 @@ class Codec:
     def id_in(self, payload: bytes) -> RequestId:
         """The id of a bad request, if that much of it can be read."""
         try:
-            return self._decode_id(payload).id
+            return self._decode_leniently(payload, Request).id
         except _UNREADABLE:
             return None
 
@@ -61,6 +63,9 @@ class Codec:
             self._last_batch = batch
         return self._last_frame
 
+    def _decode_leniently(self, payload: bytes, kind: Any) -> Request:
+        return cast(Request, lenient.convert(self._decode_untyped(payload), kind))
+
 
 CODECS = {
     codes.MSGPACK: Codec(Opcode.BINARY, msgspec.msgpack, Raw),
@@ -68,8 +73,16 @@ CODECS = {
 }
 
 
-def check_plain(value: object, levels: int) -> None:
-    """An action or a loadout is stored and exported, so it must be what both encodings can hold."""
+def is_json(opcode: Opcode, payload: bytes) -> bool:
+    """No message in MessagePack begins with a brace."""
+    return opcode is Opcode.TEXT or payload.lstrip().startswith(b"{")
+
+
+def plain(value: Any, levels: int) -> Any:
+    """An action or a loadout is stored and exported, so it must be what both encodings can hold.
+
+    A whole number that was written as a float becomes an integer, in place.
+    """
     if type(value) is dict or type(value) is list:
         if levels == 0:
             raise RequestError("bad_message", "the message is nested too deeply")
@@ -77,17 +90,16 @@ def check_plain(value: object, levels: int) -> None:
             for key in value:
                 if type(key) is not str:
                     raise RequestError("bad_message", "a map's keys must be strings")
-        for item in value.values() if type(value) is dict else value:
+        for key, item in value.items() if type(value) is dict else enumerate(value):
             if type(item) is not str:
-                check_plain(item, levels - 1)
+                value[key] = plain(item, levels - 1)
     elif type(value) is int:
-        if value not in _INT32:
+        if value not in lenient.INT32:
             raise RequestError("bad_message", "integers must fit in 32 bits")
-    elif not (value is None or type(value) in (str, bool) or _is_finite(value)):
+    elif type(value) is float and math.isfinite(value):
+        return lenient.whole(value)
+    elif not (value is None or type(value) in (str, bool)):
         raise RequestError(
             "bad_message", f"the message holds a {type(value).__name__} that JSON cannot"
         )
-
-
-def _is_finite(value: object) -> bool:
-    return type(value) is float and math.isfinite(value)
+    return value

@@ -15,7 +15,7 @@ from fracas.actors import log, messages
 from fracas.actors.messages import Notice, Refused, Verdict, no_reply
 from fracas.net import handlers
 from fracas.net.auth import Identity
-from fracas.net.codec import Codec, check_plain
+from fracas.net.codec import CODECS, Codec, is_json, plain
 from fracas.net.errors import RequestError, error_reply
 from fracas.net.handlers import lookup
 from fracas.net.handlers.lobby import lobby_message, room_message
@@ -24,7 +24,7 @@ from fracas.net.services import Caller, Services
 from fracas.net.subscription import StartingPoint, Subscription
 from fracas.net.transport import Transport
 from fracas.net.wire import replies, requests
-from fracas.net.wire.codes import Close
+from fracas.net.wire.codes import JSON, Close
 from fracas.net.wire.requests import Request, RequestId
 from fracas.store import players
 from fracas.store.players import Player
@@ -71,6 +71,8 @@ class Session:
 
     def receive(self, opcode: Opcode, payload: bytes) -> None:
         """Take one whole message from the client."""
+        if self.identity is None and is_json(opcode, payload):
+            self.codec = CODECS[JSON]  # Whatever the client asked for, this is what it can read.
         try:
             request = self.codec.request(opcode, payload)
             if type(request) is requests.Act and self.identity and self.identity.player:
@@ -140,11 +142,11 @@ class Session:
         if self._unanswered_acts >= MAX_UNANSWERED:
             raise _too_many_unanswered()
         services = self._services
-        check_plain(request.action, services.limits.max_nesting - 1)
+        action = plain(request.action, services.limits.max_nesting - 1)
         self._unanswered_acts += 1
         services.node.bus.ask_fight(
             request.fight,
-            messages.Answer(player.id, request.prompt, request.action),
+            messages.Answer(player.id, request.prompt, action),
             partial(self._acknowledge, request, services.node.runtime.now()),
         )
 

@@ -26,6 +26,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fracas.actors import log
 from fracas.actors.fight import late_requests, validation
@@ -53,6 +54,7 @@ from fracas.actors.runtime import Actor
 from fracas.engine.commands import Abort, Act, Command, Order, SetAutopilot, Start
 from fracas.engine.errors import IllegalAction
 from fracas.engine.fight import AWAY, Fight, aborted
+from fracas.engine.readings import action_meant, has_unset_field
 from fracas.store.records import Append, Entry, NewFight
 
 MAX_DEFERRED_REQUESTS = 256
@@ -208,7 +210,7 @@ class Arena(Actor[Mail]):
             reply(ruling)
         else:
             try:
-                self._run(ruling, reply)
+                self._run_as_meant(ruling, reply)
             except IllegalAction as error:
                 reply(Refused("illegal", str(error)))
 
@@ -216,7 +218,7 @@ class Arena(Actor[Mail]):
         if not (self._context.can_serve() and validation.still_stands(self._fight, act)):
             return
         try:
-            self._run(act)
+            self._run_as_meant(act)
         except IllegalAction as error:
             if act.by == "order":
                 self._run(Order(act.fighter, None))
@@ -231,6 +233,18 @@ class Arena(Actor[Mail]):
 
     def _restart_clocks(self, _: RestartClocks | None = None) -> None:
         self._heroes.update(self, self._fight, None, restart_clocks=True)
+
+    def _run_as_meant(self, command: Command, reply: Reply = no_reply) -> None:
+        """An action is journalled as it was meant, however the client's library wrote it."""
+        if type(command) is Act:
+            if not has_unset_field(command.action):
+                try:
+                    return self._run(command, reply)
+                except IllegalAction:
+                    pass
+            meant = action_meant(self._fight.game, command.fighter, command.action)
+            command = replace(command, action=meant)
+        return self._run(command, reply)
 
     def _run(self, command: Command, reply: Reply = no_reply, new: NewFight | None = None) -> None:
         """Raises `IllegalAction`, having changed nothing, if the rules refuse the command."""

@@ -20,6 +20,7 @@ from fracas.actors.messages import (
 )
 from fracas.actors.node import Node
 from fracas.engine.commands import Act
+from fracas.engine.readings import same_action
 from fracas.store import fights, journal
 from fracas.store.query import Query, StoreUnavailable
 from fracas.store.records import unpack_command
@@ -66,8 +67,9 @@ def _verdict(fight: str, request: PlayerRequest) -> Query[Verdict | None]:
             if entry.side != side:
                 return NOT_YOUR_PROMPT
             act = unpack_command(entry.command)
-            repeated = isinstance(act, Act) and act.by == "player" and act.action == request.action
-            return Repeated() if repeated else STALE_PROMPT
+            if isinstance(act, Act) and act.by == "player":
+                return Repeated() if same_action(act.action, request.action) else STALE_PROMPT
+            return STALE_PROMPT
     if record.result is not None:
         return DONE if isinstance(request, Concede) else FIGHT_OVER
     return None

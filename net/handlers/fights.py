@@ -4,7 +4,8 @@ import asyncio
 from base64 import b64encode
 
 from fracas.actors import messages
-from fracas.net.codec import check_plain
+from fracas.engine.readings import without_unset
+from fracas.net.codec import plain
 from fracas.net.errors import RequestError
 from fracas.net.handlers import lookup
 from fracas.net.services import Caller, Services
@@ -13,8 +14,8 @@ from fracas.store import replay
 
 
 async def order(services: Services, caller: Caller, request: requests.Order) -> replies.Ok:
-    check_plain(request.action, services.limits.max_nesting - 1)
-    placed = messages.PlaceOrder(caller.player.id, request.fighter, request.action, request.after)
+    action = without_unset(plain(request.action, services.limits.max_nesting - 1))
+    placed = messages.PlaceOrder(caller.player.id, request.fighter, action, request.after)
     await services.ask_fight(request.fight, placed)
     return replies.Ok()
 

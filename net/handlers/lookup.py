@@ -4,7 +4,8 @@ from fracas.actors.messages import NO_SUCH_FIGHT
 from fracas.actors.rulebooks import Rulebook
 from fracas.engine.errors import BadLoadout, unknown
 from fracas.engine.mode import Data
-from fracas.net.codec import check_plain
+from fracas.engine.readings import accepted
+from fracas.net.codec import plain
 from fracas.net.errors import RequestError
 from fracas.net.services import Caller, Services
 from fracas.net.subscription import StartingPoint
@@ -49,9 +50,9 @@ async def start(services: Services, caller: Caller, request: Watch) -> StartingP
 
 
 def loadout(services: Services, book: Rulebook, wish: object, level: int | None) -> Data:
-    check_plain(wish, services.limits.max_nesting - 1)
+    wish = plain(wish, services.limits.max_nesting - 1)
     try:
-        return book.mode.loadout(book.content, wish, level)
+        return accepted(lambda reading: book.mode.loadout(book.content, reading, level), wish)
     except BadLoadout as error:
         raise RequestError("bad_loadout", str(error)) from None
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import cast
+from urllib.parse import parse_qsl
 
 from websockets.frames import BINARY, TEXT, Frame, Opcode
 from websockets.http11 import Request
@@ -208,7 +209,7 @@ class Connection(asyncio.Protocol):
         if parser.data_to_send():  # The client sent control frames before our answer.
             self.abort()
             return
-        path = request.path.partition("?")[0]
+        path, _, query = request.path.partition("?")
         response = parser.accept(request) if path == "/ws" else self._shared.routes(path, request)
         parser.send_response(response)
         self._send_all(parser.data_to_send(), parser)
@@ -216,9 +217,8 @@ class Connection(asyncio.Protocol):
             return
         if forwarded_for := request.headers.get_all("X-Forwarded-For"):
             self._count_address(",".join(forwarded_for))
-        self._session = Session(
-            self._shared.services, self, CODECS[parser.subprotocol or codes.MSGPACK]
-        )
+        by_query = codes.JSON if ("format", "json") in parse_qsl(query) else codes.MSGPACK
+        self._session = Session(self._shared.services, self, CODECS[parser.subprotocol or by_query])
         if self._excess() > 0:
             self.close(Close.FULL, "too many connections")
 

@@ -1,6 +1,7 @@
 """What a client may send. Each request gets one reply, which echoes its `id` as `re`.
 
-A field that may be left out may also be nil, which is how many languages leave one out.
+A field that may be left out may also be nil, which is how many languages leave one out. No such
+field takes an empty string, so that `lenient` can read one as left out too.
 """
 
 from functools import reduce
@@ -13,6 +14,7 @@ Int32: TypeAlias = Annotated[int, Meta(ge=-(2**31), le=2**31 - 1)]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 # No NUL, which PostgreSQL cannot store.
 Word: TypeAlias = Annotated[str, Meta(min_length=1, max_length=128, pattern="^[^\\x00]*$")]
+Text: TypeAlias = Annotated[str, Meta(min_length=1)]
 PlayerId: TypeAlias = Annotated[str, Meta(min_length=1, max_length=96, pattern="^[^\\x00]*$")]
 RequestId: TypeAlias = Int32 | Annotated[str, Meta(max_length=128)] | None
 
@@ -27,8 +29,8 @@ class Request(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
 class Hello(Request, frozen=True, tag="hello"):
     """Comes first. Guests send no token. With `spectate` nobody is registered or disconnected."""
 
-    name: str | None = None
-    token: str | None = None
+    name: Text | None = None
+    token: Text | None = None
     spectate: bool | None = None
 
 
@@ -157,7 +159,7 @@ class Export(Request, frozen=True, tag="export"):
 
 class Entrant(Struct, frozen=True, omit_defaults=True):
     player: PlayerId
-    name: str | None = None
+    name: Text | None = None
     loadout: Any = None
     level: Int32 | None = None
 

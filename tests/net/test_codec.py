@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from websockets.frames import Opcode
 
 from fracas.actors.messages import Batch
-from fracas.net.codec import CODECS, check_plain
+from fracas.net.codec import CODECS, plain
 from fracas.net.errors import RequestError
 from fracas.net.wire import requests
 from fracas.net.wire.codes import JSON, MSGPACK
@@ -65,6 +65,6 @@ def test_stray_bytes_are_a_bad_message(encoding, payload):
     ],
 )
 def test_an_action_must_fit_both_encodings(allowed, refused, cause):
-    check_plain(allowed, levels=2)
+    plain(allowed, levels=2)
     with pytest.raises(RequestError, match=cause):
-        check_plain(refused, levels=2)
+        plain(refused, levels=2)
