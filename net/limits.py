@@ -1,7 +1,8 @@
 """The counters that enforce the limits on requests, connections and room codes."""
 
 from collections import Counter
-from ipaddress import IPv6Address, IPv6Network, ip_address
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 
 from fracas.actors.expiring import Expiring
 from fracas.net.settings import Limits
@@ -42,6 +43,15 @@ class TokenBucket:
         return self._refused > self._rate * self.ABUSIVE_SECONDS
 
 
+def address_in(text: str) -> IPv4Address | IPv6Address | None:
+    """Some proxies write the port too, as in `203.0.113.7:50000` and `[2001:db8::1]:443`."""
+    for host in text, text.rpartition(":")[0]:
+        with suppress(ValueError):
+            address = ip_address(host.strip("[]"))
+            return (isinstance(address, IPv6Address) and address.ipv4_mapped) or address
+    return None
+
+
 class Addresses:
     """Connections by client address. An IPv6 client is its /64, all of which it can use."""
 
@@ -56,12 +66,9 @@ class Addresses:
         Only the hops that trusted proxies added are believed: a client can write the others.
         """
         for hop in (peer, *reversed(forwarded_for.split(",") if forwarded_for else ())):
-            try:
-                address = ip_address(hop.strip())
-            except ValueError:
+            address = address_in(hop.strip())
+            if address is None:
                 return "unreadable"
-            if isinstance(address, IPv6Address) and address.ipv4_mapped:
-                address = address.ipv4_mapped
             if any(address in network for network in self._proxies):
                 continue
             if address.is_loopback and self._limits.exempt_loopback:

@@ -16,7 +16,9 @@ class Access:
     jwt_key: Annotated[str | None, Flag("The secret, or PEM public key, that checks tokens.")] = (
         None
     )
-    jwt_algorithm: Annotated[str, Flag("The one algorithm accepted.")] = "HS256"
+    jwt_algorithm: Annotated[str, Flag("The one algorithm accepted with --jwt-key.")] = "HS256"
+    jwks_url: Annotated[str | None, Flag("Where a provider publishes its token keys.")] = None
+    jwt_issuer: Annotated[str | None, Flag("The `iss` that tokens must have.")] = None
     jwt_audience: Annotated[str, Flag("The `aud` that tokens must have.")] = "fracas"
     backend_key: Annotated[
         str | None, Flag("The token that the studio's backend signs in with.")

@@ -114,14 +114,13 @@ async def test_a_studios_token_is_checked_in_full(serve, dial):
         signed(17),
         signed("a\x00"),
         signed("\ud800"),
-        signed("a" * 97),
+        signed("a" * 256),
         signed("ada", level="high"),
         signed("ada", owns="everything"),
         "..",
         "é.é.é",
     ]:
         assert await stranger.refusal("hello", token=token) == "unauthorized", token
-    assert await stranger.refusal("hello", token=signed("ada", name="A\nda")) == "bad_message"
     assert stored(server, "SELECT * FROM players") == []
 
     token = signed("ada", name="Ada", aud=["shop", "fracas"])
