@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import msgspec
 
-from fracas.engine.commands import Seat, Setup
+from fracas.engine.commands import DEFAULT_TERMS, Seat, Setup, Terms
 from fracas.engine.mode import AnyMode
 from fracas.engine.offline import fill_with_bots
 from fracas.store import journal
@@ -47,18 +47,19 @@ class Rulebook:
 
     def new_fight(
         self,
-        seats: Sequence[Seat],
+        seats: Sequence[Seat | None],
         *,
         rated: bool = False,
         private: bool = False,
         keys: Sequence[str | None] = (),
         size: int | None = None,
+        terms: Terms = DEFAULT_TERMS,
     ) -> NewFight:
         """A new fight with a fresh seed. Bots take missing seats, which makes it unrated."""
         mode, seed = self.mode, new_seed()
         filled = fill_with_bots(mode, self.content, seed, seats, size)
-        rated = rated and len(filled) == len(seats) > 1
-        setup = Setup.new(mode, seed, filled, rated)
+        rated = rated and not any(seat.bot for seat in filled)
+        setup = Setup.new(mode, seed, filled, rated, terms)
         return NewFight(new_fight_id(), setup, self.packed.digest, private, tuple(keys))
 
 

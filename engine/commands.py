@@ -5,6 +5,7 @@ from typing import Any, Literal, Self, TypeAlias
 from msgspec import Struct
 
 from fracas.engine.mode import AnyMode, Data
+from fracas.engine.options import plain_options
 
 # Recovery compares events with the stored ones, so a fight keeps the format that it began with.
 EVENT_FORMAT = 2
@@ -19,6 +20,15 @@ class Seat(Struct, frozen=True):
     bot: bool = False
 
 
+class Terms(Struct, frozen=True):
+    """What a room or the backend has chosen for one fight. None stands for the default."""
+
+    options: Data | None = None
+
+
+DEFAULT_TERMS = Terms()
+
+
 class Setup(Struct, frozen=True):
     mode: str
     rules_version: int
@@ -26,10 +36,26 @@ class Setup(Struct, frozen=True):
     seats: tuple[Seat, ...]
     rated: bool = False
     event_format: int = 1
+    team_size: int = 1
+    options: Data | None = None
 
     @classmethod
-    def new(cls, mode: AnyMode, seed: str, seats: tuple[Seat, ...], rated: bool = False) -> Self:
-        return cls(mode.name, mode.rules_version, seed, seats, rated, EVENT_FORMAT)
+    def new(
+        cls,
+        mode: AnyMode,
+        seed: str,
+        seats: tuple[Seat, ...],
+        rated: bool = False,
+        terms: Terms = DEFAULT_TERMS,
+    ) -> Self:
+        """A fight with a single team is never rated."""
+        options = terms.options
+        if options is None and mode.options_type:
+            options = plain_options(mode.options_type())
+        rated = rated and len(seats) > mode.team_size
+        return cls(
+            mode.name, mode.rules_version, seed, seats, rated, EVENT_FORMAT, mode.team_size, options
+        )
 
     def side_of(self, player: str | None) -> int | None:
         if player is not None:
@@ -42,6 +68,7 @@ class Setup(Struct, frozen=True):
         """The seats as everyone may see them."""
         return [
             {"side": side, "player": seat.player, "name": seat.name, "bot": seat.bot}
+            | ({"team": side // self.team_size} if self.event_format >= 2 else {})
             for side, seat in enumerate(self.seats)
         ]
 

@@ -9,10 +9,13 @@ here.
 from enum import Enum
 from typing import Any
 
+import msgspec
+
 from fracas.engine.commands import Abort, Act, Command, Forfeit, Order, SetAutopilot, Setup, Start
 from fracas.engine.dice import Dice, autopilot_dice, seed_hash
 from fracas.engine.errors import IllegalAction
 from fracas.engine.mode import Action, AnyMode, Event, Outcome, Turn
+from fracas.engine.teams import final_places, in_teams, teams_out
 
 MISSED_TURNS_BEFORE_AWAY = 3
 
@@ -33,7 +36,10 @@ class Fight:
         self.content = content
         self.setup = setup
         loadouts = [seat.loadout for seat in setup.seats]
-        self.game = mode.start(content, loadouts, Dice(setup.seed), setup.rated)
+        chosen = {}
+        if mode.options_type:
+            chosen["options"] = msgspec.convert(setup.options or {}, mode.options_type)
+        self.game = mode.start(content, loadouts, Dice(setup.seed), setup.rated, **chosen)
         self.view = self.game.opening()
         self.head = 0
         self.rounds = 0
@@ -73,7 +79,9 @@ class Fight:
         return self.mode.autopilot(self.content, turn, autopilot_dice(self.setup.seed, prompt))
 
     def turn(self, fighter: str) -> Turn:
-        return Turn(fighter, self.view, self.game.legal(fighter), self.game.secrets(fighter))
+        game, side = self.game, self.side_of(fighter)
+        private = None if side is None else game.private(side)
+        return Turn(fighter, self.view, game.legal(fighter), game.secrets(fighter), private)
 
     def side_of(self, fighter: str) -> int | None:
         """None for scenery, and for a fighter that does not exist."""
@@ -113,13 +121,14 @@ class Fight:
         return self._settle([{"type": "round_ended", "round": self.rounds}, *self.game.end_round()])
 
     def _fight_started(self) -> Event:
-        return {
+        event = {
             "type": "fight_started",
             "mode": self.mode.name,
             "sides": self.setup.sides(),
             "state": self.view,
             "seed_hash": seed_hash(self.setup.seed),
         }
+        return event if self.setup.options is None else event | {"options": self.setup.options}
 
     def _act(self, act: Act, action: Action) -> list[Event]:
         fighter = act.fighter
@@ -156,10 +165,13 @@ class Fight:
 
     def _forfeit(self, side: int) -> list[Event]:
         events = self._fold([{"type": "forfeited", "side": side}, *self.game.forfeit(side)])
-        if side not in self.sides_out:
+        standing = side not in self.sides_out
+        if standing:
             self.sides_out.append(side)
-            self._deserters.append(side)
             self.control[side] = AUTOPILOT
+        # A side that the game has removed gets its place from the game, unless it has allies.
+        if standing or self.setup.team_size > 1:
+            self._deserters.append(side)
         return events + self._conclude("forfeit")
 
     def _settle(self, events: list[Event]) -> list[Event]:
@@ -188,10 +200,8 @@ class Fight:
     def _conclude(self, reason: str) -> list[Event]:
         """End the fight if it is decided, or else prompt whoever the game now waits for."""
         outcome = self.game.outcome
-        sides = len(self.setup.seats)
-        if outcome is None and self._deserters and len(self.sides_out) >= sides - 1:
-            out = self.sides_out
-            outcome = Outcome(tuple(sides - out.index(s) if s in out else 1 for s in range(sides)))
+        if outcome is None and self._deserters:
+            outcome = self._walkover()
         if outcome is not None:
             self.result = self._fight_ended(outcome, reason)
             self.prompts.clear()
@@ -199,6 +209,17 @@ class Fight:
         if not self.game.round_over:
             self._open_prompts()
         return []
+
+    def _walkover(self) -> Outcome | None:
+        """The outcome if one team has no rival left, or the only team has no side left."""
+        sides, size = len(self.setup.seats), self.setup.team_size
+        teams, out = len(in_teams(self.setup.seats, size)), teams_out(self.sides_out, sides, size)
+        if teams == 1 and self.setup.event_format >= 2:
+            return Outcome.lost(sides) if out else None
+        if len(out) < teams - 1:
+            return None
+        places = {team: teams - order for order, team in enumerate(out)}
+        return Outcome(tuple(places.get(side // size, 1) for side in range(sides)))
 
     def _open_prompts(self) -> None:
         still_open, self.prompts = self.prompts, {}
@@ -216,18 +237,24 @@ class Fight:
         # Ratings are written from these, in a commit that other fights share.
         if len(places) != sides or not all(isinstance(place, int) for place in places):
             raise ValueError(f"an outcome needs a place for each of {sides} sides, not {places}")
-        if self._deserters:
-            ranks = [(side in self._deserters, place) for side, place in enumerate(places)]
-            places = [1 + sum(other < rank for other in ranks) for rank in ranks]
-        winner = places.index(1) if places.count(1) == 1 else None
+        winners: list[int] = []
+        if outcome.all_lost:
+            reason = "lost"
+        else:
+            places = final_places(places, self.setup.team_size, self._deserters)
+            winners = [side for side, place in enumerate(places) if place == 1]
+            if len({side // self.setup.team_size for side in winners}) != 1:
+                reason, winners = "draw", []
         event = {
             "type": "fight_ended",
-            "reason": "draw" if winner is None else reason,
-            "winner": winner,
+            "reason": reason,
+            "winner": winners[0] if winners else None,
             "places": places,
             "rated": self.setup.rated,
             "seed": self.setup.seed,
         }
+        if self.setup.event_format >= 2:
+            event["winners"] = winners
         return event if outcome.report is None else event | {"report": outcome.report}
 
 
@@ -240,4 +267,4 @@ def aborted(setup: Setup) -> Event:
         "places": [1] * len(setup.seats),
         "rated": False,
         "seed": setup.seed,
-    }
+    } | ({"winners": []} if setup.event_format >= 2 else {})

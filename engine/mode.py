@@ -46,15 +46,24 @@ class Column:
 
 
 class Outcome(Struct, frozen=True):
-    """How a fight ended: each side's place, 1 being first. A shared first place is a draw."""
+    """How a fight ended: each side's place, 1 being first.
+
+    Allies all take the best place among them. A first place that rivals share is a draw.
+    """
 
     places: tuple[int, ...]
     report: Data | None = None
+    all_lost: bool = False
 
     @classmethod
     def won_by(cls, winner: int | None, sides: int = 2, report: Data | None = None) -> Self:
         """One winner and the rest second or, with no winner, a draw."""
         return cls(tuple(1 if winner in (side, None) else 2 for side in range(sides)), report)
+
+    @classmethod
+    def lost(cls, sides: int, report: Data | None = None) -> Self:
+        """Nobody wins, as when a raid fails."""
+        return cls((2,) * sides, report, all_lost=True)
 
 
 class Turn(Struct, frozen=True, gc=False):
@@ -64,6 +73,7 @@ class Turn(Struct, frozen=True, gc=False):
     view: View
     legal: list[Action]
     secrets: Data | None = None
+    private: Data | None = None
 
 
 class Game(ABC):
@@ -118,6 +128,10 @@ class Game(ABC):
         """What only this fighter's player may see."""
         return None
 
+    def private(self, side: int) -> Data | None:
+        """What only this side may see, on its turn or not, such as a hand of cards."""
+        return None
+
     def end_round(self) -> list[Event]:
         """Run what happens between rounds, and begin the next."""
         return []
@@ -126,7 +140,7 @@ class Game(ABC):
         """Take a side out of the fight.
 
         If this leaves it standing, its autopilot plays on and it is placed last. In any case the
-        fight ends when a single side is left.
+        fight ends when a single team is left or, in a co-operative mode, when no side is.
         """
         return []
 
@@ -144,6 +158,15 @@ class Mode(ABC, Generic[ContentT]):
     min_players: ClassVar[int] = 2
     max_players: ClassVar[int] = 2
 
+    team_size: ClassVar[int] = 1
+    """Side `s` is in team `s // team_size`. A mode with a single team is co-operative."""
+
+    options_type: ClassVar[type[Struct] | None] = None
+    """What a room or the backend may choose for one fight. Every field needs a default.
+
+    `start` then gets an instance, as the keyword `options`.
+    """
+
     content_type: type[ContentT]
     """A msgspec struct, read from `<name>.toml`."""
 
@@ -155,6 +178,10 @@ class Mode(ABC, Generic[ContentT]):
 
     def content_problems(self, content: ContentT) -> Iterator[Problem]:
         """What types cannot catch, each as a path such as `("heroes", 3, "skill")` and a cause."""
+        return iter(())
+
+    def option_problems(self, content: ContentT, options: Any) -> Iterator[Problem]:
+        """What types cannot catch in a fight's options, as for `content_problems`."""
         return iter(())
 
     def loadout(self, content: ContentT, wish: object, level: int | None) -> Data:

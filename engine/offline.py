@@ -8,19 +8,32 @@ from fracas.engine.commands import Act, Seat, Setup, Start
 from fracas.engine.dice import Dice, autopilot_dice
 from fracas.engine.fight import Fight
 from fracas.engine.mode import Action, AnyMode, Event, Turn
+from fracas.engine.teams import sides_needed
 
 Strategy: TypeAlias = Callable[[Turn, Dice], Action]
 
 
 def fill_with_bots(
-    mode: AnyMode, content: Any, seed: str, seats: Sequence[Seat] = (), size: int | None = None
+    mode: AnyMode,
+    content: Any,
+    seed: str,
+    seats: Sequence[Seat | None] = (),
+    size: int | None = None,
 ) -> tuple[Seat, ...]:
-    """Add bots that match the first seat, up to `size` or the fewest that the mode can play."""
+    """Put bots that match the first seat in the free ones, which are None or beyond the last.
+
+    The fight has `size` sides, or else the fewest that the mode can play with.
+    """
     dice, names = Dice(f"{seed}/bots"), bot_names(seed)
-    filled = list(seats)
-    while len(filled) < (size or mode.min_players):
-        loadout = mode.bot_loadout(content, dice, filled[0].loadout if filled else None)
-        filled.append(Seat(None, next(names), loadout, bot=True))
+    first = next(filter(None, seats), None)
+    filled = []
+    for seat in [*seats, *[None] * ((size or sides_needed(mode, len(seats))) - len(seats))]:
+        if seat is None:
+            loadout = mode.bot_loadout(content, dice, first.loadout if first else None)
+            filled.append(Seat(None, next(names), loadout, bot=True))
+        else:
+            filled.append(seat)
+        first = first or filled[0]
     return tuple(filled)
 
 

@@ -26,6 +26,12 @@ def with_fighter(view: View, fighter: str, /, **changes: Any) -> View:
     raise KeyError(fighter)
 
 
+def winners_of(fight_ended: Event) -> list[int]:
+    """The winning sides. A fight of event format 1 names only a `winner`."""
+    winner = fight_ended["winner"]
+    return list(fight_ended.get("winners", () if winner is None else [winner]))
+
+
 class Scene(Struct, frozen=True):
     """A fight as of event `seq`. `result` is its `fight_ended`, once that has come."""
 
@@ -34,10 +40,12 @@ class Scene(Struct, frozen=True):
     state: View
     seq: int
     result: Event | None = None
+    options: Data | None = None
 
     @classmethod
     def opening(cls, fight_started: Event) -> Self:
-        return cls(fight_started["mode"], fight_started["sides"], fight_started["state"], 1)
+        mode, sides, state = (fight_started[field] for field in ("mode", "sides", "state"))
+        return cls(mode, sides, state, 1, options=fight_started.get("options"))
 
     def after(self, event: Event, rules: AnyMode | None) -> "Scene":
         """The scene one event later. Without the mode's rules, `state` stays as it was."""
@@ -47,4 +55,4 @@ class Scene(Struct, frozen=True):
             sides[event["side"]] = sides[event["side"]] | {"autopilot": event["on"]}
         state = rules.apply(self.state, event) if rules else self.state
         result = event if event["type"] == "fight_ended" else None
-        return Scene(self.mode, sides, state, self.seq + 1, result)
+        return Scene(self.mode, sides, state, self.seq + 1, result, self.options)

@@ -78,7 +78,7 @@ class Subscription:
         if isinstance(start, Scene):
             sides = [replies.Side(**side) for side in start.sides]
             reply = replies.Snapshot(
-                self._fight, start.seq, start.mode, sides, start.state, start.result
+                self._fight, start.seq, start.mode, sides, start.state, start.result, start.options
             )
         else:
             reply = replies.Ok(head=start)

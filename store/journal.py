@@ -7,7 +7,7 @@ from msgspec.structs import astuple
 from fracas.engine.mode import Event
 from fracas.store import ratings
 from fracas.store.query import Query, Row, insert
-from fracas.store.records import Append, Entry, NewFight, PackedContent, pack
+from fracas.store.records import Append, Entry, NewFight, PackedContent, pack, unpack_setup
 
 ENTRIES_PER_PAGE = 100
 
@@ -73,14 +73,15 @@ def _finish(fight: str, result: Event, at_ms: int) -> Query[None]:
     finish_no = counted[0][0]
     finished = yield (
         "UPDATE fights SET ended_ms = $2, finish_no = $3, result = $4"
-        " WHERE id = $1 AND finish_no IS NULL RETURNING mode",
+        " WHERE id = $1 AND finish_no IS NULL RETURNING setup",
         (fight, at_ms, finish_no, pack(result)),
     )
     if not finished:
         return
     yield "UPDATE seats SET playing = FALSE, finish_no = $2 WHERE fight = $1", (fight, finish_no)
     if result["rated"]:
-        yield from ratings.rate(fight, finished[0][0], result["places"])
+        setup = unpack_setup(finished[0][0])
+        yield from ratings.rate(fight, setup.mode, result["places"], setup.team_size)
 
 
 def save_content(content: PackedContent) -> Query[None]:

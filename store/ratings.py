@@ -1,4 +1,4 @@
-"""Ratings per mode: openskill's Plackett-Luce model, by place."""
+"""Ratings per mode: openskill's Plackett-Luce model, by each team's place."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -7,6 +7,7 @@ from statistics import fmean
 from msgspec import Struct
 from openskill.models import PlackettLuce, PlackettLuceRating
 
+from fracas.engine.teams import in_teams
 from fracas.store.query import Query, insert
 
 NEWCOMER_RATING = 1000
@@ -33,31 +34,36 @@ def _points(skill: _Skill | PlackettLuceRating) -> int:
     return NEWCOMER_RATING + round(POINTS_PER_MU * (skill.mu - _MODEL.mu))
 
 
-def _skills_after(before: Sequence[PlackettLuceRating], places: Sequence[int]) -> dict[int, _Skill]:
-    """Sides that share a place take turns at its positions, and each gets its mean.
+def _skills_after(
+    before: Sequence[PlackettLuceRating], places: Sequence[int], team_size: int
+) -> list[_Skill]:
+    """Teams that share a place take turns at its positions, and each member gets its mean.
 
     The model's own rule for ties can pay a shared first place less than the place after it.
     """
+    teams = in_teams(before, team_size)
 
     @cache
-    def rated(order: tuple[int, ...]) -> dict[int, PlackettLuceRating]:
-        teams = _MODEL.rate([[before[side]] for side in order])
-        return {side: skill for side, (skill,) in zip(order, teams, strict=True)}
+    def rated(order: tuple[int, ...]) -> dict[int, list[PlackettLuceRating]]:
+        return dict(zip(order, _MODEL.rate([list(teams[team]) for team in order]), strict=True))
 
-    order = tuple(sorted(range(len(places)), key=places.__getitem__))
-    after = {}
-    for place in set(places):
-        tied = tuple(side for side in order if places[side] == place)
+    best = [min(team) for team in in_teams(places, team_size)]
+    after = []
+    for side, place in enumerate(places):
+        own, member = divmod(side, team_size)
+        # A deserter is placed below its allies, and is rated as if its team had come there.
+        ranks = [*best[:own], place, *best[own + 1 :]]
+        order = tuple(sorted(range(len(teams)), key=ranks.__getitem__))
+        tied = tuple(team for team in order if ranks[team] == place)
         start = order.index(tied[0])
         ahead, behind = order[:start], order[start + len(tied) :]
         turns = [rated(ahead + tied[turn:] + tied[:turn] + behind) for turn in range(len(tied))]
-        for side in tied:
-            skills = [turn[side] for turn in turns]
-            after[side] = _Skill(fmean([s.mu for s in skills]), fmean([s.sigma for s in skills]))
+        skills = [turn[own][member] for turn in turns]
+        after.append(_Skill(fmean([s.mu for s in skills]), fmean([s.sigma for s in skills])))
     return after
 
 
-def rate(fight: str, mode: str, places: Sequence[int]) -> Query[None]:
+def rate(fight: str, mode: str, places: Sequence[int], team_size: int = 1) -> Query[None]:
     """Move the ratings of a fight's players. An erased player counts as a newcomer."""
     seated = yield (
         "SELECT side, seats.player, mu, sigma, fights FROM seats"
@@ -67,7 +73,7 @@ def rate(fight: str, mode: str, places: Sequence[int]) -> Query[None]:
     known = {side: (mu, sigma) for side, _, mu, sigma, _ in seated}
     before = [_MODEL.rating(*known.get(side, (None, None))) for side in range(len(places))]
     points_before = [_points(skill) for skill in before]
-    after = _skills_after(before, places)
+    after = _skills_after(before, places, team_size)
     rows = []
     for side, player, _, _, fights in seated:
         skill = after[side]

@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from fracas.engine.scene import winners_of
 from fracas.net.errors import RequestError
 from fracas.net.handlers import lookup
 from fracas.net.services import Caller, Services
@@ -17,7 +18,14 @@ async def modes(services: Services, caller: Caller, request: requests.ListModes)
     return replies.Modes(
         [
             replies.ModeRow(
-                m.name, m.title, m.summary, m.min_players, m.max_players, m.rules_version
+                m.name,
+                m.title,
+                m.summary,
+                m.min_players,
+                m.max_players,
+                m.rules_version,
+                m.team_size,
+                msgspec.json.schema(m.options_type) if m.options_type else None,
             )
             for m in installed
         ]
@@ -106,12 +114,14 @@ def fight_fields(record: FightRecord, audience: int = 0) -> dict[str, Any]:
     return {
         "fight": record.fight,
         "mode": setup.mode,
-        "sides": [replies.Side(**side) for side in setup.sides()],
+        "sides": [replies.Side(**{"team": side["side"]} | side) for side in setup.sides()],
         "rated": result.get("rated", setup.rated),
         "private": record.private,
+        "options": setup.options,
         "audience": audience,
         "started_ms": record.started_ms,
         "ended_ms": record.ended_ms,
+        "winners": winners_of(result) if result else None,
     } | {field: result.get(field) for field in ("reason", "winner", "places", "report")}
 
 

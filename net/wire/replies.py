@@ -70,12 +70,16 @@ class Welcome(Reply, tag="welcome"):
 
 
 class ModeRow(Struct):
+    """`options` is the JSON Schema of the options that a fight of this mode may be given."""
+
     mode: str
     title: str
     summary: str
     min_players: int
     max_players: int
     rules_version: int
+    team_size: int = 1
+    options: Data | None = None
 
 
 class Modes(Reply, tag="modes"):
@@ -115,6 +119,7 @@ class Side(Struct, omit_defaults=True):
     name: str
     bot: bool
     autopilot: bool = False
+    team: int | None = None
 
 
 class Snapshot(Reply, tag="snapshot"):
@@ -126,6 +131,7 @@ class Snapshot(Reply, tag="snapshot"):
     sides: list[Side]
     state: Data
     result: Data | None = None
+    options: Data | None = None
 
 
 class Ack(Reply, tag="ack"):
@@ -135,7 +141,7 @@ class Ack(Reply, tag="ack"):
     prompt: int
 
 
-class FightRow(Struct):
+class FightRow(Struct, kw_only=True):
     """The fields from `ended_ms` on are nil while the fight is live."""
 
     fight: str
@@ -143,11 +149,13 @@ class FightRow(Struct):
     sides: list[Side]
     rated: bool
     private: bool
+    options: Data | None = None
     audience: int
     started_ms: int
     ended_ms: int | None
     reason: str | None
     winner: int | None
+    winners: list[int] | None = None
     places: list[int] | None
     report: Data | None
 
@@ -157,7 +165,7 @@ class Fights(Reply, tag="fights"):
     next: str | None
 
 
-class HistoryRow(FightRow):
+class HistoryRow(FightRow, kw_only=True):
     side: int
     rating_change: int | None
 

@@ -318,6 +318,9 @@ export interface Modes {
   modes: ModeRow[];
   re?: number | string | null;
 }
+/**
+ * `options` is the JSON Schema of the options that a fight of this mode may be given.
+ */
 export interface ModeRow {
   mode: string;
   title: string;
@@ -325,6 +328,10 @@ export interface ModeRow {
   min_players: number;
   max_players: number;
   rules_version: number;
+  team_size?: number;
+  options?: {
+    [k: string]: unknown;
+  } | null;
 }
 /**
  * Who waits together. `waiting` counts them; `players` names the first 20.
@@ -375,6 +382,9 @@ export interface Snapshot {
   result?: {
     [k: string]: unknown;
   } | null;
+  options?: {
+    [k: string]: unknown;
+  } | null;
   re?: number | string | null;
 }
 export interface Side {
@@ -383,6 +393,7 @@ export interface Side {
   name: string;
   bot: boolean;
   autopilot?: boolean;
+  team?: number | null;
 }
 /**
  * The action is on disk.
@@ -408,11 +419,15 @@ export interface FightRow {
   sides: Side[];
   rated: boolean;
   private: boolean;
+  options?: {
+    [k: string]: unknown;
+  } | null;
   audience: number;
   started_ms: number;
   ended_ms: number | null;
   reason: string | null;
   winner: number | null;
+  winners?: number[] | null;
   places: number[] | null;
   report: {
     [k: string]: unknown;
@@ -430,11 +445,15 @@ export interface HistoryRow {
   sides: Side[];
   rated: boolean;
   private: boolean;
+  options?: {
+    [k: string]: unknown;
+  } | null;
   audience: number;
   started_ms: number;
   ended_ms: number | null;
   reason: string | null;
   winner: number | null;
+  winners?: number[] | null;
   places: number[] | null;
   report: {
     [k: string]: unknown;
