@@ -1,6 +1,8 @@
 """The `fracas` command. Each subcommand has a module; a mistake ends as one line on stderr."""
 
 import io
+import os
+import re
 import sys
 import warnings
 from importlib import metadata
@@ -61,6 +63,10 @@ def fracas(
 
     Example: fracas serve --demo
     """
+    # Kubernetes sets FRACAS_PORT=tcp://… for a Service named fracas, and likewise fracas-admin.
+    for name, value in list(os.environ.items()):
+        if re.fullmatch(r"FRACAS_\w*PORT", name) and value.startswith(("tcp://", "udp://")):
+            del os.environ[name]
 
 
 def main() -> None:

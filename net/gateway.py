@@ -19,6 +19,7 @@ class Gateway:
     def __init__(self, services: Services, routes: Routes) -> None:
         runtime, limits = services.node.runtime, services.limits
         self.services = services
+        self.stopping = False
         self.acceptor = Acceptor(runtime.loop)
         self._shared = Shared(
             services, routes, self.acceptor, Addresses(limits), Parsers(limits.max_message_bytes)

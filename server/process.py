@@ -29,10 +29,15 @@ def run(flags: dict[str, Any]) -> None:
 
 
 async def _serve_until_signalled(flags: dict[str, Any]) -> None:
-    loop, signalled = asyncio.get_running_loop(), asyncio.Event()
+    loop, signals = asyncio.get_running_loop(), asyncio.Queue[int]()
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(signalled.set))
+        signal.signal(number, lambda got, _: loop.call_soon_threadsafe(signals.put_nowait, got))
     async with serve(**flags) as server:
         server.runtime.supervise(keep_pauses_short, server.load)
-        await signalled.wait()
+        received = await signals.get()
+        server.gateway.stopping = True
         log.info("stopping")
+        if received == signal.SIGTERM:
+            # A load balancer sends clients here until it has seen /readyz fail.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(signals.get(), flags["stop_delay_seconds"])

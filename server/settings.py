@@ -45,6 +45,10 @@ class Settings(Limits, Access, Timing, Cluster):
     retention_days: Annotated[
         float | None, Flag("Delete fights this long after their end.", 0, 36_500)
     ] = None
+    public_metrics: Annotated[bool, Flag("Serve /metrics to anyone.")] = False
+    stop_delay_seconds: Annotated[
+        float, Flag("After SIGTERM, serve this long with /readyz failing.", 0, 600)
+    ] = 1
     log_level: Annotated[LogLevel, Flag("The least that is logged.")] = "info"
 
     @classmethod

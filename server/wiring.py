@@ -91,10 +91,16 @@ async def running(
         else:
             bus = LocalBus(new_node, membership, settings.max_fights)
         node, arenas = bus.node, bus.arenas
-        runtime.metrics.ready.set_function(lambda: arenas.ready)
+
+        def ready() -> bool:
+            return arenas.ready and not gateway.stopping
+
+        runtime.metrics.ready.set_function(ready)
         page = Page(files("fracas.clients") / "web" / "built")
-        routes = Routes(lambda: arenas.ready, runtime.metrics.registry, page)
-        gateway = Gateway(Services(node, bus, bus.feeds, settings, Authenticator(settings)), routes)
+        routes = Routes(ready, runtime.metrics.registry, page, settings.public_metrics)
+        gateway: Gateway = Gateway(
+            Services(node, bus, bus.feeds, settings, Authenticator(settings)), routes
+        )
         ownership: SoleOwnership | LeasedOwnership
         if shared:
             lease, peers = settings.lease_seconds, bus if isinstance(bus, NatsBus) else None

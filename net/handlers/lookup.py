@@ -36,16 +36,16 @@ async def start(services: Services, caller: Caller, request: Watch) -> StartingP
     setup = (await record(services, fight)).setup
     if request.after is None:
         rulebook(services, setup.mode)
-    last = await node.store.read(journal.last_entry(fight))
-    if last is None:
-        raise RequestError.of(NO_SUCH_FIGHT)
-    if (request.after or 0) > last.head:
-        raise RequestError("bad_message", f"the fight has no event {request.after} yet")
     player = caller.identity.player
     seated = player.id if player and setup.side_of(player.id) is not None else None
-    if seated is None and node.timing.spectator_delay_seconds:
-        horizon = node.runtime.unix_ms() - round(node.timing.spectator_delay_seconds * 1000)
-        last = await node.store.read(journal.last_entry(fight, horizon))
+    delay_ms = 0 if seated else round(node.timing.spectator_delay_seconds * 1000)
+    horizon = node.runtime.unix_ms() - delay_ms if delay_ms else fights.LATEST
+    last = await node.store.read(journal.last_entry(fight, horizon))
+    if last is None:
+        raise RequestError.of(NO_SUCH_FIGHT)
+    # A delayed caller waits for any later event, since a refusal would tell how many there are.
+    if (request.after or 0) > last.head and (last.final or not delay_ms):
+        raise RequestError("bad_message", f"the fight has no event {request.after} yet")
     return StartingPoint(fight, setup.mode, seated, last, request.after)
 
 

@@ -8,27 +8,39 @@ from websockets.http11 import Request, Response
 
 from fracas.net.http.page import Page
 from fracas.net.http.responses import respond
+from fracas.net.limits import address_in
 
 PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8"
+# HAProxy's health check sends OPTIONS unless it is told otherwise.
+METHODS = "GET", "HEAD", "OPTIONS"
+PROXY_HEADERS = "Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Proto", "X-Real-IP"
 
 
 class Routes:
-    def __init__(self, ready: Callable[[], bool], metrics: CollectorRegistry, page: Page) -> None:
+    def __init__(
+        self,
+        ready: Callable[[], bool],
+        metrics: CollectorRegistry,
+        page: Page,
+        public_metrics: bool,
+    ) -> None:
         self._ready = ready
         self._metrics = metrics
         self._page = page
+        self._public_metrics = public_metrics
 
-    def __call__(self, path: str, request: Request) -> Response:
-        if request.method not in ("GET", "HEAD"):
-            response = respond(HTTPStatus.METHOD_NOT_ALLOWED, b"only GET and HEAD\n")
-            response.headers["Allow"] = "GET, HEAD"
-            return response
-        response = self._page.get(path, request) or self._get(path)
+    def __call__(self, path: str, request: Request, peer: str) -> Response:
+        if request.method in METHODS:
+            response = self._page.get(path, request) or self._get(path, request, peer)
+        else:
+            response = respond(HTTPStatus.METHOD_NOT_ALLOWED, b"only GET, HEAD and OPTIONS\n")
         if request.method == "HEAD":
             response.body = b""
+        elif request.method != "GET":
+            response.headers["Allow"] = ", ".join(METHODS)
         return response
 
-    def _get(self, path: str) -> Response:
+    def _get(self, path: str, request: Request, peer: str) -> Response:
         match path:
             case "/healthz":
                 return respond(HTTPStatus.OK, b"ok\n")
@@ -36,7 +48,15 @@ class Routes:
                 return respond(HTTPStatus.OK, b"ready\n")
             case "/readyz":
                 return respond(HTTPStatus.SERVICE_UNAVAILABLE, b"not ready\n")
-            case "/metrics":
+            case "/metrics" if self._public_metrics or _is_private(request, peer):
                 return respond(HTTPStatus.OK, generate_latest(self._metrics), PROMETHEUS_TEXT)
+            case "/metrics":
+                return respond(HTTPStatus.FORBIDDEN, b"only directly, from a private address\n")
             case _:
                 return respond(HTTPStatus.NOT_FOUND, b"not found\n")
+
+
+def _is_private(request: Request, peer: str) -> bool:
+    """A proxy's own address is private, whoever is behind it."""
+    address, proxied = address_in(peer), any(name in request.headers for name in PROXY_HEADERS)
+    return address is not None and not address.is_global and not proxied

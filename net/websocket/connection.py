@@ -6,6 +6,7 @@ for a slow reader are ours. Frames that a turn sends are gathered, and leave in 
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import cast
@@ -192,10 +193,15 @@ class Connection(asyncio.Protocol):
             self._parser = None
             self._shared.parsers.give_back(parser)
 
+    def _peer(self) -> str:
+        """The other end's address, or nothing if the socket is already reset."""
+        peer = self._socket.get_extra_info("peername")
+        return peer[0] if peer else ""
+
     def _count_address(self, forwarded_for: str = "") -> None:
-        addresses, peer = self._shared.addresses, self._socket.get_extra_info("peername")
+        addresses, peer = self._shared.addresses, self._peer()
         addresses.leave(self.address)
-        self.address = addresses.of(peer[0], forwarded_for) if peer else None
+        self.address = addresses.of(peer, forwarded_for) if peer else None
         addresses.enter(self.address)
 
     def _excess(self) -> int:
@@ -210,7 +216,10 @@ class Connection(asyncio.Protocol):
             self.abort()
             return
         path, _, query = request.path.partition("?")
-        response = parser.accept(request) if path == "/ws" else self._shared.routes(path, request)
+        if path == "/ws":
+            response = parser.accept(request)
+        else:
+            response = self._shared.routes(path, request, self._peer())
         parser.send_response(response)
         self._send_all(parser.data_to_send(), parser)
         if response.status_code != 101:
@@ -250,7 +259,8 @@ class Connection(asyncio.Protocol):
                 self._begin_closing()
                 if not self._socket.is_closing():
                     # A full close with unread input would send a reset, and lose our last frames.
-                    self._socket.write_eof()
+                    with suppress(OSError):  # The peer has just reset it.
+                        self._socket.write_eof()
 
     def _flush(self) -> None:
         if self._paused:

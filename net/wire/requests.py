@@ -15,7 +15,9 @@ Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 # No NUL, which PostgreSQL cannot store.
 Word: TypeAlias = Annotated[str, Meta(min_length=1, max_length=128, pattern="^[^\\x00]*$")]
 Text: TypeAlias = Annotated[str, Meta(min_length=1)]
-PlayerId: TypeAlias = Annotated[str, Meta(min_length=1, max_length=96, pattern="^[^\\x00]*$")]
+PlayerId: TypeAlias = Annotated[str, Meta(min_length=1, max_length=255, pattern="^[^\\x00]*$")]
+# A cursor may end in a player's id.
+Cursor: TypeAlias = Annotated[str, Meta(min_length=1, max_length=384, pattern="^[^\\x00]*$")]
 RequestId: TypeAlias = Int32 | Annotated[str, Meta(max_length=128)] | None
 
 DEFAULT_PAGE = 20
@@ -126,7 +128,7 @@ class Autopilot(Request, frozen=True, tag="autopilot"):
 class Paged(Request, frozen=True, kw_only=True):
     """`cursor` is the `next` of the page before. At most 100 rows come, whatever the `limit`."""
 
-    cursor: Word | None = None
+    cursor: Cursor | None = None
     limit: Annotated[int, Meta(ge=1, le=2**31 - 1)] | None = None
 
     @property
@@ -144,7 +146,7 @@ class ListFights(Paged, frozen=True, tag="fights"):
 class GetHistory(Paged, frozen=True, tag="history"):
     """A player's finished fights, newest first; one's own by default."""
 
-    player: Word | None = None
+    player: PlayerId | None = None
 
 
 class GetLeaderboard(Paged, frozen=True, tag="leaderboard"):
@@ -181,7 +183,7 @@ class GetResults(Paged, frozen=True, tag="results"):
 class Erase(Request, frozen=True, tag="erase"):
     """Backend only. Forget a player, forfeiting its live fights."""
 
-    player: Word
+    player: PlayerId
 
 
 # This union holds every struct above that has a tag, so a new request need not be listed.

@@ -38,7 +38,8 @@ class Server:
 
     def __init__(self, folder, env=None, seed=None, **options):
         folder.mkdir(parents=True, exist_ok=True)
-        self.options = {"db": folder / "fracas.db", "port": 0, "pace_ms": 0} | options
+        self.options = {"db": folder / "fracas.db", "port": 0, "pace_ms": 0}
+        self.options |= {"stop_delay_seconds": 0} | options
         self.env = env or {}
         self.seed = seed
         self.log_file = folder / "server.log"

@@ -39,7 +39,7 @@ async def test_nothing_gives_a_live_fights_present_to_a_delayed_spectator(serve,
         for hello in ({"spectate": True}, {}, {"spectate": True, "token": players[0].token}):
             viewer = await dial(server, **hello)
             assert (await viewer.ask("watch", fight=fight))["seq"] == opening
-            for after in (head, opening + 1, 0):
+            for after in (head + 1, head, opening + 1, 0):
                 assert (await viewer.ask("watch", fight=fight, after=after))["head"] == opening
             await viewer.take("events")
             assert await viewer.refusal("export", fight=fight) == "illegal"
