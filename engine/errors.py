@@ -24,7 +24,7 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Say that `name` is no `what`, and offer the nearest valid name or else the first few."""
     by_folded = {option.casefold(): option for option in known}
     shown = name[:40]
-    if nearest := get_close_matches(shown.casefold(), by_folded, n=1):
+    if nearest := get_close_matches(shown.casefold(), by_folded, n=1, cutoff=0.65):
         return f"unknown {what} {shown!r}: did you mean {by_folded[nearest[0]]!r}?"
     options = list(by_folded.values())
     more = ", …" if len(options) > 8 else ""

@@ -35,6 +35,9 @@ class Column:
     aliases: Sequence[str] = ()
     """Its other headings."""
 
+    hints: Sequence[str] = ()
+    """Headings that may mean it. They are refused, with this column as the suggestion."""
+
     words: Mapping[str, str] = field(default_factory=dict)
     """Other words for the values of a `Literal`, each with the value that it means."""
 

@@ -1,6 +1,5 @@
-"""Text files as editors and shells save them: UTF-8, or UTF-16 with its byte order mark."""
+"""Text files, in whichever encoding they were saved."""
 
-import codecs
 from pathlib import Path
 
 from fracas.engine.errors import FracasError
@@ -17,9 +16,24 @@ def read_text(file: Path, max_bytes: int) -> str:
 def decode_text(data: bytes, source: str, max_bytes: int) -> str:
     if len(data) > max_bytes:
         raise FracasError(f"{source} is over the limit of {max_bytes // 2**20} MiB")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return data.decode("utf-16" if wide else "utf-8-sig")
+        return decode(data)[0]
+    except UnicodeError as error:
+        raise FracasError(f"{source}: {error}") from error
+
+
+def decode(data: bytes) -> tuple[str, str]:
+    """The text, and the name of its encoding. Raises `UnicodeError` with the cause."""
+    # Imported here, so that commands that read no file start sooner.
+    from chardet import EncodingEra, detect
+
+    found = detect(data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)["encoding"]
+    if found is None:
+        raise UnicodeError("it is not text: save it as UTF-8")
+    try:
+        return data.decode(found), found
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise FracasError(f"{source}, line {line}: this is not UTF-8; save it as UTF-8") from error
+        raise UnicodeError(
+            f"line {line} is not {found}, as the rest is: save it as UTF-8"
+        ) from error

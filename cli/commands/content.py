@@ -70,7 +70,8 @@ def check(
         return
     console = Console(width=UNCUT_WIDTH)
     for name, reading in files:
-        title = f"{reading.overrides[name].path}, as {name}"
+        source = reading.overrides[name]
+        title = f"{source.path}, as {name}" + (f", in {source.encoding}" if source.encoding else "")
         console.print(Text(harmless(title), "bold"), _shown(_plain(_held_by(name, reading))), "")
     console.print("No problems in this folder." if path.is_dir() else "No problems in this file.")
 

@@ -21,11 +21,11 @@ Buffs = Annotated[tuple[BuffName, ...], Meta(max_length=16)]
 class CatalogHero(Struct, frozen=True, forbid_unknown_fields=True):
     name: Annotated[str, Meta(min_length=1, max_length=40), Column(aliases=["nom"], unique=True)]
     element: Annotated[ElementName, Column(words={"feu": "fire", "eau": "water", "terre": "earth"})]
-    pow: Annotated[Stat, Column(aliases=["power"])]
-    defense: Annotated[Stat, Column(aliases=["def"])]
+    pow: Annotated[Stat, Column(aliases=["power"], hints=["atk", "attack", "damage", "strength"])]
+    defense: Annotated[Stat, Column(aliases=["def"], hints=["armor"])]
     leth: Stat
-    crtr: Annotated[Percent, Column(percent=True)]
-    lp: Annotated[int, Meta(ge=1, le=MAX_STAT)]
+    crtr: Annotated[Percent, Column(percent=True, hints=["crit", "critical"])]
+    lp: Annotated[int, Meta(ge=1, le=MAX_STAT), Column(hints=["hp", "health", "life", "pv"])]
     buffs: Buffs
     skill: BuffName
 

@@ -35,11 +35,15 @@ class Unit(Struct, frozen=True, forbid_unknown_fields=True):
     """A unit that knows a spell is a caster."""
 
     name: Annotated[Name, Column(aliases=["nom"], unique=True)]
-    level: Level
-    strength: Annotated[int, Meta(ge=0, le=100_000)]
-    hit_points: Annotated[int, Meta(ge=1, le=10_000_000), Column(aliases=["hp"])]
-    initiative: Annotated[int, Meta(ge=0, le=1000)]
-    price: Annotated[int, Meta(ge=1, le=10**9)]
+    level: Annotated[Level, Column(hints=["tier"])]
+    strength: Annotated[
+        int, Meta(ge=0, le=100_000), Column(hints=["atk", "attack", "damage", "pow"])
+    ]
+    hit_points: Annotated[
+        int, Meta(ge=1, le=10_000_000), Column(aliases=["hp"], hints=["health", "life", "lp", "pv"])
+    ]
+    initiative: Annotated[int, Meta(ge=0, le=1000), Column(hints=["init", "speed"])]
+    price: Annotated[int, Meta(ge=1, le=10**9), Column(hints=["cost"])]
     magic_immune: bool = False
     spells: Annotated[tuple[Spell, ...], Meta(max_length=13)] = ()
 

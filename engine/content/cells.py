@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
@@ -27,6 +28,7 @@ _NUMBER = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_OTHER_MARK = {".": ",", ",": "."}
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 
 # An apostrophe keeps a spreadsheet from running text as a formula. A cell can also begin after a
@@ -38,17 +40,21 @@ class CellError(Exception):
     """Why a cell holds no value of its column."""
 
 
-def read_cell(text: str, shape: inspect.Type, column: Column) -> Any:
-    """Only the spelling is judged here, and not the bounds. Raises `CellError`."""
+def read_cell(text: str, shape: inspect.Type, column: Column, point: str | None = None) -> Any:
+    """Only the spelling is judged here, and not the bounds. Raises `CellError`.
+
+    `point` is the file's decimal mark, if that is known.
+    """
     if _SPREADSHEET_ERROR.fullmatch(text):
         raise CellError(f"{text} is a spreadsheet's error: mend the formula")
     match shape := bare(shape):
         case inspect.CollectionType(item_type=item):
-            return [read_cell(part, item, column) for part in _parts(text, bare(item), column)]
+            parts = _parts(text, bare(item), column)
+            return [read_cell(part, item, column, point) for part in parts]
         case _ if not text:
             raise CellError(f"the cell is empty: give {expected(shape)}")
         case inspect.IntType() | inspect.FloatType():
-            return _number(text, shape, column)
+            return _number(text, shape, column, point)
         case inspect.BoolType():
             if text.casefold() not in _TRUTHS:
                 raise CellError(unknown("value", text, _TRUTHS))
@@ -83,19 +89,43 @@ def number_text(number: Decimal) -> str:
     return f"{text}0" if _AMBIGUOUS.fullmatch(text) else text
 
 
-def _number(text: str, shape: inspect.Type, column: Column) -> int | float:
+def decimal_mark(cells: Iterable[tuple[str, inspect.Type]]) -> str | None:
+    """A point or a comma, if all the numbers that have one reading agree on it."""
+    marks = set()
+    for text, shape in cells:
+        typed = _in_ascii(text).rstrip("% ")
+        if _AMBIGUOUS.fullmatch(typed):
+            marks.add(_mark_if_whole(typed, shape))
+        elif parts := _NUMBER.fullmatch(typed):
+            has_decimals = parts["decimals"] is not None
+            marks.add(typed[parts.end("whole")] if has_decimals else _OTHER_MARK.get(parts["gap"]))
+    marks.discard(None)
+    return marks.pop() if len(marks) == 1 else None
+
+
+def _mark_if_whole(ambiguous: str, shape: inspect.Type) -> str | None:
+    """As a whole number, `1,500` can only be 1500, but `1,000` can still be 1."""
+    is_settled = isinstance(shape, inspect.IntType) and not ambiguous.endswith("000")
+    return _OTHER_MARK[ambiguous[-4]] if is_settled else None
+
+
+def _in_ascii(number: str) -> str:
     # Of compatibility forms only the full-width ones are digits: 10² is not 102.
-    typed = re.sub("[\uff01-\uff5e]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
-    typed = typed.replace("\u2212", "-").replace("\u2019", "'")
+    typed = re.sub("[\uff01-\uff5e]", lambda wide: unicodedata.normalize("NFKC", wide[0]), number)
+    return typed.replace("\u2212", "-").replace("\u2019", "'")
+
+
+def _number(text: str, shape: inspect.Type, column: Column, point: str | None) -> int | float:
+    typed = _in_ascii(text)
     if typed.endswith("%"):
         if not column.percent:
             raise CellError(f"{quoted(text)} is a percentage, and this column takes none")
         typed = typed[:-1].rstrip()
     if _AMBIGUOUS.fullmatch(typed):
-        large, small = re.sub("[.,]", "", typed), Decimal(typed.replace(",", "."))
-        raise CellError(
-            f"{quoted(text)} could be {large} or {number_text(small)}: write one of those"
-        )
+        large, small = re.sub("[.,]", "", typed), number_text(Decimal(typed.replace(",", ".")))
+        if not (point := _mark_if_whole(typed, shape) or point):
+            raise CellError(f"{quoted(text)} could be {large} or {small}: write one of those")
+        typed = small if point in typed else large
     if len(typed) > MAX_NUMBER_LENGTH or not (parts := _NUMBER.fullmatch(typed)):
         raise CellError(f"expected {expected(shape)}, not {quoted(text)}")
     whole = re.sub(r"\D", "", parts["whole"])

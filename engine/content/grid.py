@@ -11,6 +11,9 @@ from fracas.engine.content.findings import UnreadableError
 MAX_ROWS = 10_000
 MAX_COLUMNS = 256
 
+# People type a dash to show that a cell is meant to be empty.
+_DASHES = frozenset("-\u2013\u2014")
+
 
 class Valueless(str):
     """In place of a cell's text, the reason why it has none."""
@@ -37,7 +40,8 @@ class Grid:
     def of(cls, lines: Iterable[list[str]], sheet: str | None = None) -> Self:
         grid, number = cls(sheet), 0
         try:
-            for number, cells in enumerate(lines, 1):
+            for number, line in enumerate(lines, 1):
+                cells = ["" if cell in _DASHES else cell for cell in line]
                 if not any(cells):
                     continue
                 if len(grid.rows) == MAX_ROWS or any(cells[MAX_COLUMNS:]):

@@ -25,6 +25,10 @@ class ColumnSpec(NamedTuple):
     column: Column
     required: bool
 
+    @property
+    def may_be_empty(self) -> bool:
+        return not self.required or isinstance(bare(self.shape), inspect.CollectionType)
+
 
 @dataclass(frozen=True)
 class Table:

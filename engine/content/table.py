@@ -1,5 +1,6 @@
 """Reading a table's rows from a spreadsheet."""
 
+import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from string import ascii_uppercase
@@ -8,14 +9,17 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
-from fracas.engine.content.cells import CellError, read_cell
+from fracas.engine.content.cells import CellError, decimal_mark, read_cell
 from fracas.engine.content.findings import Findings, UnreadableError, quoted
 from fracas.engine.content.grid import Row, Valueless
 from fracas.engine.content.header import HeaderRow, Table, grids_in, headers_in
-from fracas.engine.content.shapes import as_keyword, bare, check_length, conformed
+from fracas.engine.content.shapes import Number, as_keyword, bare, check_length, conformed
 from fracas.engine.content.source import Source
-from fracas.engine.errors import unknown
 from fracas.engine.names import folded
+
+_TOTALS = re.compile(
+    r"(grand |sub-?|sous-)?(totals?|totaux|sum|somme|average|moyenne)( général)? ?(:.*)?", re.I
+)
 
 
 def read_table(source: Source, table: Table, findings: Findings) -> dict[int, Any]:
@@ -49,11 +53,18 @@ class _Reader:
 
     def rows(self) -> Iterator[tuple[int, Any]]:
         self._find_columns()
+        body = []
         for row in self._grid.rows:
             if row.number < self._header.number:
                 self._check_title(row)
-            elif row.number > self._header.number and self._lines_up(row):
-                values = self._values(row)
+            elif _is_totals(row):
+                self._findings.note(self._file, "a row of totals is not read", f"row {row.number}")
+            elif row.number > self._header.number:
+                body.append(row)
+        point = decimal_mark(self._numbers(body))
+        for row in body:
+            if self._lines_up(row):
+                values = self._values(row, point)
                 try:
                     if values is not None:
                         yield row.number, msgspec.convert(values, self._table.row_type)
@@ -61,9 +72,8 @@ class _Reader:
                     self._problem(row, str(error))
         if self._grid.fault:
             raise self._grid.fault
-        count = sum(row.number > self._header.number for row in self._grid.rows)
         check_length(
-            count,
+            len(body),
             self._table.shape,
             "rows",
             (),
@@ -75,7 +85,7 @@ class _Reader:
         self._findings.problem(self._file, cause, place)
 
     def _find_columns(self) -> None:
-        """All must be there. Any other is the designer's own, unless it is a misspelling."""
+        """An unknown column is the designer's own, unless it seems meant as a missing one."""
         strangers = {}
         for position, heading in enumerate(self._header.cells):
             if (name := self._table.field_under(heading)) in self._positions:
@@ -85,17 +95,34 @@ class _Reader:
             elif heading:
                 strangers[position] = heading
         for position, heading in strangers.items():
-            missing = [name for name in self._table.fields if name not in self._positions]
-            if nearest := get_close_matches(heading[:40].casefold(), missing, n=1):
-                self._problem(self._header, unknown("column", heading, nearest), _letter(position))
-                self._positions[nearest[0]] = position
+            missing = {
+                as_keyword(word): name
+                for name, field in self._table.fields.items()
+                if name not in self._positions
+                for word in (name, *field.column.aliases, *field.column.hints)
+            }
+            if nearest := get_close_matches(as_keyword(heading[:40]), missing, n=1, cutoff=0.65):
+                cause = f"unknown column {quoted(heading)}: did you mean {missing[nearest[0]]!r}?"
+                self._problem(self._header, cause, _letter(position))
+                self._positions[missing[nearest[0]]] = position
             else:
                 place = f"row {self._header.number}, column {_letter(position)}"
                 cause = f"{quoted(heading)} is no column of {self._table.name}, so it is not read"
                 self._findings.note(self._file, cause, place)
-        for name in self._table.fields:
-            if name not in self._positions:
+        for name, field in self._table.fields.items():
+            if name not in self._positions and not field.may_be_empty:
                 self._problem(self._header, f"the column {name!r} is missing")
+
+    def _cell(self, row: Row, name: str) -> str:
+        position = self._positions.get(name, len(row.cells))
+        return row.cells[position] if position < len(row.cells) else ""
+
+    def _numbers(self, rows: list[Row]) -> Iterator[tuple[str, inspect.Type]]:
+        """The numbers as people typed them. In a workbook, a decimal point may be our own."""
+        for name, field in self._table.fields.items():
+            if isinstance(shape := bare(field.shape), Number):
+                cells = (self._cell(row, name) for row in rows)
+                yield from ((cell, shape) for cell in cells if "," in cell or not self._grid.sheet)
 
     def _check_title(self, row: Row) -> None:
         """Sorting a sheet can carry its header down among the rows."""
@@ -122,28 +149,40 @@ class _Reader:
     def _last_position(self) -> int:
         return max(self._positions.values())
 
-    def _values(self, row: Row) -> dict[str, Any] | None:
-        before, values = len(self._findings.problems), {}
-        for name, position in self._positions.items():
-            shape, column, required = self._table.fields[name]
-            text = row.cells[position] if position < len(row.cells) else ""
+    def _values(self, row: Row, point: str | None) -> dict[str, Any] | None:
+        before, values, is_whole = len(self._findings.problems), {}, True
+        for name, field in self._table.fields.items():
+            shape, column, required = field
+            text = self._cell(row, name)
+            if name not in self._positions and not field.may_be_empty:
+                is_whole = False
+                continue
             if not (text or required or isinstance(bare(shape), inspect.CollectionType)):
                 continue
             try:
                 if isinstance(text, Valueless):
                     raise CellError(text)
-                values[name] = conformed(read_cell(text, shape, column), shape, (), _refuse)
+                values[name] = conformed(read_cell(text, shape, column, point), shape, (), _refuse)
                 if column.unique:
                     self._claim(name, str(values[name]), row)
             except CellError as error:
                 self._problem(row, str(error), name)
-        is_whole = len(self._positions) == len(self._table.fields)
         return values if is_whole and len(self._findings.problems) == before else None
 
     def _claim(self, name: str, value: str, row: Row) -> None:
         key = name, folded(value)
         if (first := self._first_rows.setdefault(key, row.number)) != row.number:
             raise CellError(f"{quoted(value)} is already taken, in row {first}")
+
+
+def _is_totals(row: Row) -> bool:
+    """A label such as `Total`, and no other word: a hero of that name would have an element."""
+    words = [
+        cell
+        for cell in row.cells
+        if re.search(r"^[^=#].*[^\W\d]{2}", cell) and not isinstance(cell, Valueless)
+    ]
+    return len(words) == 1 and bool(_TOTALS.fullmatch(words[0]))
 
 
 def _refuse(_trail: object, cause: str) -> None:

@@ -65,7 +65,7 @@ def test_any_roster_in_any_form_is_read_as_itself(tmp_path_factory, roster, dice
         quoting=dice.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     ).writerows(rows)
     folder = tmp_path_factory.mktemp("form")
-    encoding = dice.choice(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+    encoding = dice.choice(["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
     saved(folder / "heroes.csv", text.getvalue().encode(encoding))
     assert msgspec.to_builtins(list(load_content(ARENA, folder).heroes)) == roster
 

@@ -34,6 +34,8 @@ holy; Clay ;Terre;120;0;0;0,00%;500;
         ("heroes.csv", "sep=;\n" + HEROES.replace(",", ";").replace("\n", ";\n")),
         ("heroes (copy 2).csv", FRENCH),
         ("units-of-mine", HEROES),
+        ("heroes.csv", HEROES.replace(",,", ",-,") + "-,-,\u2013\n"),
+        ("heroes.csv", HEROES.replace("1500", '"1,500"').replace("12500", "12.500")),
     ],
     ids=lambda value: value if "\n" not in str(value) and len(value) < 30 else "",
 )
@@ -63,7 +65,8 @@ def test_units_as_a_french_spreadsheet_saves_them(tmp_path):
             "holly def",
             "row 3, column buffs: unknown value 'holly': did you mean 'holy'",
         ),
-        ("120", '"1,500"', "row 4, column pow: '1,500' could be 1500 or 1.5"),
+        ("120", '"1,000"', "row 4, column pow: '1,000' could be 1000 or 1:"),
+        ("120", "-", "row 4, column pow: the cell is empty"),
         ("120", "1.000", "row 4, column pow: '1.000' could be 1000 or 1:"),
         ("120", "12 0", "row 4, column pow: expected a whole number from 0 up to 1000000000"),
         ("120", "12.5", "row 4, column pow: expected a whole number"),
@@ -105,9 +108,8 @@ def test_a_mistake_is_one_problem_with_its_place_and_cause(tmp_path, old, new, p
         (HEROES.partition("\n")[2].replace("defense", "holy"), "no row names the columns"),
         (HEROES.replace("leth", "DEF"), "row 1, column E: two columns are named 'defense'"),
         (HEROES.replace("leth", ""), "row 2, column E: '0' is under no heading"),
-        (HEROES.replace("Écume", "Волна").encode("cp1251"), "line 3: the encoding"),
-        (HEROES.replace("Écume", "Fée").encode("mac-roman"), "line 3: the encoding"),
-        (HEROES.encode() + "Fée".encode("cp1252"), "line 5: the encoding is mixed"),
+        (HEROES.encode("utf-16")[:-1], "is not UTF-16, as the rest is"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "it is not text"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "an old .xls, or has a password"),
         (b" " * (MAX_FILE_BYTES + 1), "over the limit of 4 MiB"),
         (HEROES + "x\n" * MAX_ROWS, "row 10001: over the limit of 10000 rows"),
@@ -123,10 +125,73 @@ def test_a_file_that_cannot_serve_says_why(tmp_path, data, problem):
     assert problem in "\n".join(problems_in(tmp_path, [MODES["arena"]]))
 
 
-def test_a_missing_column_is_a_problem_even_if_its_cells_may_be_empty(tmp_path):
-    lines = (MODES["army"].content_folder / "units.csv").read_text().splitlines()
-    saved(tmp_path / "units.csv", "\n".join(line.rpartition(",")[0] for line in lines))
-    assert problems_in(tmp_path) == ["units.csv, row 1: the column 'spells' is missing"]
+def heroes_in(folder, data):
+    saved(folder / "heroes.csv", data)
+    return load_content(MODES["arena"], folder).heroes
+
+
+@pytest.mark.parametrize(
+    ("name", "page"),
+    [("Żółta Łania", 1250), ("Волна", 1251), ("Fée", 1252), ("I\u015f\u0131k Şövalyesi", 1254)],
+)
+def test_names_are_read_in_the_code_page_that_they_were_saved_in(tmp_path, name, page):
+    file = saved(tmp_path / "heroes.csv", HEROES.replace("Écume", name).encode(f"cp{page}"))
+    shown = fracas("content", "check", file)
+    assert name in shown
+    assert f"as heroes.csv, in Windows-{page}" in shown
+
+
+def test_an_accent_far_down_a_file_is_read(tmp_path):
+    assert heroes_in(tmp_path, "\n" * 300_000 + HEROES)[1].name == "Écume"
+
+
+@pytest.mark.parametrize(
+    ("other", "typed", "meant"),
+    [
+        ("1,500", "2,000", 2000),
+        ("1.500", "2.000", 2000),
+        ("1500,00", "2.000", 2000),
+        ("1500,00", "2,000", 2),
+        ("1,500,000", "2.000", 2),
+    ],
+)
+def test_the_files_other_numbers_settle_a_round_thousand(tmp_path, other, typed, meant):
+    text = HEROES.replace(",", ";").replace("1500", other).replace("120", typed)
+    assert heroes_in(tmp_path, text)[2].pow == meant
+
+
+def test_numbers_that_disagree_settle_nothing(tmp_path):
+    text = HEROES.replace("1500", '"1,500"').replace("12500", "12.500").replace("120", "2.000")
+    saved(tmp_path / "heroes.csv", text)
+    assert "could be 2000 or 2" in problems_in(tmp_path)[0]
+
+
+@pytest.mark.parametrize(
+    "row", ["Total,,330,1500,0,57,13500,,", ",SUM:,=SUM(C2:C4)", "Average,-,1.5"]
+)
+def test_a_row_of_totals_is_skipped_aloud(tmp_path, row):
+    with pytest.warns(ContentWarning, match="row 5: a row of totals is not read"):
+        heroes = heroes_in(tmp_path, HEROES.replace("Clay", "Total") + row)
+    assert [hero.name for hero in heroes] == ["Ash", "Écume", "Total"]
+
+
+def test_only_a_column_whose_cells_may_be_empty_may_be_left_out(tmp_path):
+    text = HEROES.replace("buffs,", "").replace(",,", ",").replace("holy defense,", "")
+    assert [hero.buffs for hero in heroes_in(tmp_path, text)] == [(), (), ()]
+    saved(tmp_path / "heroes.csv", "\n".join(line.rpartition(",")[0] for line in text.split()))
+    assert problems_in(tmp_path) == ["heroes.csv, row 1: the column 'skill' is missing"]
+
+
+def test_a_report_has_a_line_for_each_cause_and_not_for_each_row(tmp_path):
+    rows = "".join(f"H{n},Steel,1,x{n},1,1,1,holy\n" for n in range(900))
+    saved(tmp_path / "heroes.csv", "name,element,HP,def,leth,crtr,atk,skill\n" + rows)
+    hp, atk, steel, *values, rest = problems_in(tmp_path)
+    assert hp.endswith("unknown column 'HP': did you mean 'lp'?")
+    assert atk.endswith("unknown column 'atk': did you mean 'pow'?")
+    assert "'Steel': choose from " in steel
+    assert steel.endswith("(in 900 rows: 2, 3, 4, 5, 6, …)")
+    assert len(values) == 5
+    assert rest == "heroes.csv: the same with other values, in 895 rows: 7, 8, 9, 10, 11, …"
 
 
 def test_a_column_of_the_designers_own_is_skipped_aloud(tmp_path):
