@@ -59,7 +59,7 @@ this_thread = _ThisThread()
 def guarded(mode: AnyMode, call: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
     """Run a hook of `mode`, or code that does nothing but run hooks, since it may stop anywhere.
 
-    Raises `ModeTimeoutError` if it is interrupted, and `RuntimeError` for the likes of `SystemExit`.
+    Raises `ModeTimeoutError` if it is interrupted, and `RuntimeError` for such as `SystemExit`.
     """
     calls = this_thread.calls
     if calls.current:

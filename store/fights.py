@@ -1,13 +1,17 @@
-"""Looking fights up. Lists page by key, so a page costs the same however many are stored."""
+"""Looking fights up. Lists page by key, so a page costs the same however many are stored.
 
+A fight whose row is damaged is logged, and then treated as if it were not there.
+"""
+
+import logging
 from collections.abc import Sequence
+from functools import lru_cache
 from heapq import nlargest
 
-import msgspec
 from msgspec import Struct
 
 from fracas.store.query import Query, Row, insert
-from fracas.store.records import FightRecord, unpack_setup
+from fracas.store.records import UNREADABLE, FightRecord, unpack_event, unpack_setup
 
 LATEST = 2**62
 
@@ -27,18 +31,19 @@ def record(fight: str) -> Query[FightRecord | None]:
 
 def unfinished() -> Query[list[FightRecord]]:
     rows = yield f"SELECT {_COLUMNS} FROM fights WHERE finish_no IS NULL ORDER BY started_ms", ()
-    return [_record(row) for row in rows]
+    return [found for row in rows if (found := _record(row))]
 
 
 def live(mode: str | None, before: tuple[int, str] | None, limit: int) -> Query[list[FightRecord]]:
     """Public live fights, newest first, from just `before` a start time and id."""
-    rows = yield (
+    page = yield from _page(
         f"SELECT {_COLUMNS} FROM fights WHERE finish_no IS NULL AND NOT private"
         " AND (started_ms, id) < ($1, $2) AND mode = COALESCE($3, mode)"
         " ORDER BY started_ms DESC, id DESC LIMIT $4",
-        (*(before or (LATEST, "")), mode, limit),
+        (*(before or (LATEST, "")), mode),
+        limit,
     )
-    return [_record(row) for row in rows]
+    return [found for found, _ in page]
 
 
 def finished(modes: Sequence[str], before: int, limit: int) -> Query[list[FightRecord]]:
@@ -46,23 +51,26 @@ def finished(modes: Sequence[str], before: int, limit: int) -> Query[list[FightR
 
     Each mode is queried apart, because the index by mode leaves out private fights.
     """
-    rows: list[Row] = []
+    records: list[FightRecord] = []
     for mode in modes:
-        rows += yield (
+        page = yield from _page(
             f"SELECT {_COLUMNS} FROM fights WHERE mode = $1 AND finish_no < $2 AND NOT private"
             " ORDER BY finish_no DESC LIMIT $3",
-            (mode, before, limit),
+            (mode, before),
+            limit,
         )
-    return [_record(row) for row in nlargest(limit, rows, key=lambda row: row[6])]
+        records += (found for found, _ in page)
+    return nlargest(limit, records, key=lambda found: found.finish_no or 0)
 
 
 def results(after: int, limit: int) -> Query[list[FightRecord]]:
     """All finished fights, in the order in which they were committed."""
-    rows = yield (
+    page = yield from _page(
         f"SELECT {_COLUMNS} FROM fights WHERE finish_no > $1 ORDER BY finish_no LIMIT $2",
-        (after, limit),
+        (after,),
+        limit,
     )
-    return [_record(row) for row in rows]
+    return [found for found, _ in page]
 
 
 def last_finish_no() -> Query[int]:
@@ -71,13 +79,14 @@ def last_finish_no() -> Query[int]:
 
 
 def history(player: str, with_private: bool, before: int, limit: int) -> Query[list[Played]]:
-    rows = yield (
+    page = yield from _page(
         f"SELECT {_COLUMNS}, side, rating_change FROM seats JOIN fights ON id = fight"
         " WHERE player = $1 AND seats.finish_no < $2 AND ($3 OR NOT private)"
         " ORDER BY seats.finish_no DESC LIMIT $4",
-        (player, before, with_private, limit),
+        (player, before, with_private),
+        limit,
     )
-    return [Played(_record(row), row[8], row[9]) for row in rows]
+    return [Played(found, *row[-2:]) for found, row in page]
 
 
 def started_by(key: str) -> Query[str | None]:
@@ -95,11 +104,11 @@ def claim_start_key(key: str, fight: str) -> Query[str]:
 
 def forget_oldest(ended_before_ms: int, limit: int) -> Query[int]:
     """Delete up to `limit` fights that ended before a time, and count them. Ratings stay."""
-    expired = [
-        oldest.fight
-        for oldest in (yield from results(0, limit))
-        if oldest.ended_ms is not None and oldest.ended_ms < ended_before_ms
-    ]
+    oldest = yield (
+        "SELECT id, ended_ms FROM fights WHERE finish_no > 0 ORDER BY finish_no LIMIT $1",
+        (limit,),
+    )
+    expired = [fight for fight, ended_ms in oldest if ended_ms < ended_before_ms]
     for fight in expired:
         for table in ("entries", "seats", "start_keys"):
             yield f"DELETE FROM {table} WHERE fight = $1", (fight,)
@@ -107,9 +116,29 @@ def forget_oldest(ended_before_ms: int, limit: int) -> Query[int]:
     return len(expired)
 
 
-def _record(row: Row) -> FightRecord:
+def _page(sql: str, parameters: Row, limit: int) -> Query[list[tuple[FightRecord, Row]]]:
+    """The SQL's last parameter is its limit. A short page ends a list, so damage is read past."""
+    wanted = limit
+    while True:
+        rows = yield sql, (*parameters, wanted)
+        page = [(found, row) for row in rows if (found := _record(row))]
+        if len(page) >= limit or len(rows) < wanted:
+            return page[:limit]
+        wanted *= 2
+
+
+def _record(row: Row) -> FightRecord | None:
     fight, setup, content, private, started_ms, ended_ms, finish_no, result, *_ = row
-    result = result and msgspec.msgpack.decode(result)
+    try:
+        setup, result = unpack_setup(setup), None if finish_no is None else unpack_event(result)
+    except UNREADABLE as error:
+        _report_once(fight, str(error))
+        return None
     return FightRecord(
-        fight, unpack_setup(setup), content, bool(private), started_ms, ended_ms, finish_no, result
+        fight, setup, content, bool(private), started_ms, ended_ms, finish_no, result
     )
+
+
+@lru_cache(maxsize=10_000)
+def _report_once(fight: str, cause: str) -> None:
+    logging.getLogger("fracas").error("fight %s is damaged, and set aside: %s", fight, cause)

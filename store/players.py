@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fracas.store.query import Query, insert
-from fracas.store.records import NewFight, pack, unpack_events, unpack_setup
+from fracas.store.records import UNREADABLE, NewFight, pack, unpack_events, unpack_setup
 
 ERASED_NAME = "Erased player"
 RECENT_FIGHTS = 10
@@ -149,16 +149,28 @@ def erase_from_fights(player: str) -> Query[bool]:
 
 
 def _erase_seat(fight: str, side: int, packed_setup: bytes) -> Query[None]:
-    setup = unpack_setup(packed_setup)
-    seats = list(setup.seats)
-    seats[side] = replace(seats[side], player=None, name=ERASED_NAME)
-    setup = replace(setup, seats=tuple(seats))
-    yield "UPDATE fights SET setup = $2 WHERE id = $1", (fight, pack(setup))
+    """A damaged value may still hold the name, so it is emptied."""
+    try:
+        setup = unpack_setup(packed_setup)
+        seats = list(setup.seats)
+        seats[side] = replace(seats[side], player=None, name=ERASED_NAME)
+        packed_setup = pack(replace(setup, seats=tuple(seats)))
+    except (*UNREADABLE, LookupError):
+        packed_setup = b""
+    yield "UPDATE fights SET setup = $2 WHERE id = $1", (fight, packed_setup)
     first = yield "SELECT head, events FROM entries WHERE fight = $1 AND number = 0", (fight,)
-    head, events = first[0][0], unpack_events(first[0][1])
-    events[0]["sides"] = setup.sides()
-    yield (
-        "UPDATE entries SET events = $3 WHERE fight = $1 AND head = $2 AND number = 0",
-        (fight, head, pack(events)),
-    )
+    for head, packed_events in first:
+        yield (
+            "UPDATE entries SET events = $3 WHERE fight = $1 AND head = $2 AND number = 0",
+            (fight, head, _without_player(packed_events, side)),
+        )
     yield "DELETE FROM seats WHERE fight = $1 AND side = $2", (fight, side)
+
+
+def _without_player(first_events: bytes, side: int) -> bytes:
+    try:
+        events = unpack_events(first_events)
+        events[0]["sides"][side] |= {"player": None, "name": ERASED_NAME}
+    except (*UNREADABLE, LookupError):
+        return b""
+    return pack(events)

@@ -12,8 +12,11 @@ from fracas.engine.mode import Event
 
 pack = msgspec.msgpack.Encoder().encode
 unpack_command = msgspec.msgpack.Decoder[Command](Command).decode
+unpack_event = msgspec.msgpack.Decoder(Event).decode
 unpack_events = msgspec.msgpack.Decoder(list[Event]).decode
 unpack_setup = msgspec.msgpack.Decoder(Setup).decode
+# What those raise for a damaged value, which in SQLite may even be of another type.
+UNREADABLE = (ValueError, TypeError, RecursionError)
 
 
 class Entry(Struct, frozen=True, gc=False):

@@ -7,13 +7,14 @@ damage. An edit that also mends the digest is caught by a re-run, unless it is i
 
 import gzip
 import io
-import re
+import json
 import zlib
 from base64 import b64decode
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from hashlib import sha256
-from typing import Any, Self
+from itertools import islice
+from typing import Any, Self, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -22,14 +23,18 @@ from fracas.engine import FracasError
 from fracas.engine.commands import Command, Setup, Start
 from fracas.engine.fight import Fight
 from fracas.engine.mode import AnyMode, Event
-from fracas.engine.text import decode_text
 from fracas.store import fights, journal
 from fracas.store.query import Store
-from fracas.store.records import Entry, pack, unpack_command, unpack_events
+from fracas.store.records import UNREADABLE, Entry, pack, unpack_command, unpack_events
+
+T = TypeVar("T")
 
 FORMAT = "fracas-replay"
 VERSION = 1
 MAX_UNPACKED_BYTES = 256 * 2**20
+MAX_LINES = 1_000_000
+# Decoded, a line can take 25 times its length in memory.
+MAX_LINE_LENGTH = 8 * 2**20
 
 
 class AlteredReplay(FracasError):
@@ -72,39 +77,42 @@ async def gather(store: Store, fight: str) -> tuple[Header, list[Entry]] | None:
 
 def to_file(header: Header, entries: Sequence[Entry]) -> bytes:
     lines = [msgspec.json.encode(header)]
-    lines += (msgspec.json.encode(Step.of(entry)) for entry in entries)
+    try:
+        lines += (msgspec.json.encode(Step.of(entry)) for entry in entries)
+    except UNREADABLE as error:
+        raise FracasError(f"fight {header.fight} has a damaged entry: {error}") from error
     body = b"\n".join(lines)
-    return gzip.compress(body + b"\n" + _checksum_line(body) + b"\n", compresslevel=6, mtime=0)
+    checksum = _checksum_line(sha256(body).hexdigest())
+    return gzip.compress(body + b"\n" + checksum + b"\n", compresslevel=6, mtime=0)
 
 
-def from_file(data: bytes, must_be_whole: bool = True) -> tuple[Header, list[Step]]:
-    """Raises `AlteredReplay` for a changed file, and `FracasError` for one that it cannot read."""
+def from_file(data: bytes, must_be_whole: bool = True) -> tuple[Header, Iterator[Step]]:
+    """Check a file's checksum, and then read its steps as they are asked for.
+
+    Both raise `AlteredReplay` for a changed file, and `FracasError` for one that cannot be read.
+    """
     if data.startswith(b"H4sI"):  # Saved as `export` gives it, in base64.
         with suppress(ValueError):
             data = b64decode(data)
-    text = _unzipped(data) if data.startswith(b"\x1f\x8b") else data
-    try:
-        # A shell or an editor may change the encoding and the line ends, which is no alteration.
-        text = decode_text(text, "the replay", MAX_UNPACKED_BYTES).strip().encode()
-    except FracasError:
-        text = text.strip()  # It is not text, and the checks below say what it is.
-    body, _, digest = re.sub(rb"\r\n?", b"\n", text).rpartition(b"\n")
-    _check_format(body.partition(b"\n")[0] or digest, has_checksum=digest.startswith(b'{"sha256":'))
-    if digest != _checksum_line(body):
+    lines = _lines(data)
+    first = next(lines, b"")
+    digest, count, last_step, last = sha256(first), 0, b"", b""
+    for line in lines:
+        if last:
+            digest.update(b"\n" + last)
+            count, last_step = count + 1, last
+        last = line
+    _check_format(first, has_checksum=(last or first).startswith(b'{"sha256":'))
+    if last != _checksum_line(digest.hexdigest()):
         raise AlteredReplay("it does not match its checksum")
-    lines = io.BytesIO(body)
-    try:
-        header = msgspec.json.decode(lines.readline(), type=Header)
-        steps = [msgspec.json.decode(line, type=Step) for line in lines]
-    except (ValueError, RecursionError) as error:
-        raise AlteredReplay(str(error)) from error
-    last_events = steps[-1].events[-1:] if steps else []
+    last_events = _decoded(last_step, Step).events[-1:] if count else []
     if must_be_whole and not any(event.get("type") == "fight_ended" for event in last_events):
         raise AlteredReplay("its end is missing")
-    return header, steps
+    steps = (_decoded(line, Step) for line in islice(_lines(data), 1, count + 1))
+    return _decoded(first, Header), steps
 
 
-def first_mismatch(mode: AnyMode, header: Header, steps: Sequence[Step]) -> int | None:
+def first_mismatch(mode: AnyMode, header: Header, steps: Iterable[Step]) -> int | None:
     """Run a fight again from its seed, and give the number of the first command that differs."""
     number = 0
     try:
@@ -115,9 +123,40 @@ def first_mismatch(mode: AnyMode, header: Header, steps: Sequence[Step]) -> int 
                 return number
             if unpack_events(pack(fight.play(step.command))) != step.events:
                 return number
+    except AlteredReplay:
+        raise
     except Exception:  # An edited setup or command can break a mode in any way.
         return number
     return None
+
+
+def _lines(data: bytes) -> Iterator[bytes]:
+    """The lines that are not blank, in UTF-8: a shell or an editor may have saved another way."""
+    stream = gzip.open(io.BytesIO(data)) if data.startswith(b"\x1f\x8b") else io.BytesIO(data)  # noqa: SIM115
+    try:
+        encoding = json.detect_encoding(stream.read(4))
+        stream.seek(0)
+        with io.TextIOWrapper(stream, encoding, errors="replace") as text:
+            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), 1):
+                if number > MAX_LINES:
+                    raise FracasError(f"the replay has over {MAX_LINES:,} lines")
+                if len(line) > MAX_LINE_LENGTH:
+                    limit = MAX_LINE_LENGTH // 2**20
+                    raise FracasError(f"line {number} of the replay is over {limit} MiB")
+                if stream.tell() > MAX_UNPACKED_BYTES:
+                    limit = MAX_UNPACKED_BYTES // 2**20
+                    raise FracasError(f"the replay unpacks to over {limit} MiB")
+                if not line.isspace():
+                    yield line.strip().encode()
+    except (OSError, EOFError, zlib.error) as error:
+        raise AlteredReplay(f"it is damaged or cut short ({error})") from error
+
+
+def _decoded(line: bytes, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(line, type=kind)
+    except (ValueError, RecursionError) as error:
+        raise AlteredReplay(str(error)) from error
 
 
 def _check_format(first_line: bytes, has_checksum: bool) -> None:
@@ -136,16 +175,5 @@ def _check_format(first_line: bytes, has_checksum: bool) -> None:
         )
 
 
-def _checksum_line(body: bytes) -> bytes:
-    return msgspec.json.encode({"sha256": sha256(body).hexdigest()})
-
-
-def _unzipped(data: bytes) -> bytes:
-    try:
-        with gzip.open(io.BytesIO(data)) as file:
-            text = file.read(MAX_UNPACKED_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise AlteredReplay(f"it is damaged or cut short ({error})") from error
-    if len(text) > MAX_UNPACKED_BYTES:
-        raise FracasError(f"the replay unpacks to over {MAX_UNPACKED_BYTES // 2**20} MiB")
-    return text
+def _checksum_line(digest: str) -> bytes:
+    return msgspec.json.encode({"sha256": digest})

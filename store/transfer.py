@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import TypeAlias
 
 from fracas.engine import FracasError
@@ -10,7 +10,7 @@ from fracas.store import postgres
 from fracas.store.leases import rules_of
 from fracas.store.postgres import Connection
 from fracas.store.query import Row
-from fracas.store.records import unpack_setup
+from fracas.store.records import UNREADABLE, unpack_setup
 from fracas.store.sqlite import SqliteStore, require_file
 from fracas.store.urls import public_part
 
@@ -99,6 +99,7 @@ async def _orphan_live_fights(target: Connection) -> None:
         "SELECT id, setup, (SELECT max(number) FROM entries WHERE fight = id)"
         " FROM fights WHERE finish_no IS NULL"
     ):
-        leases.append((fight, None, rules_of(unpack_setup(packed)), number))
+        with suppress(*UNREADABLE):  # A damaged fight is copied, and stays set aside.
+            leases.append((fight, None, rules_of(unpack_setup(packed)), number))
     columns = ["fight", "node", "rules", "number"]
     await target.copy_records_to_table("leases", records=leases, columns=columns)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -44,19 +45,23 @@ def replay(
     data = _read(Path(fight)) if is_file else asyncio.run(_fetch(fight, db, url, export is None))
     try:
         header, steps = replays.from_file(data, must_be_whole=is_file)
+        if export:
+            _write(export, data)
+        if verify:
+            _verify(header, steps, as_json)
+        elif not export:
+            _show(steps, as_json)
     except replays.AlteredReplay as error:
         if verify and as_json:
             print(json.dumps({"fight": None, "verdict": "altered", "detail": str(error)}))
         raise
-    if export:
-        try:
-            export.write_bytes(data)
-        except OSError as error:
-            raise FracasError(f"cannot write {export}: {error.strerror}") from None
-    if verify:
-        _verify(header, steps, as_json)
-    elif not export:
-        _show(steps, as_json)
+
+
+def _write(file: Path, data: bytes) -> None:
+    try:
+        file.write_bytes(data)
+    except OSError as error:
+        raise FracasError(f"cannot write {file}: {error.strerror}") from None
 
 
 def _read(file: Path) -> bytes:
@@ -84,7 +89,13 @@ async def _fetch(fight: str, db: str, url: str | None, may_be_live: bool) -> byt
     return replays.to_file(header, entries)
 
 
-def _verify(header: Header, steps: list[Step], as_json: bool) -> None:
+def _verify(header: Header, steps: Iterator[Step], as_json: bool) -> None:
+    sizes: list[int] = []
+
+    def counted(step: Step) -> Step:
+        sizes.append(len(step.events))
+        return step
+
     setup = header.setup
     mode = installed_modes().get(setup.mode)
     if mode is None or mode.rules_version != setup.rules_version:
@@ -93,13 +104,12 @@ def _verify(header: Header, steps: list[Step], as_json: bool) -> None:
         detail = (
             f"it needs rules version {setup.rules_version} of {setup.mode!r}; {installed} installed"
         )
-    elif (number := replays.first_mismatch(mode, header, steps)) is not None:
+    elif (number := replays.first_mismatch(mode, header, map(counted, steps))) is not None:
         verdict = "mismatch"
         detail = f"command {number} does not give the recorded events: altered, or other rules"
     else:
         verdict = "verified"
-        events = sum(len(step.events) for step in steps)
-        detail = f"{len(steps)} commands give the same {events} events"
+        detail = f"{len(sizes)} commands give the same {sum(sizes)} events"
     if as_json:
         print(json.dumps({"fight": header.fight, "verdict": verdict, "detail": detail}))
     if verdict != "verified":
@@ -108,16 +118,15 @@ def _verify(header: Header, steps: list[Step], as_json: bool) -> None:
         print(f"{verdict}: {detail}")
 
 
-def _show(steps: list[Step], as_json: bool) -> None:
-    events = [event for step in steps for event in step.events]
+def _show(steps: Iterator[Step], as_json: bool) -> None:
+    events = (event for step in steps for event in step.events)
     if as_json:
         for event in events:
             print(json.dumps(event, separators=(",", ":")))
         return
+    console = Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
     try:
-        lines = list(narrate(events))
+        for line in narrate(events):
+            console.print(line)
     except (LookupError, TypeError, ValueError) as error:
         raise FracasError(f"the events do not make a fight ({error!r}): try --json") from None
-    console = Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
-    for line in lines:
-        console.print(line)

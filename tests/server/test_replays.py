@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import tracemalloc
 from base64 import encodebytes
 from hashlib import sha256
 
@@ -35,6 +36,11 @@ def resealed(file, edit):
     edit(lines)
     body = "\n".join(map(json.dumps, lines)).encode()
     return b'%s\n{"sha256":"%s"}\n' % (body, sha256(body).hexdigest().encode())
+
+
+def whole(file):
+    header, steps = replay.from_file(file)
+    return header, list(steps)
 
 
 def verifies(file):
@@ -74,11 +80,11 @@ def test_any_changed_byte_or_cut_is_reported(exported, zipped, where, flip, cut)
     else:
         data[place] ^= flip
     try:
-        read = replay.from_file(bytes(data))
+        read = whole(bytes(data))
     except FracasError as error:
         read = str(error)
     # Gzip's header and padding, and the kind of line end, hold nothing of the fight.
-    assert read == replay.from_file(exported) or "altered" in read
+    assert read == whole(exported) or "altered" in read
 
 
 EDITS = {
@@ -108,6 +114,7 @@ def test_each_verdict_is_one_line_and_fails_the_command(exported, tmp_path):
     for data, verdict in [
         (exported[:-9], "altered"),
         (resealed(exported, list.pop), "altered"),
+        (resealed(exported, lambda lines: lines[3].clear()), "altered"),
         (resealed(exported, EDITS["winner"]), "mismatch"),
         (
             resealed(exported, lambda lines: lines[0]["setup"].update(rules_version=99)),
@@ -120,3 +127,33 @@ def test_each_verdict_is_one_line_and_fails_the_command(exported, tmp_path):
         assert (run.stderr.count("\n"), verdict in run.stderr) == (1, True)
     with pytest.raises(FracasError, match="format 2"):
         replay.from_file(resealed(exported, lambda lines: lines[0].update(version=2)))
+
+
+@pytest.mark.parametrize(
+    ("filler", "cause"),
+    [
+        (b"\r", "over 1,000,000 lines"),
+        (b"{},", "line 1 of the replay is over 8 MiB"),
+        (b" " * 2**16 + b"\n", "unpacks to over 256 MiB"),
+    ],
+    ids=["line ends", "one line", "spaces"],
+)
+def test_a_small_file_that_unpacks_to_a_huge_one_is_refused(filler, cause):
+    megabyte = gzip.compress(filler * (2**20 // len(filler)))
+    with pytest.raises(FracasError, match=cause):
+        replay.from_file(megabyte * 300)
+
+
+def test_only_one_step_at_a_time_is_in_memory(exported):
+    def pad(lines):
+        lines[2:2] = [lines[2] | {"events": [{}] * 5000}] * 100
+
+    file = gzip.compress(resealed(exported, pad))
+    tracemalloc.start()
+    try:
+        events = sum(len(step.events) for step in replay.from_file(file)[1])
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    # Together, the empty events would take 36 MB.
+    assert (events > 500_000, peak < 4_000_000) == (True, True)
