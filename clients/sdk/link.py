@@ -25,12 +25,14 @@ from fracas.clients.sdk.errors import Disconnected, ServerError, StreamError
 from fracas.engine import FracasError
 from fracas.net.wire.codes import FINAL, MSGPACK, Close
 from fracas.net.wire.replies import Error, Reply, ServerMessage, Welcome
-from fracas.net.wire.requests import Hello, Ping, Request
+from fracas.net.wire.requests import Act, Hello, Ping, Request
 
 MAX_MESSAGE_BYTES = 64 * 2**20
 MAX_REQUESTS_IN_FLIGHT = 64
 DIAL_SECONDS = 10
 SILENT_HEARTBEATS = 2
+# An action with no answer gives its socket up. The wait doubles, since the server may only be slow.
+ACT_SECONDS = 3.0
 FIRST_BACKOFF_SECONDS = 0.2
 LONGEST_BACKOFF_SECONDS = 5.0
 
@@ -160,11 +162,13 @@ class Link:
         """Send a request until it is answered. `on_reply` runs before the next message is read."""
         pauses = backoff()
         refusal: Error | None = None
+        wait = ACT_SECONDS if isinstance(request, Act) else None
         with suppress(TimeoutError):
             async with asyncio.timeout(self._patience), self._in_flight:
                 while True:
-                    reply = await self._call_once(request, on_reply)
+                    reply = await self._call_once(request, on_reply, wait)
                     if reply is None:
+                        wait = wait and wait * 2
                         continue
                     if not isinstance(reply, Error):
                         if isinstance(reply, kind):
@@ -180,17 +184,22 @@ class Link:
         raise Disconnected(f"{self._url} gave no answer in {self._patience:g} seconds")
 
     async def _call_once(
-        self, request: Request, on_reply: Callable[[Any], None] | None
+        self, request: Request, on_reply: Callable[[Any], None] | None, wait: float | None
     ) -> Reply | None:
-        """None if the socket died first."""
+        """None if the socket died first, or was given up after `wait` seconds."""
         number = next(self._numbers)
         frame = encode(request, number)
         await self._changes.until(lambda: self.state is LinkState.ONLINE)
         reply: asyncio.Future[Reply | None] = asyncio.get_running_loop().create_future()
         self._pending[number] = reply, on_reply
         try:
-            with suppress(ConnectionClosed):
-                await self._socket.send(frame)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(wait):
+                    with suppress(ConnectionClosed):
+                        await self._socket.send(frame)
+                    await asyncio.wait([reply])
+            if not reply.done():
+                self._socket.transport.abort()
             return await reply
         finally:
             del self._pending[number]

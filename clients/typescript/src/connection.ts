@@ -73,6 +73,11 @@ export class Connection {
     this.setDeadline(PROBE_MS);
   }
 
+  giveUp(waitedMs: number): void {
+    this.lose(new Disconnected(`${this.url} gave no answer in ${waitedMs / 1000} seconds`));
+    this.socket?.terminate?.();
+  }
+
   close(): void {
     this.closed = true;
     this.nextPing.clear();
@@ -113,10 +118,7 @@ export class Connection {
 
   private setDeadline(ms: number): void {
     this.awaitingReply = true;
-    this.deadline.set(ms, () => {
-      this.lose(new Disconnected(`${this.url} gave no answer in ${ms / 1000} seconds`));
-      this.socket?.terminate?.();
-    });
+    this.deadline.set(ms, () => this.giveUp(ms));
   }
 
   private closeError(code: number | undefined, fault: string): Disconnected {

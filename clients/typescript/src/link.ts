@@ -114,7 +114,7 @@ export class Link {
     this.failures = 0;
     this.owner.onMessage(welcome);
     if (this.state === "closed") return;
-    this.outbox.open((frame) => connection.send(frame));
+    this.outbox.open(connection);
     this.setState("online");
   }
 

@@ -8,6 +8,8 @@ const MAX_IN_FLIGHT = 64;
 const MAX_UNANSWERED = 1024;
 const MAX_ID = 2 ** 31 - 1;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** An action with no answer gives its socket up. The wait doubles: the server may only be slow. */
+const ACT_MS = 3_000;
 
 export const RETRYABLE_ERRORS = ["unavailable", "rate_limited"];
 
@@ -17,12 +19,19 @@ interface ReplyHandler<Answer> {
   failed(error: Error): void;
 }
 
+interface Carrier {
+  send(frame: Frame): void;
+  giveUp(waitedMs: number): void;
+}
+
 interface PendingRequest {
   frame: Frame;
   handler: ReplyHandler<never>;
   stage: "ready" | "sent" | "delayed";
   refusals: number;
   lastRefusal?: ServerError;
+  /** How long an action may go unanswered on one socket. */
+  waitMs: number | undefined;
   retry: Timer;
   expiry: Timer;
 }
@@ -31,7 +40,7 @@ interface PendingRequest {
 export class Outbox {
   private readonly requests = new Map<number, PendingRequest>();
   private lastId = 0;
-  private send: ((frame: Frame) => void) | undefined;
+  private carrier: Carrier | undefined;
   private failure: Error | undefined;
 
   constructor(private readonly patienceMs: number) {}
@@ -59,9 +68,18 @@ export class Outbox {
       return () => {};
     }
     const [retry, expiry] = [new Timer(), new Timer()];
-    const pending: PendingRequest = { frame, handler, stage: "ready", refusals: 0, retry, expiry };
+    const waitMs = request.type === "act" ? ACT_MS : undefined;
+    const pending: PendingRequest = {
+      frame,
+      handler,
+      stage: "ready",
+      refusals: 0,
+      waitMs,
+      retry,
+      expiry,
+    };
     this.requests.set(id, pending);
-    if (this.send) this.startExpiry(id, pending);
+    if (this.carrier) this.startExpiry(id, pending);
     this.flush();
     return () => void this.take(id);
   }
@@ -86,18 +104,20 @@ export class Outbox {
     });
   }
 
-  open(send: (frame: Frame) => void): void {
-    this.send = send;
+  open(carrier: Carrier): void {
+    this.carrier = carrier;
     for (const [id, pending] of this.requests) this.startExpiry(id, pending);
     this.flush();
   }
 
   /** The socket is gone, and with it any reply that was on its way. */
   suspend(): void {
-    this.send = undefined;
+    this.carrier = undefined;
     for (const pending of this.requests.values()) {
       pending.expiry.clear();
-      if (pending.stage === "sent") pending.stage = "ready";
+      if (pending.stage !== "sent") continue;
+      pending.stage = "ready";
+      pending.retry.clear();
     }
   }
 
@@ -125,11 +145,18 @@ export class Outbox {
   }
 
   private flush(): void {
-    if (!this.send) return;
+    const { carrier } = this;
+    if (!carrier) return;
     for (const pending of [...this.requests.values()].slice(0, MAX_IN_FLIGHT)) {
       if (pending.stage !== "ready") continue;
       pending.stage = "sent";
-      this.send(pending.frame);
+      carrier.send(pending.frame);
+      const { waitMs } = pending;
+      if (!waitMs) continue;
+      pending.retry.set(waitMs, () => {
+        pending.waitMs = waitMs * 2;
+        carrier.giveUp(waitMs);
+      });
     }
   }
 }

@@ -31,6 +31,25 @@ for (const seq of [1, 3]) {
   });
 }
 
+test("an unanswered action tries a new connection, and waits longer on each", async (t) => {
+  const { client, server, pass, matched } = await connectToMock(t);
+  const fight = await matched();
+  server().prompt(1);
+  const acked = fight.openPrompts[0]?.act({ type: "pass" });
+  for (const waitMs of [3000, 6000]) {
+    await pass(waitMs - 1);
+    assert.equal(client.link, "online");
+    await pass(1);
+    assert.equal(client.link, "reconnecting");
+    await pass(200);
+    server().welcome();
+  }
+  server().answer("act", "ack");
+  assert(await acked);
+  await pass(12_000);
+  assert.equal(client.link, "online");
+});
+
 test("a repeated match repeats no event", async (t) => {
   const { server, matched } = await connectToMock(t);
   const fight = await matched();
