@@ -98,3 +98,4 @@ page: setup-ts
 protocol: setup setup-ts
 	$(BIN)/python -m fracas.net.wire.schema >docs/protocol.schema.json
 	npm run --silent --workspace clients/typescript types >clients/typescript/src/protocol.generated.ts
+	$(BIN)/python -m fracas.net.wire.csharp >clients/csharp/Runtime/Protocol.generated.cs

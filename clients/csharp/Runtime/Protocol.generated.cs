@@ -1,0 +1,586 @@
+// Generated from the protocol's schema by `make protocol`. Do not edit.
+#nullable enable
+using System.Collections.Generic;
+using System.Linq;
+
+namespace Fracas
+{
+    /// <summary>The action is on disk.</summary>
+    public sealed class AckMessage : Message
+    {
+        internal AckMessage(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public long Prompt => (long)Json["prompt"]!;
+    }
+
+    /// <summary>Answer a prompt. It is safe to send again.</summary>
+    public sealed class ActRequest : Request
+    {
+        public ActRequest(string @fight, long @prompt, Json @action) : base(new Json())
+        {
+            Json["type"] = "act";
+            Json["fight"] = Json.Of(@fight);
+            Json["prompt"] = Json.Of(@prompt);
+            Json["action"] = Json.Of(@action);
+        }
+    }
+
+    public sealed class AutopilotRequest : Request
+    {
+        public AutopilotRequest(string @fight, bool @on) : base(new Json())
+        {
+            Json["type"] = "autopilot";
+            Json["fight"] = Json.Of(@fight);
+            Json["on"] = Json.Of(@on);
+        }
+    }
+
+    public sealed class CatalogMessage : Message
+    {
+        internal CatalogMessage(Json json) : base(json) { }
+        public string Mode => (string)Json["mode"]!;
+        public Json Catalog => Json["catalog"];
+    }
+
+    /// <summary>Open a private room.</summary>
+    public sealed class CreateRequest : Request
+    {
+        public CreateRequest(string @mode, Json? @loadout = null, long? @level = null, string? @key = null) : base(new Json())
+        {
+            Json["type"] = "create";
+            Json["mode"] = Json.Of(@mode);
+            if (@loadout is not null) Json["loadout"] = Json.Of(@loadout);
+            if (@level is not null) Json["level"] = Json.Of(@level);
+            if (@key is not null) Json["key"] = Json.Of(@key);
+        }
+    }
+
+    public sealed class EntrantData : Data
+    {
+        public EntrantData(string @player, string? @name = null, Json? @loadout = null, long? @level = null) : base(new Json())
+        {
+            Json["player"] = Json.Of(@player);
+            if (@name is not null) Json["name"] = Json.Of(@name);
+            if (@loadout is not null) Json["loadout"] = Json.Of(@loadout);
+            if (@level is not null) Json["level"] = Json.Of(@level);
+        }
+    }
+
+    /// <summary>Backend only. Forget a player, forfeiting its live fights.</summary>
+    public sealed class EraseRequest : Request
+    {
+        public EraseRequest(string @player) : base(new Json())
+        {
+            Json["type"] = "erase";
+            Json["player"] = Json.Of(@player);
+        }
+    }
+
+    /// <summary>The request changed nothing, unless `code` is `unavailable`: then send it again.</summary>
+    public sealed class ErrorMessage : Message
+    {
+        internal ErrorMessage(Json json) : base(json) { }
+        public string Code => (string)Json["code"]!;
+        public string Message => (string)Json["message"]!;
+        public long? RetryMs => Json["retry_ms"].IsNull ? default(long?) : (long)Json["retry_ms"]!;
+    }
+
+    /// <summary>`seq` numbers the first event, and `at_ms` is when it happened, in Unix time.</summary>
+    public sealed class EventsMessage : Message
+    {
+        internal EventsMessage(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public long Seq => (long)Json["seq"]!;
+        public long AtMs => (long)Json["at_ms"]!;
+        public IReadOnlyList<Json> Events => Json["events"].Items.Select(item1 => item1).ToList();
+    }
+
+    /// <summary>A finished fight's replay file.</summary>
+    public sealed class ExportRequest : Request
+    {
+        public ExportRequest(string @fight) : base(new Json())
+        {
+            Json["type"] = "export";
+            Json["fight"] = Json.Of(@fight);
+        }
+    }
+
+    /// <summary>`replay` is the replay file, in base64.</summary>
+    public sealed class ExportedMessage : Message
+    {
+        internal ExportedMessage(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public string Replay => (string)Json["replay"]!;
+    }
+
+    /// <summary>The fields from `ended_ms` on are nil while the fight is live.</summary>
+    public sealed class FightRowData : Data
+    {
+        internal FightRowData(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public string Mode => (string)Json["mode"]!;
+        public IReadOnlyList<SideData> Sides => Json["sides"].Items.Select(item1 => new SideData(item1)).ToList();
+        public bool Rated => (bool)Json["rated"]!;
+        public bool Private => (bool)Json["private"]!;
+        public Json Options => Json["options"];
+        public long Audience => (long)Json["audience"]!;
+        public long StartedMs => (long)Json["started_ms"]!;
+        public long? EndedMs => Json["ended_ms"].IsNull ? default(long?) : (long)Json["ended_ms"]!;
+        public string? Reason => Json["reason"].IsNull ? default(string?) : (string)Json["reason"]!;
+        public long? Winner => Json["winner"].IsNull ? default(long?) : (long)Json["winner"]!;
+        public IReadOnlyList<long>? Winners => Json["winners"].IsNull ? default(IReadOnlyList<long>?) : Json["winners"].Items.Select(item1 => (long)item1!).ToList();
+        public IReadOnlyList<long>? Places => Json["places"].IsNull ? default(IReadOnlyList<long>?) : Json["places"].Items.Select(item1 => (long)item1!).ToList();
+        public Json Report => Json["report"];
+    }
+
+    public sealed class FightsMessage : Message
+    {
+        internal FightsMessage(Json json) : base(json) { }
+        public IReadOnlyList<FightRowData> Rows => Json["rows"].Items.Select(item1 => new FightRowData(item1)).ToList();
+        public string? Next => Json["next"].IsNull ? default(string?) : (string)Json["next"]!;
+    }
+
+    public sealed class ForfeitRequest : Request
+    {
+        public ForfeitRequest(string @fight) : base(new Json())
+        {
+            Json["type"] = "forfeit";
+            Json["fight"] = Json.Of(@fight);
+        }
+    }
+
+    /// <summary>Today's content of a `mode`, or the content that a `fight` began with.</summary>
+    public sealed class GetCatalogRequest : Request
+    {
+        public GetCatalogRequest(string? @mode = null, string? @fight = null) : base(new Json())
+        {
+            Json["type"] = "catalog";
+            if (@mode is not null) Json["mode"] = Json.Of(@mode);
+            if (@fight is not null) Json["fight"] = Json.Of(@fight);
+        }
+    }
+
+    /// <summary>A player's finished fights, newest first; one's own by default.</summary>
+    public sealed class GetHistoryRequest : Request
+    {
+        public GetHistoryRequest(string? @player = null, string? @cursor = null, long? @limit = null) : base(new Json())
+        {
+            Json["type"] = "history";
+            if (@player is not null) Json["player"] = Json.Of(@player);
+            if (@cursor is not null) Json["cursor"] = Json.Of(@cursor);
+            if (@limit is not null) Json["limit"] = Json.Of(@limit);
+        }
+    }
+
+    public sealed class GetLeaderboardRequest : Request
+    {
+        public GetLeaderboardRequest(string @mode, string? @cursor = null, long? @limit = null) : base(new Json())
+        {
+            Json["type"] = "leaderboard";
+            Json["mode"] = Json.Of(@mode);
+            if (@cursor is not null) Json["cursor"] = Json.Of(@cursor);
+            if (@limit is not null) Json["limit"] = Json.Of(@limit);
+        }
+    }
+
+    /// <summary>Backend only. Every finished fight, oldest first, none twice and none missed.</summary>
+    public sealed class GetResultsRequest : Request
+    {
+        public GetResultsRequest(string? @cursor = null, long? @limit = null) : base(new Json())
+        {
+            Json["type"] = "results";
+            if (@cursor is not null) Json["cursor"] = Json.Of(@cursor);
+            if (@limit is not null) Json["limit"] = Json.Of(@limit);
+        }
+    }
+
+    /// <summary>Comes first. Guests send no token. With `spectate` nobody is registered or disconnected.</summary>
+    public sealed class HelloRequest : Request
+    {
+        public HelloRequest(string? @name = null, string? @token = null, bool? @spectate = null) : base(new Json())
+        {
+            Json["type"] = "hello";
+            if (@name is not null) Json["name"] = Json.Of(@name);
+            if (@token is not null) Json["token"] = Json.Of(@token);
+            if (@spectate is not null) Json["spectate"] = Json.Of(@spectate);
+        }
+    }
+
+    public sealed class HistoryMessage : Message
+    {
+        internal HistoryMessage(Json json) : base(json) { }
+        public IReadOnlyList<HistoryRowData> Rows => Json["rows"].Items.Select(item1 => new HistoryRowData(item1)).ToList();
+        public string? Next => Json["next"].IsNull ? default(string?) : (string)Json["next"]!;
+    }
+
+    public sealed class HistoryRowData : Data
+    {
+        internal HistoryRowData(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public string Mode => (string)Json["mode"]!;
+        public IReadOnlyList<SideData> Sides => Json["sides"].Items.Select(item1 => new SideData(item1)).ToList();
+        public bool Rated => (bool)Json["rated"]!;
+        public bool Private => (bool)Json["private"]!;
+        public Json Options => Json["options"];
+        public long Audience => (long)Json["audience"]!;
+        public long StartedMs => (long)Json["started_ms"]!;
+        public long? EndedMs => Json["ended_ms"].IsNull ? default(long?) : (long)Json["ended_ms"]!;
+        public string? Reason => Json["reason"].IsNull ? default(string?) : (string)Json["reason"]!;
+        public long? Winner => Json["winner"].IsNull ? default(long?) : (long)Json["winner"]!;
+        public IReadOnlyList<long>? Winners => Json["winners"].IsNull ? default(IReadOnlyList<long>?) : Json["winners"].Items.Select(item1 => (long)item1!).ToList();
+        public IReadOnlyList<long>? Places => Json["places"].IsNull ? default(IReadOnlyList<long>?) : Json["places"].Items.Select(item1 => (long)item1!).ToList();
+        public Json Report => Json["report"];
+        public long Side => (long)Json["side"]!;
+        public long? RatingChange => Json["rating_change"].IsNull ? default(long?) : (long)Json["rating_change"]!;
+    }
+
+    public sealed class JoinRequest : Request
+    {
+        public JoinRequest(string @code, Json? @loadout = null, long? @level = null) : base(new Json())
+        {
+            Json["type"] = "join";
+            Json["code"] = Json.Of(@code);
+            if (@loadout is not null) Json["loadout"] = Json.Of(@loadout);
+            if (@level is not null) Json["level"] = Json.Of(@level);
+        }
+    }
+
+    public sealed class LeaderboardMessage : Message
+    {
+        internal LeaderboardMessage(Json json) : base(json) { }
+        public IReadOnlyList<LeaderboardRowData> Rows => Json["rows"].Items.Select(item1 => new LeaderboardRowData(item1)).ToList();
+        public string? Next => Json["next"].IsNull ? default(string?) : (string)Json["next"]!;
+    }
+
+    public sealed class LeaderboardRowData : Data
+    {
+        internal LeaderboardRowData(Json json) : base(json) { }
+        public long Rank => (long)Json["rank"]!;
+        public string Player => (string)Json["player"]!;
+        public string Name => (string)Json["name"]!;
+        public long Rating => (long)Json["rating"]!;
+        public long Fights => (long)Json["fights"]!;
+    }
+
+    /// <summary>Leave the queue or the room.</summary>
+    public sealed class LeaveRequest : Request
+    {
+        public LeaveRequest() : base(new Json())
+        {
+            Json["type"] = "leave";
+        }
+    }
+
+    /// <summary>Public fights, newest first: the live ones, or the `finished`.</summary>
+    public sealed class ListFightsRequest : Request
+    {
+        public ListFightsRequest(string? @mode = null, bool? @finished = null, string? @cursor = null, long? @limit = null) : base(new Json())
+        {
+            Json["type"] = "fights";
+            if (@mode is not null) Json["mode"] = Json.Of(@mode);
+            if (@finished is not null) Json["finished"] = Json.Of(@finished);
+            if (@cursor is not null) Json["cursor"] = Json.Of(@cursor);
+            if (@limit is not null) Json["limit"] = Json.Of(@limit);
+        }
+    }
+
+    public sealed class ListLobbiesRequest : Request
+    {
+        public ListLobbiesRequest() : base(new Json())
+        {
+            Json["type"] = "lobbies";
+        }
+    }
+
+    public sealed class ListModesRequest : Request
+    {
+        public ListModesRequest() : base(new Json())
+        {
+            Json["type"] = "modes";
+        }
+    }
+
+    public sealed class LobbiesMessage : Message
+    {
+        internal LobbiesMessage(Json json) : base(json) { }
+        public IReadOnlyList<LobbyMessage> Lobbies => Json["lobbies"].Items.Select(item1 => new LobbyMessage(item1)).ToList();
+    }
+
+    /// <summary>Who waits together. `waiting` counts them; `players` names the first 20.</summary>
+    public sealed class LobbyMessage : Message
+    {
+        internal LobbyMessage(Json json) : base(json) { }
+        public string Mode => (string)Json["mode"]!;
+        public string Tier => (string)Json["tier"]!;
+        public IReadOnlyList<MemberData> Players => Json["players"].Items.Select(item1 => new MemberData(item1)).ToList();
+        public long Waiting => (long)Json["waiting"]!;
+        public long? StartsInMs => Json["starts_in_ms"].IsNull ? default(long?) : (long)Json["starts_in_ms"]!;
+    }
+
+    /// <summary>The fight's events follow, from the first.</summary>
+    public sealed class MatchedMessage : Message
+    {
+        internal MatchedMessage(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public string Mode => (string)Json["mode"]!;
+        public long Side => (long)Json["side"]!;
+    }
+
+    public sealed class MemberData : Data
+    {
+        internal MemberData(Json json) : base(json) { }
+        public string Player => (string)Json["player"]!;
+        public string Name => (string)Json["name"]!;
+    }
+
+    /// <summary>`options` is the JSON Schema of the options that a fight of this mode may be given.</summary>
+    public sealed class ModeRowData : Data
+    {
+        internal ModeRowData(Json json) : base(json) { }
+        public string Mode => (string)Json["mode"]!;
+        public string Title => (string)Json["title"]!;
+        public string Summary => (string)Json["summary"]!;
+        public long MinPlayers => (long)Json["min_players"]!;
+        public long MaxPlayers => (long)Json["max_players"]!;
+        public long RulesVersion => (long)Json["rules_version"]!;
+        public long TeamSize => Json["team_size"].IsNull ? 1 : (long)Json["team_size"]!;
+        public Json Options => Json["options"];
+    }
+
+    public sealed class ModesMessage : Message
+    {
+        internal ModesMessage(Json json) : base(json) { }
+        public IReadOnlyList<ModeRowData> Modes => Json["modes"].Items.Select(item1 => new ModeRowData(item1)).ToList();
+    }
+
+    /// <summary>`head` answers a `watch` with `after`; `fight` says that a `leave` came too late.</summary>
+    public sealed class OkMessage : Message
+    {
+        internal OkMessage(Json json) : base(json) { }
+        public long? Head => Json["head"].IsNull ? default(long?) : (long)Json["head"]!;
+        public string? Fight => Json["fight"].IsNull ? default(string?) : (string)Json["fight"]!;
+    }
+
+    /// <summary>Leave an action for a fighter's next turn, unless it has acted since event `after`.</summary>
+    public sealed class OrderRequest : Request
+    {
+        public OrderRequest(string @fight, string @fighter, Json @action, long @after) : base(new Json())
+        {
+            Json["type"] = "order";
+            Json["fight"] = Json.Of(@fight);
+            Json["fighter"] = Json.Of(@fighter);
+            Json["action"] = Json.Of(@action);
+            Json["after"] = Json.Of(@after);
+        }
+    }
+
+    public sealed class OwnFightData : Data
+    {
+        internal OwnFightData(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public string Mode => (string)Json["mode"]!;
+        public long Side => (long)Json["side"]!;
+        public bool Ended => (bool)Json["ended"]!;
+    }
+
+    /// <summary>A heartbeat, for clients that cannot send ping frames.</summary>
+    public sealed class PingRequest : Request
+    {
+        public PingRequest() : base(new Json())
+        {
+            Json["type"] = "ping";
+        }
+    }
+
+    public sealed class PongMessage : Message
+    {
+        internal PongMessage(Json json) : base(json) { }
+    }
+
+    /// <summary>Sent after event `seq`. `view` holds secrets that others are not sent.</summary>
+    public sealed class PromptMessage : Message
+    {
+        internal PromptMessage(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public long Prompt => (long)Json["prompt"]!;
+        public long Seq => (long)Json["seq"]!;
+        public string Fighter => (string)Json["fighter"]!;
+        public Json Sheet => Json["sheet"];
+        public long MsLeft => (long)Json["ms_left"]!;
+        public IReadOnlyList<Json> Legal => Json["legal"].Items.Select(item1 => item1).ToList();
+        public Json View => Json["view"];
+    }
+
+    public sealed class PromptClosedMessage : Message
+    {
+        internal PromptClosedMessage(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public long Prompt => (long)Json["prompt"]!;
+        public string Reason => (string)Json["reason"]!;
+    }
+
+    /// <summary>Cancels any earlier ticket. Sent again with its `key`, it is harmless even once matched.</summary>
+    public sealed class QueueRequest : Request
+    {
+        public QueueRequest(string @mode, Json? @loadout = null, long? @level = null, string? @versus = null, string? @key = null) : base(new Json())
+        {
+            Json["type"] = "queue";
+            Json["mode"] = Json.Of(@mode);
+            if (@loadout is not null) Json["loadout"] = Json.Of(@loadout);
+            if (@level is not null) Json["level"] = Json.Of(@level);
+            if (@versus is not null) Json["versus"] = Json.Of(@versus);
+            if (@key is not null) Json["key"] = Json.Of(@key);
+        }
+    }
+
+    /// <summary>`fight` is there when the request's `key` has already led to one.</summary>
+    public sealed class QueuedMessage : Message
+    {
+        internal QueuedMessage(Json json) : base(json) { }
+        public string Mode => (string)Json["mode"]!;
+        public string Tier => (string)Json["tier"]!;
+        public string? Fight => Json["fight"].IsNull ? default(string?) : (string)Json["fight"]!;
+    }
+
+    /// <summary>`next` is never nil: keep it, and ask again from there later.</summary>
+    public sealed class ResultsMessage : Message
+    {
+        internal ResultsMessage(Json json) : base(json) { }
+        public IReadOnlyList<FightRowData> Rows => Json["rows"].Items.Select(item1 => new FightRowData(item1)).ToList();
+        public string Next => (string)Json["next"]!;
+    }
+
+    /// <summary>A private room, also pushed on each change. The first of `players` is the host.</summary>
+    public sealed class RoomMessage : Message
+    {
+        internal RoomMessage(Json json) : base(json) { }
+        public string Code => (string)Json["code"]!;
+        public string Mode => (string)Json["mode"]!;
+        public IReadOnlyList<MemberData> Players => Json["players"].Items.Select(item1 => new MemberData(item1)).ToList();
+        public long Seats => (long)Json["seats"]!;
+    }
+
+    public sealed class SideData : Data
+    {
+        internal SideData(Json json) : base(json) { }
+        public long Side => (long)Json["side"]!;
+        public string? Player => Json["player"].IsNull ? default(string?) : (string)Json["player"]!;
+        public string Name => (string)Json["name"]!;
+        public bool Bot => (bool)Json["bot"]!;
+        public bool Autopilot => (bool)Json["autopilot"]!;
+        public long? Team => Json["team"].IsNull ? default(long?) : (long)Json["team"]!;
+    }
+
+    /// <summary>A fight as of event `seq`. `result` is its `fight_ended`, if it is over.</summary>
+    public sealed class SnapshotMessage : Message
+    {
+        internal SnapshotMessage(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public long Seq => (long)Json["seq"]!;
+        public string Mode => (string)Json["mode"]!;
+        public IReadOnlyList<SideData> Sides => Json["sides"].Items.Select(item1 => new SideData(item1)).ToList();
+        public Json State => Json["state"];
+        public Json Result => Json["result"];
+        public Json Options => Json["options"];
+    }
+
+    /// <summary>Backend only. A repeated `key` gets the same fight again. Bots fill any missing seats.</summary>
+    public sealed class StartFightRequest : Request
+    {
+        public StartFightRequest(string @key, string @mode, IReadOnlyList<EntrantData> @players, bool? @rated = null, bool? @private = null) : base(new Json())
+        {
+            Json["type"] = "start_fight";
+            Json["key"] = Json.Of(@key);
+            Json["mode"] = Json.Of(@mode);
+            Json["players"] = Json.Of(@players);
+            if (@rated is not null) Json["rated"] = Json.Of(@rated);
+            if (@private is not null) Json["private"] = Json.Of(@private);
+        }
+    }
+
+    /// <summary>The host starts its room now. Bots take the seats that the mode cannot do without.</summary>
+    public sealed class StartRoomRequest : Request
+    {
+        public StartRoomRequest() : base(new Json())
+        {
+            Json["type"] = "start";
+        }
+    }
+
+    public sealed class StartedMessage : Message
+    {
+        internal StartedMessage(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+    }
+
+    public sealed class TicketData : Data
+    {
+        internal TicketData(Json json) : base(json) { }
+        public string Mode => (string)Json["mode"]!;
+        public string Tier => (string)Json["tier"]!;
+        public string? Key => Json["key"].IsNull ? default(string?) : (string)Json["key"]!;
+    }
+
+    public sealed class UnwatchRequest : Request
+    {
+        public UnwatchRequest(string @fight) : base(new Json())
+        {
+            Json["type"] = "unwatch";
+            Json["fight"] = Json.Of(@fight);
+        }
+    }
+
+    /// <summary>Every event after number `after` or, without it, a snapshot and all that follows.</summary>
+    public sealed class WatchRequest : Request
+    {
+        public WatchRequest(string @fight, long? @after = null) : base(new Json())
+        {
+            Json["type"] = "watch";
+            Json["fight"] = Json.Of(@fight);
+            if (@after is not null) Json["after"] = Json.Of(@after);
+        }
+    }
+
+    /// <summary>`player` and `token` are nil for a spectator or the backend.</summary>
+    public sealed class WelcomeMessage : Message
+    {
+        internal WelcomeMessage(Json json) : base(json) { }
+        public string? Player => Json["player"].IsNull ? default(string?) : (string)Json["player"]!;
+        public string? Name => Json["name"].IsNull ? default(string?) : (string)Json["name"]!;
+        public string? Token => Json["token"].IsNull ? default(string?) : (string)Json["token"]!;
+        public long HeartbeatMs => (long)Json["heartbeat_ms"]!;
+        public IReadOnlyList<OwnFightData> Fights => Json["fights"].Items.Select(item1 => new OwnFightData(item1)).ToList();
+        public TicketData? Ticket => Json["ticket"].IsNull ? default(TicketData?) : new TicketData(Json["ticket"]);
+        public RoomMessage? Room => Json["room"].IsNull ? default(RoomMessage?) : new RoomMessage(Json["room"]);
+    }
+
+    public partial class Message
+    {
+        internal static Message From(Json json) => (string?)json["type"] switch
+        {
+            "ack" => new AckMessage(json),
+            "catalog" => new CatalogMessage(json),
+            "error" => new ErrorMessage(json),
+            "events" => new EventsMessage(json),
+            "export" => new ExportedMessage(json),
+            "fights" => new FightsMessage(json),
+            "history" => new HistoryMessage(json),
+            "leaderboard" => new LeaderboardMessage(json),
+            "lobbies" => new LobbiesMessage(json),
+            "lobby" => new LobbyMessage(json),
+            "matched" => new MatchedMessage(json),
+            "modes" => new ModesMessage(json),
+            "ok" => new OkMessage(json),
+            "pong" => new PongMessage(json),
+            "prompt" => new PromptMessage(json),
+            "prompt_closed" => new PromptClosedMessage(json),
+            "queued" => new QueuedMessage(json),
+            "results" => new ResultsMessage(json),
+            "room" => new RoomMessage(json),
+            "snapshot" => new SnapshotMessage(json),
+            "started" => new StartedMessage(json),
+            "welcome" => new WelcomeMessage(json),
+            _ => new Message(json),
+        };
+    }
+}
