@@ -2,11 +2,16 @@
 
 import logging
 import sys
+import time
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 
 import structlog
 from structlog.typing import Processor
+
+from fracas.actors import log
 
 
 class _Stderr:
@@ -52,3 +57,13 @@ def configure(level: str) -> None:
     )
     logging.basicConfig(level=logging.WARNING, handlers=[libraries], force=True)
     warnings.showwarning = lambda message, *_where: logging.warning("%s", message)
+
+
+def database_error_log() -> Callable[[str], None]:
+    """Logs each cause once a minute, since an outage fails every query in the same way."""
+
+    @lru_cache(maxsize=64)
+    def log_once(cause: str, minute: float) -> None:
+        log.error("database error", cause=cause)
+
+    return lambda cause: log_once(cause, time.monotonic() // 60)

@@ -30,6 +30,7 @@ from fracas.net.gateway import Gateway
 from fracas.net.http.page import Page
 from fracas.net.http.routes import Routes
 from fracas.net.services import Services
+from fracas.server.logs import database_error_log
 from fracas.server.settings import Settings
 from fracas.store import leases
 from fracas.store.databases import is_postgres, open_store, require_cluster_extra
@@ -141,8 +142,9 @@ def _load_rulebooks(settings: Settings) -> list[Rulebook]:
 async def _connect(
     settings: Settings, metrics: Metrics
 ) -> AsyncIterator[tuple[Store, Link | None]]:
+    log_error = database_error_log()
     if not settings.bus:
-        async with open_store(settings.db) as store:
+        async with open_store(settings.db, on_error=log_error) as store:
             yield store, None
         return
     if not is_postgres(settings.db):
@@ -150,5 +152,8 @@ async def _connect(
     require_cluster_extra("NATS", "nats")
     from fracas.net.bus.link import open_link
 
-    async with open_store(settings.db) as store, open_link(settings.bus, metrics) as link:
+    async with (
+        open_store(settings.db, on_error=log_error) as store,
+        open_link(settings.bus, metrics) as link,
+    ):
         yield store, link

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
@@ -33,16 +33,22 @@ def require_cluster_extra(service: str, driver: str) -> None:
         )
 
 
-def open_store(db: str, to_read: bool = False) -> AbstractAsyncContextManager[Store]:
-    return open_postgres(db, to_read) if is_postgres(db) else _open_sqlite(db, to_read)
+def open_store(
+    db: str, to_read: bool = False, on_error: Callable[[str], None] = lambda cause: None
+) -> AbstractAsyncContextManager[Store]:
+    """`on_error` is given the cause of each `StoreUnavailable`, whoever then catches it."""
+    return (open_postgres if is_postgres(db) else _open_sqlite)(db, to_read, on_error)
 
 
 @asynccontextmanager
-async def open_postgres(url: str, to_read: bool = False) -> AsyncIterator["PostgresStore"]:
+async def open_postgres(
+    url: str, to_read: bool = False, on_error: Callable[[str], None] = lambda cause: None
+) -> AsyncIterator["PostgresStore"]:
     require_cluster_extra("PostgreSQL", "asyncpg")
     from fracas.store.postgres import PostgresStore
+    from fracas.store.postgres_url import PostgresUrl
 
-    store = await PostgresStore.open(url, to_read)
+    store = await PostgresStore.open(PostgresUrl(url), to_read, on_error)
     try:
         yield store
     finally:
@@ -50,8 +56,10 @@ async def open_postgres(url: str, to_read: bool = False) -> AsyncIterator["Postg
 
 
 @asynccontextmanager
-async def _open_sqlite(path: str, to_read: bool) -> AsyncIterator[Store]:
-    store = SqliteStore.open_to_read(path) if to_read else SqliteStore.open(path)
+async def _open_sqlite(
+    path: str, to_read: bool, on_error: Callable[[str], None]
+) -> AsyncIterator[Store]:
+    store = (SqliteStore.open_to_read if to_read else SqliteStore.open)(path, on_error)
     try:
         yield store
     finally:

@@ -6,16 +6,16 @@ turn or make a node look dead.
 
 import asyncio
 import secrets
-from collections.abc import Sequence, Set
-from typing import Self, TypeAlias, TypeVar
+from collections.abc import Callable, Sequence, Set
+from typing import Any, Self, TypeAlias, TypeVar
 
 import asyncpg
 
 from fracas.engine import FracasError
 from fracas.store import fence, schema
+from fracas.store.postgres_url import PostgresUrl
 from fracas.store.query import Query, Row, Statement, StoreUnavailable
 from fracas.store.records import Append
-from fracas.store.urls import public_part
 
 T = TypeVar("T")
 Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
@@ -23,6 +23,7 @@ Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 GENERAL_CONNECTIONS = 6
 COORDINATION_CONNECTIONS = 3
 ANSWER_SECONDS = 5
+POOLER_PROBES = 8
 MIGRATION_LOCK = int.from_bytes(b"Frcs")
 
 _SESSION = f"""
@@ -49,26 +50,26 @@ FAILURES = (
 class PostgresStore:
     """`node` is this process's name in the cluster: it writes only the fights leased to that."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: PostgresUrl, on_error: Callable[[str], None]) -> None:
         self.writable = True
         self.node = secrets.token_hex(6)
-        self.place = public_part(url)
-        self._general = _Pool(url, self.node, GENERAL_CONNECTIONS)
-        self._coordination = _Pool(url, self.node, COORDINATION_CONNECTIONS)
-        self._journal = _Pool(url, self.node, 1)
+        self.place = url.place
+        self._general = _Pool(url, self.node, GENERAL_CONNECTIONS, on_error)
+        self._coordination = _Pool(url, self.node, COORDINATION_CONNECTIONS, on_error)
+        self._journal = _Pool(url, self.node, 1, on_error)
 
     @classmethod
-    async def open(cls, url: str, to_read: bool = False) -> Self:
+    async def open(cls, url: PostgresUrl, to_read: bool, on_error: Callable[[str], None]) -> Self:
         """Connect, and create or migrate the tables. Raises `FracasError` if it cannot."""
         connection = await connect(url)
         try:
             async with connection.transaction():
-                await migrate(connection, public_part(url), to_read)
+                await migrate(connection, url.place, to_read)
         except FAILURES as error:
-            raise FracasError(f"cannot open {public_part(url)}: {cause(error)}") from None
+            raise FracasError(f"cannot open {url.place}: {cause(error)}") from None
         finally:
             await connection.close()
-        return cls(url)
+        return cls(url, on_error)
 
     async def read(self, query: Query[T]) -> T:
         return await self._general.run(query, atomic=False)
@@ -107,8 +108,11 @@ class _Pool:
     asyncpg's pool lets newcomers overtake, so that under load some queries wait until they fail.
     """
 
-    def __init__(self, url: str, node: str, size: int) -> None:
+    def __init__(
+        self, url: PostgresUrl, node: str, size: int, on_error: Callable[[str], None]
+    ) -> None:
         self._url = url
+        self._on_error = on_error
         self._settings = {"application_name": f"fracas {node}"}
         self._slots = asyncio.Semaphore(size)
         self._idle: list[Connection] = []
@@ -140,6 +144,7 @@ class _Pool:
             finally:
                 self._slots.release()
         except FAILURES as error:
+            self._on_error(cause(error))
             return StoreUnavailable(f"PostgreSQL: {cause(error)}")
 
     async def _run_on_connection(self, query: Query[T]) -> T:
@@ -166,11 +171,8 @@ class _Pool:
             raise
 
     async def _connect(self) -> Connection:
-        connection: Connection = await asyncpg.connect(
-            self._url,
-            timeout=ANSWER_SECONDS,
-            statement_cache_size=256,
-            server_settings=self._settings,
+        connection = await _dial(
+            self._url, ANSWER_SECONDS, statement_cache_size=256, server_settings=self._settings
         )
         try:
             await connection.execute(_SESSION, timeout=ANSWER_SECONDS)
@@ -180,15 +182,54 @@ class _Pool:
         return connection
 
 
-async def connect(url: str) -> Connection:
+async def connect(url: PostgresUrl) -> Connection:
     """One connection, with no time limits. Raises `FracasError`, which never quotes a password."""
-    place = public_part(url)
     try:
-        return await asyncpg.connect(url, timeout=2 * ANSWER_SECONDS)
-    except (ValueError, LookupError):
-        raise FracasError(f"cannot read the parameters in the URL of {place}") from None
+        if await _shares_sessions(url):
+            raise FracasError(
+                f"{url.place} is a pooler in transaction mode, and Fracas needs whole sessions:"
+                " give the database's direct address, or a pooler in session mode"
+            )
+        return await _dial(url, 2 * ANSWER_SECONDS)
     except FAILURES as error:
-        raise FracasError(f"cannot connect to {place}: {cause(error)}") from None
+        raise FracasError(f"cannot connect to {url.place}: {cause(error)}") from None
+    except (ValueError, LookupError):
+        raise FracasError(f"cannot read the parameters in the URL of {url.place}") from None
+
+
+async def _dial(url: PostgresUrl, seconds: float, **options: Any) -> Connection:
+    """Try each host in turn, starting with the one that worked last."""
+    for host in list(url.hosts):
+        try:
+            connection: Connection = await asyncpg.connect(
+                host, timeout=url.timeout or seconds, **url.options, **options
+            )
+        except FAILURES as error:
+            failure = error
+        else:
+            url.hosts.sort(key=lambda other: other != host)
+            return connection
+    raise failure
+
+
+async def _shares_sessions(url: PostgresUrl) -> bool:
+    """A transaction pooler gives two clients the same server process, or one client several."""
+    clients: list[Connection] = []
+    processes = set()
+    try:
+        for _ in range(2):
+            clients.append(client := await _dial(url, 2 * ANSWER_SECONDS, statement_cache_size=0))
+            seen = {
+                await client.fetchval("SELECT pg_backend_pid()", timeout=2 * ANSWER_SECONDS)
+                for _ in range(POOLER_PROBES)
+            }
+            if len(seen) > 1:
+                return True
+            processes |= seen
+        return len(processes) == 1
+    finally:
+        for client in clients:
+            await client.close(timeout=ANSWER_SECONDS)
 
 
 async def migrate(connection: Connection, place: str, to_read: bool = False) -> None:

@@ -34,7 +34,7 @@ class SqliteStore:
         self._resources = resources
 
     @classmethod
-    def open(cls, path: str) -> Self:
+    def open(cls, path: str, on_error: Callable[[str], None] = lambda cause: None) -> Self:
         """Lock, create or migrate a database. Raises `FracasError` with the reason if it cannot."""
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise FracasError(
@@ -44,20 +44,25 @@ class SqliteStore:
         with ExitStack() as resources:
             try:
                 if path == MEMORY:
-                    writer = _Thread(resources.enter_context(closing(prepare(path))), commit_all)
+                    writer = _Thread(
+                        resources.enter_context(closing(prepare(path))), commit_all, on_error
+                    )
                     return cls(writer, writer, resources.pop_all())
                 _check_path(path)
                 resources.enter_context(closing(_lock(path)))
+                _create_private(Path(path))
                 writing = resources.enter_context(closing(prepare(path)))
                 reading = resources.enter_context(closing(_connect(path)))
             except (sqlite3.Error, OSError) as error:
                 raise FracasError(f"cannot open the database {path}: {error}") from error
             return cls(
-                _Thread(writing, commit_all), _Thread(reading, read_all), resources.pop_all()
+                _Thread(writing, commit_all, on_error),
+                _Thread(reading, read_all, on_error),
+                resources.pop_all(),
             )
 
     @classmethod
-    def open_to_read(cls, path: str) -> Self:
+    def open_to_read(cls, path: str, on_error: Callable[[str], None]) -> Self:
         """Read a database, which a server may be using."""
         require_file(path)
         with ExitStack() as resources:
@@ -68,7 +73,7 @@ class SqliteStore:
                     raise FracasError(f"{path} needs migrating: run `fracas serve` on it once")
             except sqlite3.Error as error:
                 raise FracasError(f"cannot open the database {path}: {error}") from error
-            reader = _Thread(connection, read_all)
+            reader = _Thread(connection, read_all, on_error)
             return cls(reader, reader, resources.pop_all())
 
     async def read(self, query: Query[T]) -> T:
@@ -97,6 +102,8 @@ def prepare(path: str) -> sqlite3.Connection:
     connection = _connect(path)
     try:
         migrations = _migrations(connection, path)
+        # On macOS a plain sync leaves the data in the drive's cache.
+        connection.execute("PRAGMA fullfsync = ON")
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
         # Otherwise each large insert would write its statement journal to a temporary file.
@@ -127,6 +134,12 @@ def _check_path(path: str) -> None:
         raise FracasError(f"cannot open the database {path}: its folder does not exist")
 
 
+def _create_private(file: Path) -> None:
+    """A database holds live seeds. SQLite gives its `-wal` and `-shm` files the same mode."""
+    with suppress(FileExistsError):
+        file.resolve().touch(0o600, exist_ok=False)
+
+
 def _connect(path: str) -> sqlite3.Connection:
     # Some builds of SQLite take "file:…" for a URI, which names another file than our lock does.
     name = path if path == MEMORY else Path(path).absolute()
@@ -146,7 +159,9 @@ def _migrations(connection: sqlite3.Connection, path: str) -> list[tuple[int, st
 
 def _lock(path: str) -> sqlite3.Connection:
     """Take SQLite's own lock on a second file. It is portable, and ends with the process."""
-    lock = sqlite3.connect(f"{Path(path).resolve()}-lock", isolation_level=None, timeout=0)
+    file = Path(f"{Path(path).resolve()}-lock")
+    _create_private(file)
+    lock = sqlite3.connect(file, isolation_level=None, timeout=0)
     try:
         lock.execute("PRAGMA journal_mode = OFF")
         lock.execute("BEGIN EXCLUSIVE")
@@ -209,7 +224,10 @@ def _translated(error: Exception) -> Exception:
 class _Thread:
     """Takes all the queries that queued while it was busy, and wakes the loop once for them."""
 
-    def __init__(self, connection: sqlite3.Connection, runner: Runner) -> None:
+    def __init__(
+        self, connection: sqlite3.Connection, runner: Runner, on_error: Callable[[str], None]
+    ) -> None:
+        self._on_error = on_error
         self._connection = connection
         self._runner = runner
         self._loop = asyncio.get_running_loop()
@@ -234,7 +252,7 @@ class _Thread:
                 taken.append(self._jobs.get())
             if jobs := [job for job in taken if job is not None]:
                 results = self._runner(self._connection, [query for query, _ in jobs])
-                self._on_loop(_resolve, jobs, results)
+                self._on_loop(self._resolve, jobs, results)
             if len(jobs) < len(taken):
                 self._on_loop(self._finished.set)
                 return
@@ -243,12 +261,13 @@ class _Thread:
         with suppress(RuntimeError):  # The loop has given up waiting, and is closed.
             self._loop.call_soon_threadsafe(callback, *arguments)
 
-
-def _resolve(jobs: Sequence[Job], results: Sequence[Any]) -> None:
-    for (_, future), result in zip(jobs, results, strict=True):
-        if future.cancelled():
-            continue
-        if isinstance(result, Exception):
-            future.set_exception(result)
-        else:
-            future.set_result(result)
+    def _resolve(self, jobs: Sequence[Job], results: Sequence[Any]) -> None:
+        for (_, future), result in zip(jobs, results, strict=True):
+            if isinstance(result, StoreUnavailable):
+                self._on_error(str(result))
+            if future.cancelled():
+                continue
+            if isinstance(result, Exception):
+                future.set_exception(result)
+            else:
+                future.set_result(result)

@@ -9,10 +9,10 @@ from fracas.engine import FracasError
 from fracas.store import postgres
 from fracas.store.leases import rules_of
 from fracas.store.postgres import Connection
+from fracas.store.postgres_url import PostgresUrl
 from fracas.store.query import Row
 from fracas.store.records import UNREADABLE, unpack_setup
 from fracas.store.sqlite import SqliteStore, require_file
-from fracas.store.urls import public_part
 
 Progress: TypeAlias = Callable[[int, int], None]
 """Called with the number of rows copied so far, and the total."""
@@ -22,12 +22,13 @@ ROWS_PER_REPORT = 1000
 
 async def transfer(path: str, url: str, progress: Progress) -> dict[str, int]:
     """Returns each table's rows. Raises `FracasError` if either side is in use or unfit."""
-    place = public_part(url)
+    address = PostgresUrl(url)
+    place = address.place
     require_file(path)
     # Opening the file as a store migrates it, and locks servers out during the copy.
     lock = SqliteStore.open(path)
     try:
-        target = await postgres.connect(url)
+        target = await postgres.connect(address)
         try:
             with closing(sqlite3.connect(path)) as source:
                 async with target.transaction():

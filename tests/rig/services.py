@@ -142,7 +142,28 @@ class Postgres(Service):
         """The URL of an empty schema, which is as good and hundreds of files smaller."""
         name = f"test_{next(self._numbers)}"
         await rows(self.url, f"CREATE SCHEMA {name}")
-        return f"{self.url}?search_path={name}"
+        return f"{self.url}?options=-csearch_path%3D{name}"
+
+
+class PgBouncer(Service):
+    ready_line = "process up"
+    crash_signal = signal.SIGKILL
+    user = Postgres.user
+
+    def __init__(self, postgres, database, **settings):
+        super().__init__()
+        self.url = f"postgresql://fracas@127.0.0.1:{self.port}/{database}"
+        self._lines = ["[databases]", f"* = host=127.0.0.1 port={postgres.port} user=fracas"]
+        settings |= {"listen_addr": "127.0.0.1", "listen_port": self.port, "unix_socket_dir": ""}
+        self._lines += "[pgbouncer]", "auth_type = any"
+        self._lines += (f"{name} = {value}" for name, value in settings.items())
+
+    def prepare(self):
+        self.folder.chmod(0o755)
+        (self.folder / "pgbouncer.ini").write_text("\n".join(self._lines) + "\n")
+
+    def command(self):
+        return [find("pgbouncer"), "pgbouncer.ini"]
 
 
 async def rows(url, sql, *parameters):
