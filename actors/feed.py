@@ -17,11 +17,12 @@ from typing import Protocol, TypeAlias
 from msgspec import Struct
 
 from fracas.actors import log
-from fracas.actors.messages import Batch, Head, News, PromptClosed, PromptOpened
+from fracas.actors.messages import Batch, Head, News, Parked, PromptClosed, PromptOpened
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor, Alarm
+from fracas.engine.mode import AnyMode
 from fracas.engine.scene import Scene
-from fracas.store import journal
+from fracas.store import fights, journal
 from fracas.store.records import Entry, unpack_events
 
 SPECTATORS_AT_ONCE = 128
@@ -41,6 +42,8 @@ class Subscriber(Protocol):
         """Deliver past events when the reader has room for them, and say so."""
 
     def prompt(self, prompt: PromptOpened | PromptClosed) -> None: ...
+
+    def parked(self, parked: bool) -> None: ...
 
     def end(self, complete: bool) -> None:
         """Nothing more will come. If it is not `complete`, the client must resume."""
@@ -107,6 +110,7 @@ class Feed(Actor[Mail]):
         self._node = node
         self._fight = fight
         self._mode = mode
+        self._rules: AnyMode | None = None
         self._for_players = for_players
         self._on_stop = on_stop
         # Event numbers: the last released, the last received, and the last known to exist.
@@ -133,6 +137,9 @@ class Feed(Actor[Mail]):
             case PromptOpened() | PromptClosed():
                 if self._for_players:
                     self._pass_on(message)
+            case Parked(parked) if self._for_players:
+                for player in self._live:
+                    player.parked(parked)
             case _Release():
                 self._release_due()
             case _Serve(batch):
@@ -306,7 +313,7 @@ class Feed(Actor[Mail]):
 
     def _build_scene(self, batches: Sequence[Batch]) -> None:
         """The scene is brought up to date only when someone asks for a snapshot."""
-        rules, scene = self._node.rulebooks.current[self._mode].mode, self._scene
+        rules, scene = self._rules, self._scene
         for batch in batches:
             for event in unpack_events(batch.events):
                 scene = scene.after(event, rules) if scene else Scene.opening(event)
@@ -322,9 +329,18 @@ class Feed(Actor[Mail]):
 
     def _read_page(self, subscriber: Subscriber | None, seq: int) -> None:
         async def read() -> Mail:
+            if subscriber is None and self._rules is None:
+                self._rules = await self._read_rules()
             return _Page(subscriber, seq, await self._read_after(seq))
 
         self.spawn(read)
+
+    async def _read_rules(self) -> AnyMode:
+        """The fight's own version of its mode or, if that is no longer installed, the newest."""
+        books = self._node.rulebooks
+        record = await self._node.read_with_retry(partial(fights.record, self._fight))
+        own = books.modes.get((self._mode, record.setup.rules_version)) if record else None
+        return own or books.current[self._mode].mode
 
     async def _read_after(self, seq: int) -> list[Entry]:
         return await self._node.read_with_retry(partial(journal.events_after, self._fight, seq))

@@ -109,7 +109,13 @@ class PromptClosed(Message, frozen=True):
     reason: Closure
 
 
-News: TypeAlias = Batch | Head | PromptOpened | PromptClosed
+class Parked(Message, frozen=True):
+    """The fight waits for a node that has its rules, or no longer does."""
+
+    parked: bool
+
+
+News: TypeAlias = Batch | Head | Parked | PromptOpened | PromptClosed
 
 
 # What a connection asks of the matchmaker.

@@ -57,6 +57,7 @@ class Metrics:
         self.ready = gauge("ready", "1 while /readyz is green")
         self.connections = gauge("connections", "Open sockets")
         self.fights = gauge("fights", "Live fights on this node")
+        self.parked = gauge("parked", "Live fights on this node that wait for their rules")
         self.tickets = gauge("tickets", "Players in a queue or a room")
         self.actors = gauge("actors", "Living actors")
         self.mailbox_depth = gauge("mailbox_depth", "Messages in the fullest mailbox")

@@ -9,6 +9,7 @@ from fracas.actors.messages import LobbyRequest, News, Notice, PlayerRequest, Re
 from fracas.actors.rulebooks import Rulebook, Rulebooks
 from fracas.actors.runtime import Runtime
 from fracas.actors.settings import Timing
+from fracas.engine.commands import Setup
 from fracas.store import journal
 from fracas.store.query import Query, Store, StoreUnavailable
 from fracas.store.records import NewFight, PackedContent
@@ -65,9 +66,17 @@ class Node:
             except StoreUnavailable:
                 await asyncio.sleep(RETRY_SECONDS)
 
-    async def rulebook(self, mode: str, digest: str) -> Rulebook:
-        """The content that a fight began with. Its mode must be installed."""
-        if book := self.rulebooks.cached(mode, digest):
+    async def write_with_retry(self, query: Callable[[], Query[T]]) -> T:
+        """Write to the store, waiting for as long as it is unavailable."""
+        while True:
+            try:
+                return await self.store.write(query())
+            except StoreUnavailable:
+                await asyncio.sleep(RETRY_SECONDS)
+
+    async def rulebook(self, setup: Setup, digest: str) -> Rulebook:
+        """The rules and content that a fight began with. Raises if this node cannot run them."""
+        if book := self.rulebooks.cached(setup, digest):
             return book
         body = await self.read_with_retry(lambda: journal.content(digest))
-        return self.rulebooks.add(mode, PackedContent(digest, body))
+        return self.rulebooks.add(setup, PackedContent(digest, body))

@@ -1,4 +1,4 @@
-"""Each mode with a version of its content: the current one, or the one that a fight began with."""
+"""A version of a mode's rules with its content: the current ones, or those a fight began with."""
 
 import secrets
 from base64 import b32hexencode
@@ -12,6 +12,7 @@ import msgspec
 from fracas.engine.commands import DEFAULT_TERMS, Seat, Setup, Terms
 from fracas.engine.mode import AnyMode
 from fracas.engine.offline import fill_with_bots
+from fracas.engine.registry import installed_versions, rules_for
 from fracas.store import journal
 from fracas.store.query import Query
 from fracas.store.records import NewFight, PackedContent
@@ -64,19 +65,28 @@ class Rulebook:
 
 
 class Rulebooks:
+    """New fights take a `current` book. `modes` also has each installed version of their modes."""
+
     def __init__(self, current: Sequence[Rulebook]) -> None:
         self.current = {book.mode.name: book for book in current}
-        self._versions = {(book.mode.name, book.packed.digest): book for book in current}
+        self.modes = {
+            key: mode for key, mode in installed_versions().items() if mode.name in self.current
+        } | {(book.mode.name, book.mode.rules_version): book.mode for book in current}
+        self._cache = {
+            (book.mode.name, book.mode.rules_version, book.packed.digest): book for book in current
+        }
 
     def save(self) -> Query[None]:
         """Store the current content. This must happen before any fight begins with it."""
         for book in self.current.values():
             yield from journal.save_content(book.packed)
 
-    def cached(self, mode: str, digest: str) -> Rulebook | None:
-        return self._versions.get((mode, digest))
+    def cached(self, setup: Setup, digest: str) -> Rulebook | None:
+        """Raises `FracasError` if this node lacks the fight's rules."""
+        mode = rules_for(setup, self.modes)
+        return self._cache.get((mode.name, mode.rules_version, digest))
 
-    def add(self, mode: str, packed: PackedContent) -> Rulebook:
-        """Cache a stored version. The cache grows by one for each deploy that changed content."""
-        book = Rulebook.unpack(self.current[mode].mode, packed)
-        return self._versions.setdefault((mode, packed.digest), book)
+    def add(self, setup: Setup, packed: PackedContent) -> Rulebook:
+        """Cache stored content. The cache grows by one for each change of content."""
+        book = Rulebook.unpack(rules_for(setup, self.modes), packed)
+        return self._cache.setdefault((setup.mode, setup.rules_version, packed.digest), book)

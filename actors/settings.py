@@ -34,6 +34,9 @@ class Timing:
     room_grace_seconds: Annotated[
         float, Flag("Keep a dropped player's seat in a room this long.", 0, DAY)
     ] = 60
+    park_minutes: Annotated[
+        float, Flag("Abort a fight that has waited this long for its rules.", 0, 525_600)
+    ] = 15
     spectator_delay_seconds: Annotated[
         float, Flag("Show spectators fights this late.", 0, 3600)
     ] = 0

@@ -118,6 +118,9 @@ class Subscription:
             message = replies.PromptClosed(self._fight, prompt.prompt, prompt.reason)
         self._send(self._codec.frame(message))
 
+    def parked(self, parked: bool) -> None:
+        self._send(self._codec.frame(replies.Parked(self._fight, parked)))
+
     def end(self, complete: bool) -> None:
         if self._send is _discard:
             return

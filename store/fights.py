@@ -15,7 +15,7 @@ from fracas.store.records import UNREADABLE, FightRecord, unpack_event, unpack_s
 
 LATEST = 2**62
 
-_COLUMNS = "id, setup, content, private, started_ms, ended_ms, fights.finish_no, result"
+_COLUMNS = "id, setup, content, private, started_ms, ended_ms, fights.finish_no, result, parked_ms"
 
 
 class Played(Struct, frozen=True):
@@ -32,6 +32,11 @@ def record(fight: str) -> Query[FightRecord | None]:
 def unfinished() -> Query[list[FightRecord]]:
     rows = yield f"SELECT {_COLUMNS} FROM fights WHERE finish_no IS NULL ORDER BY started_ms", ()
     return [found for row in rows if (found := _record(row))]
+
+
+def unfinished_ids() -> Query[list[str]]:
+    rows = yield "SELECT id FROM fights WHERE finish_no IS NULL ORDER BY started_ms", ()
+    return [row[0] for row in rows]
 
 
 def live(mode: str | None, before: tuple[int, str] | None, limit: int) -> Query[list[FightRecord]]:
@@ -89,6 +94,10 @@ def history(player: str, with_private: bool, before: int, limit: int) -> Query[l
     return [Played(found, *row[-2:]) for found, row in page]
 
 
+def set_parked(fight: str, since_ms: int | None) -> Query[None]:
+    yield "UPDATE fights SET parked_ms = $2 WHERE id = $1", (fight, since_ms)
+
+
 def started_by(key: str) -> Query[str | None]:
     """The fight that a backend's idempotency key has started, if it got that far."""
     rows = yield "SELECT id FROM start_keys JOIN fights ON id = fight WHERE start_key = $1", (key,)
@@ -128,14 +137,14 @@ def _page(sql: str, parameters: Row, limit: int) -> Query[list[tuple[FightRecord
 
 
 def _record(row: Row) -> FightRecord | None:
-    fight, setup, content, private, started_ms, ended_ms, finish_no, result, *_ = row
+    fight, setup, content, private, started_ms, ended_ms, finish_no, result, parked_ms, *_ = row
     try:
         setup, result = unpack_setup(setup), None if finish_no is None else unpack_event(result)
     except UNREADABLE as error:
         _report_once(fight, str(error))
         return None
     return FightRecord(
-        fight, setup, content, bool(private), started_ms, ended_ms, finish_no, result
+        fight, setup, content, bool(private), started_ms, ended_ms, finish_no, result, parked_ms
     )
 
 

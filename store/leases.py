@@ -12,6 +12,12 @@ from msgspec import Struct
 from fracas.engine.commands import Setup
 from fracas.store.query import Query
 
+# The serving nodes that have the rules of a lease's fight, and have not yet parked it.
+_CANDIDATES = (
+    "SELECT FROM nodes WHERE serves_until > now() AND leases.rules = ANY(nodes.rules)"
+    " AND name <> ALL(parked_by)"
+)
+
 
 class NodeStatus(Struct, frozen=True):
     """`serving`: it has lately said that it can take fights. `alone`: it has no bus."""
@@ -107,11 +113,6 @@ def claim_matchmaker(name: str) -> Query[None]:
     yield "UPDATE cluster SET matchmaker = $1, term = term + 1 WHERE matchmaker IS NULL", (name,)
 
 
-def orphaned_rules() -> Query[list[str]]:
-    rows = yield "SELECT DISTINCT rules FROM leases WHERE node IS NULL", ()
-    return [row[0] for row in rows]
-
-
 def shortfall(name: str, nodes: int) -> Query[int]:
     """How many fights a node lacks of an equal share."""
     rows = yield "SELECT count(*), count(*) FILTER (WHERE node = $1) FROM leases", (name,)
@@ -119,17 +120,26 @@ def shortfall(name: str, nodes: int) -> Query[int]:
     return int(max(0, -(-total // nodes) - own))
 
 
-def adopt(name: str, rules: Sequence[str], limit: int) -> Query[list[str]]:
-    """A fight carries on under its new node's rules, and so will not wait for its old again."""
+def adopt(name: str, limit: int) -> Query[list[str]]:
+    """Take orphans that this node may be able to run, and those that no node can, to park them."""
     rows = yield (
-        "UPDATE leases SET node = $1, rules = coalesce(("
-        "SELECT own FROM nodes, unnest(nodes.rules) AS own WHERE name = $1"
-        " AND substring(own FROM '.*:') = substring(leases.rules FROM '.*:')), rules)"
-        " WHERE fight = ANY(ARRAY(SELECT fight FROM leases"
-        " WHERE node IS NULL AND rules = ANY($2) LIMIT $3 FOR UPDATE SKIP LOCKED)) RETURNING fight",
-        (name, rules, limit),
+        "UPDATE leases SET node = $1 WHERE fight = ANY(ARRAY(SELECT fight FROM leases"
+        f" WHERE node IS NULL AND (EXISTS ({_CANDIDATES} AND name = $1)"
+        f" OR NOT EXISTS ({_CANDIDATES})) LIMIT $2 FOR UPDATE SKIP LOCKED)) RETURNING fight",
+        (name, limit),
     )
     return [row[0] for row in rows]
+
+
+def release_parked(name: str, parked: Sequence[str]) -> Query[set[str]]:
+    """Orphan those that another node may be able to run. Returns all that are no longer held."""
+    yield (
+        "UPDATE leases SET node = NULL, parked_by = array_append(parked_by, $1)"
+        f" WHERE fight = ANY($2) AND node = $1 AND EXISTS ({_CANDIDATES} AND name <> $1)",
+        (name, parked),
+    )
+    kept = yield "SELECT fight FROM leases WHERE fight = ANY($2) AND node = $1", (name, parked)
+    return set(parked) - {row[0] for row in kept}
 
 
 def held(name: str) -> Query[list[str]]:

@@ -95,3 +95,8 @@ class FightRecord(Struct, frozen=True):
     ended_ms: int | None
     finish_no: int | None
     result: Event | None
+    parked_ms: int | None = None
+
+    @property
+    def parked(self) -> bool:
+        return self.parked_ms is not None and self.result is None

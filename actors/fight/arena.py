@@ -10,19 +10,21 @@ phase does with each message.
 | phase      | the arena                                   | next                             |
 |------------|---------------------------------------------|----------------------------------|
 | new        | has yet to read its first message           | committing, recovering           |
-| recovering | is rebuilding the fight from the journal    | idle, committing (to abort)      |
+| recovering | is rebuilding the fight from the journal    | idle, parked, committing (abort) |
+| parked     | lacks the fight's rules, and refuses all    | committing (to abort)            |
 | idle       | waits for a command                         | committing                       |
 | committing | waits for the journal                       | idle, stalled, draining          |
 | stalled    | waits for a failing disk, and refuses all   | idle (clocks restart), draining  |
 | draining   | stops as soon as its pending write is over  |                                  |
 
 After an exception the state in memory cannot be trusted, so the arena goes back to recovering.
-After a second one, the fight ends as `aborted`.
+After a second one, the fight ends as `aborted`. So does a parked fight after `--park-minutes`,
+unless a restart or another node has brought its rules by then.
 """
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
@@ -31,7 +33,7 @@ from msgspec.structs import replace
 from fracas.actors import log
 from fracas.actors.fight import late_requests, validation
 from fracas.actors.fight.heroes import Heroes
-from fracas.actors.fight.recovery import Over, Recovered, Unplayable, recover
+from fracas.actors.fight.recovery import NeedsRules, Over, Recovered, Unplayable, recover
 from fracas.actors.journal import Committed, Fenced, Journal, Receipt, Stalled
 from fracas.actors.messages import (
     COULD_NOT_START,
@@ -42,6 +44,7 @@ from fracas.actors.messages import (
     Done,
     Head,
     Matched,
+    Parked,
     PlayerRequest,
     Refused,
     Remind,
@@ -60,6 +63,7 @@ from fracas.store.records import Append, Entry, NewFight
 MAX_DEFERRED_REQUESTS = 256
 
 ID_TAKEN = Refused("stale", "that fight has already been started")
+PARKED = Refused("unavailable", "the fight is parked until a server has its rules: send it again")
 
 
 class Open(Struct, frozen=True):
@@ -84,8 +88,10 @@ class RestartClocks:
 
 # A bare `Act` is a hero's choice for a player that has not made one: an order or the autopilot's.
 Deferrable: TypeAlias = FromPlayer | Act | Open | Remind | RestartClocks
-Mail: TypeAlias = Deferrable | Recover | Recovered | Unplayable | Over | Receipt
-Phase: TypeAlias = Literal["new", "recovering", "idle", "committing", "stalled", "draining"]
+Mail: TypeAlias = Deferrable | Recover | Recovered | NeedsRules | Unplayable | Over | Receipt
+Phase: TypeAlias = Literal[
+    "new", "recovering", "parked", "idle", "committing", "stalled", "draining"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +106,7 @@ class ArenaContext:
     recoveries: asyncio.Semaphore
     on_stop: Callable[[str], None]
     can_serve: Callable[[], bool]
+    parked: set[str] = field(default_factory=set)
 
 
 class Arena(Actor[Mail]):
@@ -162,13 +169,14 @@ class Arena(Actor[Mail]):
             super().stop()
             self._heroes.stop()
             self._retry_deferred()
+            self._context.parked.discard(self._id)
             self._context.on_stop(self._id)
 
     # Starting
 
     def _open(self, message: Open) -> None:
         new = message.new_fight
-        book = self._node.rulebooks.cached(new.setup.mode, new.content)
+        book = self._node.rulebooks.cached(new.setup, new.content)
         if book is None:
             raise LookupError(f"this node lacks that content of {new.setup.mode}")
         self._fight = Fight(book.mode, book.content, new.setup)
@@ -186,10 +194,33 @@ class Arena(Actor[Mail]):
     def _recovered(self, message: Recovered) -> None:
         self._fight, self._last, self._phase = message.fight, message.last, "idle"
         self._node.bus.publish(self._id, Head(message.last.head))
+        if message.was_parked:
+            self._node.bus.publish(self._id, Parked(False))
         self._restart_clocks()
         self._retry_deferred()
 
+    def _park(self, message: NeedsRules) -> None:
+        async def give_up() -> Mail:
+            waited = (self.runtime.unix_ms() - message.since_ms) / 1000
+            await asyncio.sleep(self._node.timing.park_minutes * 60 - waited)
+            return Unplayable(message.setup, message.last)
+
+        self._last, self._phase = message.last, "parked"
+        self._context.parked.add(self._id)
+        self.spawn(give_up)
+        self._announce_parked()
+        self._retry_deferred()
+
+    def _announce_parked(self, _: Remind | None = None) -> None:
+        assert self._last
+        self._node.bus.publish(self._id, Head(self._last.head))
+        self._node.bus.publish(self._id, Parked(True))
+
+    def _serve_parked(self, message: FromPlayer) -> None:
+        late_requests.answer(self._node, self._id, message.request, message.reply, otherwise=PARKED)
+
     def _abort(self, message: Unplayable) -> None:
+        self._context.parked.discard(self._id)
         result = aborted(message.setup)
         entry = Entry.after(message.last, self.runtime.unix_ms(), Abort(), [result])
         self._last = message.last
@@ -350,8 +381,16 @@ _HANDLERS: dict[Phase, _Handlers] = {
     "recovering": {
         **_WAITING,
         Recovered: Arena._recovered,
+        NeedsRules: Arena._park,
         Unplayable: Arena._abort,
         Over: lambda arena, _: arena.stop(),
+    },
+    "parked": {
+        **_WAITING,
+        FromPlayer: Arena._serve_parked,
+        Open: lambda _, repeat: repeat.reply(DONE),
+        Remind: Arena._announce_parked,
+        Unplayable: Arena._abort,
     },
     "idle": {
         FromPlayer: Arena._serve,

@@ -16,11 +16,21 @@ from fracas.store.records import Entry, FightRecord, pack, unpack_command, unpac
 class Recovered:
     fight: Fight
     last: Entry
+    was_parked: bool
+
+
+@dataclass(frozen=True, slots=True)
+class NeedsRules:
+    """This node lacks the fight's rules, or they no longer make the events that players saw."""
+
+    setup: Setup
+    last: Entry
+    since_ms: int
 
 
 @dataclass(frozen=True, slots=True)
 class Unplayable:
-    """The rules no longer make the events that players were shown."""
+    """The fight must end as aborted."""
 
     setup: Setup
     last: Entry
@@ -30,7 +40,9 @@ class Over:
     """There is nothing left to run."""
 
 
-async def recover(node: Node, fight_id: str, give_up: bool) -> Recovered | Unplayable | Over:
+async def recover(
+    node: Node, fight_id: str, give_up: bool
+) -> Recovered | NeedsRules | Unplayable | Over:
     record, page, last = await node.read_with_retry(partial(_first_page, fight_id))
     if record is None or last is None or last.final:
         return Over()
@@ -38,7 +50,7 @@ async def recover(node: Node, fight_id: str, give_up: bool) -> Recovered | Unpla
         return Unplayable(record.setup, last)
     entry = None
     try:
-        book = await node.rulebook(record.setup.mode, record.content)
+        book = await node.rulebook(record.setup, record.content)
         fight = Fight(book.mode, book.content, record.setup)
         # A page at a time, so that a long fight does not hold the loop.
         while entry is None or entry.number < last.number:
@@ -50,9 +62,16 @@ async def recover(node: Node, fight_id: str, give_up: bool) -> Recovered | Unpla
                     raise ValueError("the rules now make other events")
     except Exception as error:
         number = entry.number if entry else 0
-        log.error("fight does not re-run", fight=fight_id, entry=number, cause=repr(error))
-        return Unplayable(record.setup, last)
-    return Recovered(fight, entry)
+        log.error("fight parked", fight=fight_id, entry=number, cause=repr(error))
+        since_ms = record.parked_ms
+        if since_ms is None:
+            since_ms = node.runtime.unix_ms()
+            await node.write_with_retry(partial(fights.set_parked, fight_id, since_ms))
+        return NeedsRules(record.setup, last, since_ms)
+    if was_parked := record.parked_ms is not None:
+        await node.write_with_retry(partial(fights.set_parked, fight_id, None))
+        log.info("fight unparked", fight=fight_id)
+    return Recovered(fight, entry, was_parked)
 
 
 def _first_page(fight_id: str) -> Query[tuple[FightRecord | None, list[Entry], Entry | None]]:

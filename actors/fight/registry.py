@@ -1,7 +1,7 @@
 """The arenas of the fights that this node runs."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Set
 
 from fracas.actors.fight import late_requests
 from fracas.actors.fight.arena import Arena, ArenaContext, Open, Recover, RestartClocks
@@ -36,6 +36,8 @@ class ArenaRegistry:
         self._empty = asyncio.Event()
         recoveries = asyncio.Semaphore(RECOVERIES_AT_ONCE)
         self._context = ArenaContext(node, self.journal, recoveries, self._remove, can_serve)
+        self.parked = self._context.parked
+        node.runtime.metrics.parked.set_function(lambda: len(self.parked))
         node.runtime.metrics.fights.set_function(lambda: len(self._arenas))
 
     def __len__(self) -> int:
@@ -95,10 +97,11 @@ class ArenaRegistry:
         if self._arenas:
             await self._empty.wait()
 
-    def evict(self) -> None:
-        """Stop each arena after its pending write is committed or refused."""
-        for arena in list(self._arenas.values()):
-            arena.halt()
+    def evict(self, fights: Set[str] | None = None) -> None:
+        """Stop some arenas or all, each after its pending write is committed or refused."""
+        for fight, arena in list(self._arenas.items()):
+            if fights is None or fight in fights:
+                arena.halt()
 
     def _add(self, fight: str) -> Arena:
         arena = self._arenas[fight] = Arena(self._context, fight)

@@ -37,6 +37,8 @@ tests:
       - { series: 'process_max_fds{job="fracas", instance="well"}', values: 1024x30 }
       - { series: 'fracas_orphans{instance="ill"}', values: 4x30 }
       - { series: 'fracas_orphans{instance="well"}', values: 0x28 4 4 }
+      - { series: 'fracas_parked{instance="ill"}', values: 2x30 }
+      - { series: 'fracas_parked{instance="well"}', values: 0x28 2 2 }
     promql_expr_test:
       - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
         eval_time: 15m
@@ -44,6 +46,7 @@ tests:
           - { labels: '{alertname="FracasDown", instance="ill"}', value: 1 }
           - { labels: '{alertname="FracasNotReady", instance="ill"}', value: 1 }
           - { labels: '{alertname="FracasJournalStuck", instance="ill"}', value: 1 }
+          - { labels: '{alertname="FracasFightsParked", instance="ill"}', value: 1 }
           - { labels: '{alertname="FracasFull", instance="ill"}', value: 1 }
           - { labels: '{alertname="FracasSlowTurns", instance="ill"}', value: 1 }
           - { labels: '{alertname="FracasSlowCommits", instance="ill"}', value: 1 }

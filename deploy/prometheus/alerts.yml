@@ -31,7 +31,14 @@ groups:
           or (fracas_fights_ended_total{reason="aborted"} unless fracas_fights_ended_total offset 15m)
         labels: { severity: page }
         annotations:
-          summary: A fight was lost. Search the log for "arena failed" and "fight does not re-run".
+          summary: A fight was lost. Search the log for "arena failed" and "fight parked".
+
+      - alert: FracasFightsParked
+        expr: fracas_parked > 0
+        for: 1m
+        labels: { severity: page }
+        annotations:
+          summary: Fights wait for their rules. Roll back or install them within --park-minutes.
 
       - alert: FracasFull
         expr: sum without (reason) (rate(fracas_drops_total{reason=~"full|mailbox_full"}[5m])) > 1
@@ -81,7 +88,7 @@ groups:
         for: 2m
         labels: { severity: page }
         annotations:
-          summary: No node takes some fights over. All are at --max-fights, or lack their mode.
+          summary: No node takes some fights over. All are at --max-fights.
 
       - alert: FracasLeaseLost
         expr: increase(fracas_leases_lost_total[15m]) > 0

@@ -176,10 +176,10 @@ class NatsBus(LocalRegistry):
 
         async def fetch_content() -> None:
             """During a deploy, the node that made the match may have other content."""
-            await self.node.rulebook(new_fight.setup.mode, new_fight.content)
+            await self.node.rulebook(new_fight.setup, new_fight.content)
             self.arenas.open(new_fight, opened)
 
-        if self.node.rulebooks.cached(new_fight.setup.mode, new_fight.content):
+        if self.node.rulebooks.cached(new_fight.setup, new_fight.content):
             self.arenas.open(new_fight, opened)
         else:
             self.node.runtime.start(fetch_content())

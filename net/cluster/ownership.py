@@ -9,6 +9,9 @@ cluster's state, expels the nodes whose lease has lapsed, and adopts the fights 
 | suspended   | either has just failed, or is 2/3 of a lease ago  | wait, with their clocks held   |
 | expelled    | another node has deleted its lease                | are dropped; it joins again    |
 
+A fight that no serving node can run is adopted all the same, and parked. Its owner releases it as
+soon as there is a node with its rules that has not tried it.
+
 A node is suspended before it can be expelled, so two nodes never answer for one fight.
 """
 
@@ -32,7 +35,6 @@ from fracas.store.query import StoreUnavailable
 RENEW_EVERY = 1 / 6
 SERVE_FOR = 2 / 3
 RECONCILE_EVERY = 2
-WAIT_FOR_SAME_RULES = 20
 
 ADOPTIONS_AT_ONCE = 2000
 
@@ -48,10 +50,7 @@ class SoleOwnership:
     async def start(self) -> None:
         self._membership.serves_until = math.inf
         for record in await self._node.store.read(fights.unfinished()):
-            if record.setup.mode in self._node.rulebooks.current:
-                self._arenas.adopt(record.fight)
-            else:
-                log.warning("fight waits for its mode", fight=record.fight, mode=record.setup.mode)
+            self._arenas.adopt(record.fight)
 
     async def stop(self) -> None:
         await self._arenas.halt()
@@ -94,13 +93,10 @@ class LeasedOwnership:
         self._peers = peers
         self._on_expelled = on_expelled
         self._rules = [
-            leases.rules_name(name, book.mode.rules_version, event_format)
-            for name, book in node.rulebooks.current.items()
+            leases.rules_name(name, version, event_format)
+            for name, version in node.rulebooks.modes
             for event_format in range(1, EVENT_FORMAT + 1)
         ]
-        self._modes = {rules.rpartition(":")[0] for rules in self._rules}
-        self._rules_seen_at: dict[str, float] = {}
-        self._created_at = self._now()
         self._has_lease = False
         self._expulsions = 0
         self._serving_since = math.inf
@@ -218,6 +214,8 @@ class LeasedOwnership:
         if expulsions != self._expulsions:
             return
         self._set_cluster(cluster)
+        if arenas.parked and self._membership.count_peers():
+            await self._release_parked()
         owned = await self._claim_orphans(cluster) if arenas.ready else []
         if self._reconcile_at <= self._now():
             owned += await coordinate(leases.held(self._name))
@@ -239,8 +237,6 @@ class LeasedOwnership:
 
     def _set_cluster(self, cluster: ClusterState) -> None:
         self._membership.cluster = cluster
-        for member in cluster.members:
-            self._rules_seen_at |= dict.fromkeys(member.rules, self._now())
         self._metrics.nodes.set(sum(member.serving for member in cluster.members))
         self._metrics.orphans.set(cluster.orphans)
         if self._peers:
@@ -260,17 +256,14 @@ class LeasedOwnership:
         if not seen_before:
             nodes = self._membership.count_peers() + 1
             limit = min(limit, await coordinate(leases.shortfall(self._name, nodes)))
-        rules = list(filter(self._may_run, await coordinate(leases.orphaned_rules())))
-        adopted = await coordinate(leases.adopt(self._name, rules, limit), atomic=True)
+        adopted = await coordinate(leases.adopt(self._name, limit), atomic=True)
         if adopted:
             log.info("fights adopted", count=len(adopted))
             self._metrics.adoptions.inc(len(adopted))
         return adopted
 
-    def _may_run(self, rules: str) -> bool:
-        """Another version of the rules may have to abort the fight, so it is the last resort."""
-        if rules in self._rules:
-            return True
-        waited = self._now() - self._rules_seen_at.get(rules, self._created_at)
-        last_resort = self._peers is None or waited > self._lease * WAIT_FOR_SAME_RULES
-        return last_resort and rules.rpartition(":")[0] in self._modes
+    async def _release_parked(self) -> None:
+        releasing = leases.release_parked(self._name, list(self._arenas.parked))
+        if released := await self._store.coordinate(releasing):
+            self._arenas.evict(released)
+            self._announce_change()

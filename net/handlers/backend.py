@@ -74,7 +74,9 @@ async def erase(services: Services, caller: Caller, request: requests.Erase) -> 
     node.bus.notify(player, messages.Erased())
     await services.ask_matchmaker(messages.Leave(player), messages.Done)
     for seat in await node.store.read(players.seated(player, node.runtime.unix_ms())):
-        if not seat.ended and seat.mode in node.rulebooks.current:
+        record = None if seat.ended else await node.store.read(fights.record(seat.fight))
+        # A forfeit needs the rules. If a parked fight carries on, the autopilot plays that seat.
+        if record and not record.parked:
             await services.ask_fight(seat.fight, messages.Concede(player))
     while not await node.store.write(players.erase_from_fights(player)):
         pass

@@ -119,6 +119,7 @@ def fight_fields(record: FightRecord, audience: int = 0) -> dict[str, Any]:
         "private": record.private,
         "options": setup.options,
         "audience": audience,
+        "parked": record.parked,
         "started_ms": record.started_ms,
         "ended_ms": record.ended_ms,
         "winners": winners_of(result) if result else None,

@@ -158,6 +158,7 @@ class FightRow(Struct, kw_only=True):
     winners: list[int] | None = None
     places: list[int] | None
     report: Data | None
+    parked: bool = False
 
 
 class Fights(Reply, tag="fights"):
@@ -242,6 +243,13 @@ class PromptClosed(Struct, tag="prompt_closed"):
     reason: Literal["timeout", "autopilot", "order", "withdrawn"]
 
 
+class Parked(Struct, tag="parked"):
+    """While `parked`, the fight waits for a server that has its rules, and its clocks stand."""
+
+    fight: str
+    parked: bool
+
+
 ServerMessage: TypeAlias = (
     Error
     | Ok
@@ -265,4 +273,5 @@ ServerMessage: TypeAlias = (
     | Events
     | Prompt
     | PromptClosed
+    | Parked
 )

@@ -33,4 +33,4 @@ async def test_a_restored_backup_carries_its_fights_on(serve, dial):
     result, _ = await asyncio.gather(*(one.play_out(fight) for one in players))
     assert result["reason"] == "won"
     assert players[0].events(fight)[: len(backed_up)] == backed_up
-    assert not server.logged("fight does not re-run")
+    assert not server.logged("fight parked")

@@ -69,7 +69,9 @@ async def test_a_mode_that_fails_before_its_fight_is_an_error_for_its_player(ser
     assert server.metric("fracas_fights") == 1
 
 
-async def test_changed_rules_abort_a_live_fight_and_spare_a_finished_one(serve_faulty, dial):
+async def test_changed_rules_abort_a_live_fight_in_time_and_spare_a_finished_one(
+    serve_faulty, dial
+):
     server = serve_faulty()
     over, (winner, loser) = await pair_up(dial, server, "faulty")
     await winner.answer(await winner.take("prompt"), SHOUT)
@@ -78,7 +80,7 @@ async def test_changed_rules_abort_a_live_fight_and_spare_a_finished_one(serve_f
     await player.answer(await player.take("prompt"), SHOUT)
     server.kill()
     server.env["FAULTY_SHOUT"] = "b"
-    server.start()
+    server.start(park_minutes=0.005)
 
     viewer = await dial(server, spectate=True)
     for fight in (over, live):
@@ -96,8 +98,10 @@ async def test_a_fight_waits_for_a_mode_that_is_not_installed(serve_faulty, dial
     fight, (player, _) = await pair_up(dial, server, "faulty")
     with_mode, server.env = server.env, {}
     server.kill()
-    server.start().kill()
-    assert server.logged("fight waits for its mode")[0]["fight"] == fight
+    server.start()
+    await eventually(lambda: server.metric("fracas_parked") == 1)
+    server.kill()
+    assert server.logged("fight parked")[0]["fight"] == fight
     server.env = with_mode
     player = await dial(server.start(), token=player.token)
     await player.ask("watch", fight=fight)

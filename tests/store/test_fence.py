@@ -11,8 +11,6 @@ from fracas.store.databases import open_store
 from tests.rig.services import rows
 from tests.store.fake_fight import FakeFight, sql, take_lease
 
-RULES = ["toy:1"]
-
 
 @pytest.fixture
 async def db(postgres):
@@ -43,7 +41,7 @@ async def lapse(store):
 async def take_over(heir, old):
     await lapse(old)
     assert await heir.coordinate(leases.expel(old.node))
-    return await heir.coordinate(leases.adopt(heir.node, RULES, 100))
+    return await heir.coordinate(leases.adopt(heir.node, 100))
 
 
 async def blocked(db):
@@ -103,23 +101,34 @@ async def test_a_node_frozen_in_a_transaction_loses_its_locks(nodes):
     assert not await heir.append([fake.turn()])
 
 
-async def test_each_orphan_goes_to_one_node_that_has_its_rules(nodes):
+async def test_each_orphan_goes_to_one_node(nodes):
     old, *heirs = nodes
-    fakes = [FakeFight(f"f{number}") for number in range(200)] + [FakeFight("later", version=2)]
+    fakes = [FakeFight(f"f{number}") for number in range(200)]
     await old.append([fake.opening() for fake in fakes])
     await old.coordinate(leases.leave(old.node))
-    claims = [heir.coordinate(leases.adopt(heir.node, RULES, 30)) for heir in heirs * 4]
+    claims = [heir.coordinate(leases.adopt(heir.node, 30)) for heir in heirs * 4]
     adopted = [fight for claim in await asyncio.gather(*claims) for fight in claim]
-    assert sorted(adopted) == sorted(fake.fight for fake in fakes[:-1])
-    assert await old.coordinate(leases.orphaned_rules()) == ["toy:2"]
+    assert sorted(adopted) == sorted(fake.fight for fake in fakes)
 
 
-async def test_a_fight_carried_on_under_new_rules_no_longer_waits_for_the_old(nodes):
-    old, heir, other = nodes
+async def test_a_parked_fight_is_tried_once_by_each_node_that_has_its_rules(nodes, db):
+    old, first, second = nodes
+
+    async def adopts(store):
+        return await store.coordinate(leases.adopt(store.node, 1)) == ["f"]
+
+    async def releases(store):
+        return await store.coordinate(leases.release_parked(store.node, ["f"])) == {"f"}
+
     await old.append([FakeFight("f", version=0).opening()])
     await old.coordinate(leases.leave(old.node))
-    assert await heir.coordinate(leases.adopt(heir.node, ["toy:0"], 1)) == ["f"]
-    assert await take_over(other, heir) == ["f"]
+    assert await adopts(first)
+    assert not await releases(first)
+    await rows(db, "UPDATE nodes SET rules = '{toy:0}', serves_until = expires")
+    assert await releases(first)
+    assert not await adopts(first)
+    assert await adopts(second)
+    assert not await releases(second)
 
 
 async def test_the_cluster_state_says_when_each_lease_lapses(nodes):
@@ -176,7 +185,7 @@ async def test_an_expulsion_from_a_restored_copy_spares_the_original(postgres, n
     await rows(postgres.url, f"CREATE DATABASE copy_{original.node}")
     before = await original.read(sql("SELECT pg_backend_pid()"))
     async with open_store(postgres.url.removesuffix("postgres") + f"copy_{original.node}") as copy:
-        await copy.coordinate(leases.join(original.node, False, RULES, -1), atomic=True)
+        await copy.coordinate(leases.join(original.node, False, [], -1), atomic=True)
         assert await copy.coordinate(leases.expel(original.node))
     assert await original.read(sql("SELECT pg_backend_pid()")) == before
 

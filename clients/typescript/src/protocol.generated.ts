@@ -50,7 +50,8 @@ export type ServerMessage =
   | Matched
   | Events
   | Prompt
-  | PromptClosed;
+  | PromptClosed
+  | Parked;
 
 /**
  * Comes first. Guests send no token. With `spectate` nobody is registered or disconnected.
@@ -432,6 +433,7 @@ export interface FightRow {
   report: {
     [k: string]: unknown;
   } | null;
+  parked?: boolean;
 }
 export interface History {
   type: "history";
@@ -458,6 +460,7 @@ export interface HistoryRow {
   report: {
     [k: string]: unknown;
   } | null;
+  parked?: boolean;
   side: number;
   rating_change: number | null;
 }
@@ -543,4 +546,12 @@ export interface PromptClosed {
   fight: string;
   prompt: number;
   reason: "autopilot" | "order" | "timeout" | "withdrawn";
+}
+/**
+ * While `parked`, the fight waits for a server that has its rules, and its clocks stand.
+ */
+export interface Parked {
+  type: "parked";
+  fight: string;
+  parked: boolean;
 }

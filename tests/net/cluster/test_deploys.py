@@ -91,23 +91,6 @@ async def test_a_node_runs_a_fight_with_the_content_of_the_node_that_made_it(
 
 
 @pytest.mark.slow
-async def test_a_fight_waits_for_a_node_that_has_its_rules(cluster, dial):
-    [first] = await cluster.grow(lease_seconds=6)
-    await pair_up(dial, first)
-    await rows(cluster.db, "UPDATE leases SET rules = 'arena:0'")
-    await pair_up(dial, first)
-    [second] = await cluster.grow(lease_seconds=6)
-    assert first.stop() == 0
-
-    def one_runs_and_one_waits():
-        return (second.metric("fracas_fights"), second.metric("fracas_orphans")) == (1, 1)
-
-    await eventually(one_runs_and_one_waits)
-    await asyncio.sleep(2)
-    assert one_runs_and_one_waits()
-
-
-@pytest.mark.slow
 async def test_when_the_matchmaker_moves_its_rooms_are_told_and_the_demo_goes_on(cluster, dial):
     nodes = await cluster.grow(2, demo=True, pace_ms=600_000, lease_seconds=20)
     leader = cluster.matchmaker()
