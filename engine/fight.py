@@ -7,6 +7,7 @@ here.
 """
 
 from enum import Enum
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -14,10 +15,15 @@ import msgspec
 from fracas.engine.commands import Abort, Act, Command, Forfeit, Order, SetAutopilot, Setup, Start
 from fracas.engine.dice import Dice, autopilot_dice, seed_hash
 from fracas.engine.errors import IllegalAction
+from fracas.engine.guard import OverLimitError, guarded
 from fracas.engine.mode import Action, AnyMode, Event, Outcome, Turn
 from fracas.engine.teams import final_places, in_teams, teams_out
 
 MISSED_TURNS_BEFORE_AWAY = 3
+MAX_ROUNDS_PER_COMMAND = 10_000
+# Orders and switches to the autopilot fill the journal without moving the fight on. A side may
+# send this many, and one more for each action played for it.
+SPARE_REQUESTS = 100
 
 
 class Control(Enum):
@@ -39,8 +45,9 @@ class Fight:
         chosen = {}
         if mode.options_type:
             chosen["options"] = msgspec.convert(setup.options or {}, mode.options_type)
-        self.game = mode.start(content, loadouts, Dice(setup.seed), setup.rated, **chosen)
-        self.view = self.game.opening()
+        start = partial(mode.start, **chosen)
+        self.game = guarded(mode, start, content, loadouts, Dice(setup.seed), setup.rated)
+        self.view = guarded(mode, self.game.opening)
         self.head = 0
         self.rounds = 0
         self.result: Event | None = None
@@ -50,7 +57,9 @@ class Fight:
         self.acted_at: dict[str, int] = {}
         self.fallen: set[str] = set()
         self.sides_out: list[int] = []
+        self.spare_requests = [SPARE_REQUESTS] * len(setup.seats)
         self._deserters: list[int] = []
+        self._away_since = [0] * len(setup.seats)
         self._missed = [0] * len(setup.seats)
         self._late: set[str] = set()
         self._last_prompt = 0
@@ -61,33 +70,52 @@ class Fight:
 
         Raises `IllegalAction`, having changed nothing, if the rules refuse it.
         """
-        if self.result is not None:
-            raise IllegalAction("the fight is over")
-        if isinstance(command, Forfeit) and command.side in self.sides_out:
-            raise IllegalAction("that side is already out of the fight")
-        action = self._validate(command) if isinstance(command, Act) else {}
-        try:
-            events = self._run(command, action)
-            while self.game.round_over and self.result is None:
-                events += self._end_round()
-        except IllegalAction as error:
-            # The state has changed by now, so this must not pass for a harmless refusal.
-            raise RuntimeError(f"{self.mode.name} refused an action outside `validate`") from error
-        return events
+        return guarded(self.mode, self._play, command)
 
     def autopilot(self, turn: Turn, prompt: int) -> Action:
-        return self.mode.autopilot(self.content, turn, autopilot_dice(self.setup.seed, prompt))
+        dice = autopilot_dice(self.setup.seed, prompt)
+        return guarded(self.mode, self.mode.autopilot, self.content, turn, dice)
 
     def turn(self, fighter: str) -> Turn:
-        game, side = self.game, self.side_of(fighter)
-        private = None if side is None else game.private(side)
-        return Turn(fighter, self.view, game.legal(fighter), game.secrets(fighter), private)
+        return guarded(self.mode, self._turn, fighter)
+
+    def shows_return(self, side: int, prompt: int) -> bool:
+        """Whether a late answer to this prompt shows that a player who is away has come back.
+
+        An answer to a prompt from before it went away may be only a client that keeps retrying.
+        """
+        return self.control[side] is AWAY and self._away_since[side] <= prompt <= self._last_prompt
 
     def side_of(self, fighter: str) -> int | None:
         """None for scenery, and for a fighter that does not exist."""
         if fighter not in self._sides:
             self._sides = {sheet["id"]: sheet["side"] for sheet in self.view["fighters"]}
         return self._sides.get(fighter)
+
+    def _turn(self, fighter: str) -> Turn:
+        game, side = self.game, self.side_of(fighter)
+        private = None if side is None else game.private(side)
+        return Turn(fighter, self.view, game.legal(fighter), game.secrets(fighter), private)
+
+    def _play(self, command: Command) -> list[Event]:
+        if self.result is not None:
+            raise IllegalAction("the fight is over")
+        if isinstance(command, Forfeit) and command.side in self.sides_out:
+            raise IllegalAction("that side is already out of the fight")
+        action = self._validate(command) if isinstance(command, Act) else {}
+        last_round = self.rounds + MAX_ROUNDS_PER_COMMAND
+        try:
+            events = self._run(command, action)
+            while self.game.round_over and self.result is None:
+                if self.rounds == last_round:
+                    raise OverLimitError(
+                        f"`end_round` of the mode {self.mode.name} keeps setting `round_over`"
+                    )
+                events += self._end_round()
+        except IllegalAction as error:
+            # The state has changed by now, so this must not pass for a harmless refusal.
+            raise RuntimeError(f"{self.mode.name} refused an action outside `validate`") from error
+        return events
 
     def _validate(self, act: Act) -> Action:
         if self.prompts.get(act.fighter) != act.prompt:
@@ -105,8 +133,11 @@ class Fight:
                 return []
             case Order(fighter, order):
                 self.orders[fighter] = order
+                if (side := self.side_of(fighter)) is not None:
+                    self.spare_requests[side] -= 1
                 return []
             case SetAutopilot(side, on):
+                self.spare_requests[side] -= on
                 return self._settle(self._set_control(side, AUTOPILOT if on else PLAYER))
             case Forfeit(side):
                 return self._forfeit(side)
@@ -137,6 +168,7 @@ class Fight:
         if self._late and not self.game.mid_turn(fighter):
             self._late.discard(fighter)
         del self.prompts[fighter]
+        self.spare_requests[side] += 1
         self.acted_at[fighter] = self.head + 1
         events = self._note_presence(act, side)
         events += self.game.act(fighter, action)
@@ -154,6 +186,7 @@ class Fight:
             self._late.add(act.fighter)
             self._missed[side] += 1
             if self._missed[side] >= MISSED_TURNS_BEFORE_AWAY and self.control[side] is PLAYER:
+                self._away_since[side] = act.prompt
                 return self._set_control(side, AWAY)
         return []
 

@@ -22,8 +22,8 @@ _raise_in_thread = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_ulong, ctypes.py_obj
 _NOTHING: "ctypes.py_object[object]" = ctypes.py_object()
 
 
-class ModeTimeoutError(RuntimeError):
-    """A call into a mode was over its time limit."""
+class OverLimitError(RuntimeError):
+    """A mode took more time, or a fight more room, than it may. It gets no second try."""
 
 
 class Interrupted(BaseException):
@@ -59,7 +59,7 @@ this_thread = _ThisThread()
 def guarded(mode: AnyMode, call: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
     """Run a hook of `mode`, or code that does nothing but run hooks, since it may stop anywhere.
 
-    Raises `ModeTimeoutError` if it is interrupted, and `RuntimeError` for such as `SystemExit`.
+    Raises `OverLimitError` if it is interrupted, and `RuntimeError` for such as `SystemExit`.
     """
     calls = this_thread.calls
     if calls.current:
@@ -78,11 +78,11 @@ def guarded(mode: AnyMode, call: Callable[[*Arguments], T], *arguments: *Argumen
     except BaseException as error:
         if calls.interrupted:
             calls.interrupted = False
-            culprit = _culprit(mode, call, error)
-            raise ModeTimeoutError(f"{culprit} was over its time limit") from error
+            culprit = _culprit(mode, error)
+            raise OverLimitError(f"{culprit} was over its time limit") from error
         if isinstance(error, Exception) or _is_ctrl_c(error):
             raise
-        raise RuntimeError(f"{_culprit(mode, call, error)} raised {error!r}") from error
+        raise RuntimeError(f"{_culprit(mode, error)} raised {error!r}") from error
     return result
 
 
@@ -91,7 +91,7 @@ def _is_ctrl_c(error: BaseException) -> bool:
     return interruptible and isinstance(error, KeyboardInterrupt)
 
 
-def _culprit(mode: AnyMode, call: Callable[..., object], error: BaseException) -> str:
+def _culprit(mode: AnyMode, error: BaseException) -> str:
     """The mode, and the outermost of its own methods that was running."""
     hooks = (
         frame.f_code.co_name
@@ -99,4 +99,5 @@ def _culprit(mode: AnyMode, call: Callable[..., object], error: BaseException) -
         if isinstance(frame.f_locals.get("self"), Mode | Game)
         and frame.f_globals["__name__"] != Mode.__module__
     )
-    return f"`{next(hooks, call.__name__)}` of the mode {mode.name}"
+    hook = next(hooks, None)
+    return f"`{hook}` of the mode {mode.name}" if hook else f"the mode {mode.name}"

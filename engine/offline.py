@@ -7,6 +7,7 @@ from fracas.engine.bot_names import bot_names
 from fracas.engine.commands import Act, Seat, Setup, Start
 from fracas.engine.dice import Dice, autopilot_dice
 from fracas.engine.fight import Fight
+from fracas.engine.guard import guarded
 from fracas.engine.mode import Action, AnyMode, Event, Turn
 from fracas.engine.teams import sides_needed
 
@@ -29,7 +30,8 @@ def fill_with_bots(
     filled = []
     for seat in [*seats, *[None] * ((size or sides_needed(mode, len(seats))) - len(seats))]:
         if seat is None:
-            loadout = mode.bot_loadout(content, dice, first.loadout if first else None)
+            rival = first.loadout if first else None
+            loadout = guarded(mode, mode.bot_loadout, content, dice, rival)
             filled.append(Seat(None, next(names), loadout, bot=True))
         else:
             filled.append(seat)

@@ -4,6 +4,7 @@ from typing import Any, Self
 
 from msgspec import Struct
 
+from fracas.engine.guard import guarded
 from fracas.engine.mode import AnyMode, Data, Event, View
 
 
@@ -53,6 +54,6 @@ class Scene(Struct, frozen=True):
         if event["type"] == "autopilot":
             sides = sides.copy()
             sides[event["side"]] = sides[event["side"]] | {"autopilot": event["on"]}
-        state = rules.apply(self.state, event) if rules else self.state
+        state = guarded(rules, rules.apply, self.state, event) if rules else self.state
         result = event if event["type"] == "fight_ended" else None
         return Scene(self.mode, sides, state, self.seq + 1, result, self.options)

@@ -16,6 +16,8 @@ from fracas.actors.messages import (
 from fracas.engine.commands import Act, Command, Forfeit, Order, SetAutopilot
 from fracas.engine.fight import AUTOPILOT, PLAYER, Fight
 
+TOO_MANY = Refused("full", "too many orders and autopilot switches: each action allows one more")
+
 
 def still_stands(fight: Fight, act: Act) -> bool:
     """False if another command overtook a hero's choice on its way to the arena."""
@@ -41,7 +43,9 @@ def command_for(fight: Fight, request: PlayerRequest) -> Command | Done | Refuse
             return Refused("stale", "you are out of the fight")
         case SwitchAutopilot(on=on):
             wanted = AUTOPILOT if on else PLAYER
-            return DONE if fight.control[side] is wanted else SetAutopilot(side, on)
+            if fight.control[side] is wanted:
+                return DONE
+            return TOO_MANY if on and fight.spare_requests[side] <= 0 else SetAutopilot(side, on)
         case PlaceOrder():
             return _order_for(fight, side, request)
 
@@ -66,4 +70,8 @@ def _order_for(fight: Fight, side: int, order: PlaceOrder) -> Command | Done | R
         return Refused("stale", "that fighter has been defeated")
     if fight.acted_at.get(fighter, 0) > order.after:
         return Refused("stale", f"that fighter has acted since event {order.after}")
-    return DONE if fight.orders.get(fighter) == order.action else Order(fighter, order.action)
+    if fight.orders.get(fighter) == order.action:
+        return DONE
+    if order.action is not None and fight.spare_requests[side] <= 0:
+        return TOO_MANY
+    return Order(fighter, order.action)

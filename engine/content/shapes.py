@@ -15,9 +15,13 @@ Trail: TypeAlias = tuple[str | int, ...]
 Complain: TypeAlias = Callable[[Trail, str], None]
 Number: TypeAlias = inspect.IntType | inspect.FloatType
 
+MAX_KEYWORD_LENGTH = 200
+
 
 def as_keyword(name: str) -> str:
     """A keyword whatever its case, accents and spacing: `Sale Price` is `sale_price`."""
+    if len(name) > MAX_KEYWORD_LENGTH:  # Normalising a long text can be very slow.
+        return name
     return re.sub(r"[\s_.\-\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())
 
 

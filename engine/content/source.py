@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from fracas.engine.content.findings import UnreadableError
+from fracas.engine.content.findings import UnreadableError, quoted
 from fracas.engine.text import decode
 
 MAX_FILE_BYTES = 4 * 2**20
+# Unicode's own limit for stream-safe text, which is far above any language's need.
+MAX_ACCENTS = 30
 
 
 @dataclass
@@ -42,5 +44,16 @@ class Source:
 
 def plain(text: str) -> str:
     """Without the differences that no one can see: split accents, odd spaces, stray marks."""
-    spaced = re.sub("[\u00a0\u2007\u2009\u202f]", " ", unicodedata.normalize("NFC", text))
-    return re.sub("[\u200b\ufeff]", "", spaced)
+    text = re.sub("[\u200b\ufeff]", "", text)
+    _check_accents(text)
+    return re.sub("[\u00a0\u2007\u2009\u202f]", " ", unicodedata.normalize("NFC", text))
+
+
+def _check_accents(text: str) -> None:
+    """Normalising sorts each run of combining marks, in time that grows with its square."""
+    marks = "".join(
+        c for c in set(text) if unicodedata.combining(unicodedata.normalize("NFKD", c)[0])
+    )
+    if marks and (run := re.search(f"[{marks}]{{{MAX_ACCENTS + 1}}}", text)):
+        before = text[max(0, run.start() - 20) : run.start()]
+        raise UnreadableError(f"after {quoted(before)}, a letter has over {MAX_ACCENTS} accents")
