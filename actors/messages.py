@@ -10,6 +10,7 @@ from typing import Any, Literal, Self, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from fracas.engine.commands import DEFAULT_TERMS, Terms
 from fracas.engine.mode import Action, Data
 from fracas.store.players import Player
 from fracas.store.records import Entry, pack, unpack_events
@@ -121,8 +122,16 @@ News: TypeAlias = Batch | Head | Parked | PromptOpened | PromptClosed
 # What a connection asks of the matchmaker.
 
 
+class Party(Message, frozen=True):
+    """Friends who send the same secret `word` enter a queue together, once there are `size`."""
+
+    word: str
+    size: int
+    versus_bots: bool
+
+
 class Entrant(Message, frozen=True):
-    """A player, on one of its connections, with a checked loadout."""
+    """A player, on one of its connections, with a checked loadout. `team` is for a room."""
 
     player: Player
     connection: str
@@ -131,6 +140,8 @@ class Entrant(Message, frozen=True):
     loadout: Data
     key: str | None
     rating: int | None
+    party: Party | None = None
+    team: int | None = None
 
 
 class Enqueue(Message, frozen=True):
@@ -140,6 +151,7 @@ class Enqueue(Message, frozen=True):
 
 class CreateRoom(Message, frozen=True):
     entrant: Entrant
+    terms: Terms = DEFAULT_TERMS
 
 
 class FindRoom(Message, frozen=True):
@@ -219,10 +231,14 @@ class Queued(Message, frozen=True):
 
 
 class RoomState(Message, frozen=True):
+    """`teams` holds each player's team, if the mode has teams."""
+
     code: str
     mode: str
     players: tuple[Player, ...]
     seats: int
+    teams: tuple[int, ...] = ()
+    terms: Terms = DEFAULT_TERMS
 
 
 class LobbyState(Message, frozen=True):

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from msgspec import ValidationError
 
-from fracas.engine.errors import BadLoadout, IllegalAction
+from fracas.engine.errors import FracasError
 from fracas.engine.mode import Game
 
 # Each doubles the number of readings. Any further ones are read as the last of these is.
@@ -29,7 +29,7 @@ def accepted(check: Callable[[Any], T], sent: object) -> T:
     for reading in _readings(sent):
         try:
             return check(reading)
-        except (BadLoadout, IllegalAction) as refusal:
+        except FracasError as refusal:
             refusals.append(refusal)
     # A complaint about a type may be about the reading. Any other is about what was meant.
     raise min(refusals, key=lambda refusal: isinstance(refusal.__context__, ValidationError))

@@ -16,8 +16,9 @@ from msgspec.structs import replace
 from fracas.actors import log
 from fracas.actors.expiring import Expiring
 from fracas.actors.matchmaking.opening import UNCERTAIN, KeyConflict, OpenResult, retry_open
-from fracas.actors.matchmaking.queues import Queues, Ticket
+from fracas.actors.matchmaking.queues import Queues
 from fracas.actors.matchmaking.rooms import Room, Rooms, normalize_code
+from fracas.actors.matchmaking.tickets import Ticket
 from fracas.actors.messages import (
     COULD_NOT_START,
     DONE,
@@ -44,7 +45,7 @@ from fracas.actors.messages import (
 )
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor, Alarm
-from fracas.engine.commands import Seat
+from fracas.engine.commands import DEFAULT_TERMS, Seat, Terms
 from fracas.store.records import NewFight
 
 MATCH_MEMORY_SECONDS = 60
@@ -157,8 +158,8 @@ class Matchmaker(Actor[Mail]):
                 return Done(late.fight) if late else DONE
             case AwaitMatch():
                 return DONE
-            case CreateRoom(entrant):
-                return self._create(entrant)
+            case CreateRoom(entrant, terms):
+                return self._create(entrant, terms)
             case FindRoom(code):
                 room = self._rooms.by_code.get(code := normalize_code(code))
                 return room.state() if room else self._rooms.started.get(code) or NO_SUCH_ROOM
@@ -188,11 +189,13 @@ class Matchmaker(Actor[Mail]):
             return _queued(old.entrant)
         if key is not None and match and key in match.ticket.keys:
             return _queued(match.ticket.entrant, match.fight)
+        if refusal := self._queues.parties.refusal(entrant):
+            return refusal
         self._withdraw(player)
         self._matched.discard(player)
         keys = (key, *old.keys) if old else (key,)
         ticket = Ticket(entrant, self.runtime.now(), keys[:KEYS_REMEMBERED])
-        if versus_bots:
+        if versus_bots and not entrant.party:
             self._form([ticket], rated=False)
         else:
             self._queues.add(ticket)
@@ -208,14 +211,14 @@ class Matchmaker(Actor[Mail]):
         """Take a player out of its queue or room, and say whether it was in one."""
         return self._queues.remove(player) or self._rooms.remove(player)
 
-    def _create(self, entrant: Entrant) -> Verdict:
+    def _create(self, entrant: Entrant, terms: Terms) -> Verdict:
         player, key = entrant.player.id, entrant.key
         old, match = self._rooms.by_player.get(player), self._matched.get(player)
         if key is not None and old and key == old.members[player].key:
             return old.state()
         if key is not None and match and match.room and key == match.ticket.entrant.key:
             return match.room
-        return self._seat(entrant, self._rooms.create(entrant.mode))
+        return self._seat(entrant, self._rooms.create(entrant.mode, terms))
 
     def _join(self, entrant: Entrant, code: str) -> Verdict:
         if room := self._rooms.by_code.get(code):
@@ -225,8 +228,12 @@ class Matchmaker(Actor[Mail]):
             return started if seated else ROOM_STARTED
         return NO_SUCH_ROOM
 
-    def _seat(self, entrant: Entrant, room: Room) -> RoomState:
+    def _seat(self, entrant: Entrant, room: Room) -> Verdict:
         player = entrant.player.id
+        if room.team_size > 1:
+            if (team := room.team_for(entrant)) is None:
+                return Refused("full", f"team: there is no seat left in team {entrant.team}")
+            entrant = replace(entrant, team=team)
         if self._rooms.by_player.get(player) is room:
             entrant = replace(entrant, key=room.members[player].key)
         else:
@@ -248,21 +255,27 @@ class Matchmaker(Actor[Mail]):
 
     def _start(self, room: Room) -> None:
         self._rooms.start(room)
-        tickets = [Ticket(member, self.runtime.now()) for member in room.members.values()]
+        tickets = [Ticket(each, self.runtime.now()) if each else None for each in room.by_side()]
         self._form(tickets, rated=False, room=room.state())
 
-    def _form(self, tickets: Sequence[Ticket], rated: bool, room: RoomState | None = None) -> None:
-        entrants = [ticket.entrant for ticket in tickets]
-        book = self._node.rulebooks.current[entrants[0].mode]
-        seats = [Seat(e.player.id, e.player.name, e.loadout) for e in entrants]
+    def _form(
+        self, by_side: Sequence[Ticket | None], rated: bool, room: RoomState | None = None
+    ) -> None:
+        tickets = list(filter(None, by_side))
+        book = self._node.rulebooks.current[tickets[0].entrant.mode]
+        entrants = [ticket.entrant if ticket else None for ticket in by_side]
         try:
             new_fight = book.new_fight(
-                seats, rated=rated, private=room is not None, keys=[e.key for e in entrants]
+                [Seat(e.player.id, e.player.name, e.loadout) if e else None for e in entrants],
+                rated=rated,
+                private=room is not None,
+                keys=[e.key if e else None for e in entrants],
+                terms=room.terms if room else DEFAULT_TERMS,
             )
         except Exception as error:  # The mode's bots are at fault, and only this fight suffers.
             log.error("fight could not start", mode=book.mode.name, exc_info=error)
-            for entrant in entrants:
-                self._node.bus.notify(entrant.player.id, COULD_NOT_START)
+            for ticket in tickets:
+                self._node.bus.notify(ticket.entrant.player.id, COULD_NOT_START)
             return
         for ticket in tickets:
             self._forming[ticket.entrant.player.id] = _Match(new_fight.fight, ticket, room)

@@ -1,43 +1,26 @@
 """Who is matched with whom. Each mode and tier has a queue, which the matchmaker drives.
 
-A game for two uses a `RatingQueue`, and any other a `LobbyQueue`.
+A game with teams uses a `TeamQueue`, one for two a `RatingQueue`, and any other a `LobbyQueue`.
 """
 
 import heapq
 import math
 from bisect import bisect_left
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count, islice
+from itertools import islice
 from typing import Protocol
 
+from fracas.actors.matchmaking.team_queue import TeamQueue
+from fracas.actors.matchmaking.tickets import Announce, Parties, Ticket, lobby_of
 from fracas.actors.messages import Entrant, LobbyState
 from fracas.actors.node import Node
 from fracas.actors.settings import Timing
 from fracas.engine.mode import AnyMode
-from fracas.store.ratings import NEWCOMER_RATING
 
 OPENING_WINDOW = 300
 WINDOW_GROWTH_PER_SECOND = 50
-PLAYERS_SHOWN = 20
-
-_serials = count()
-
-
-@dataclass(eq=False, slots=True)
-class Ticket:
-    """`keys` are the idempotency keys of this ticket and of the latest that it replaced."""
-
-    entrant: Entrant
-    since: float
-    keys: tuple[str | None, ...] = ()
-    serial: int = field(default_factory=lambda: next(_serials))
-
-    @property
-    def rank(self) -> tuple[int, int]:
-        rating = self.entrant.rating
-        return NEWCOMER_RATING if rating is None else rating, self.serial
 
 
 class Queue(Protocol):
@@ -45,8 +28,8 @@ class Queue(Protocol):
 
     def remove(self, ticket: Ticket, now: float) -> None: ...
 
-    def take_ready(self, now: float) -> Iterator[list[Ticket]]:
-        """Remove the groups that should fight now. Bots will fill one that is too small."""
+    def take_ready(self, now: float) -> Iterator[Sequence[Ticket | None]]:
+        """Remove the groups that should fight now, each by side. Bots will fill the free seats."""
 
     def next_due(self) -> float:
         """When a group may next be ready."""
@@ -61,9 +44,7 @@ class RatingQueue:
     the time at which they will match is known when they meet. Nothing is ever scanned.
     """
 
-    def __init__(self, mode: AnyMode, tier: str, timing: Timing) -> None:
-        self._mode = mode
-        self._tier = tier
+    def __init__(self, timing: Timing) -> None:
         self._bot_fill = math.inf if timing.bot_fill_seconds is None else timing.bot_fill_seconds
         self._ranks: list[tuple[int, int]] = []
         self._oldest_first: OrderedDict[int, Ticket] = OrderedDict()
@@ -99,8 +80,7 @@ class RatingQueue:
 
     def states(self, now: float) -> Iterator[LobbyState]:
         if tickets := self._oldest_first.values():
-            shown = tuple(ticket.entrant.player for ticket in islice(tickets, PLAYERS_SHOWN))
-            yield LobbyState(self._mode.name, self._tier, shown, len(tickets), None)
+            yield lobby_of(tickets)
 
     def _bots_due(self) -> float:
         oldest = next(iter(self._oldest_first.values()), None)
@@ -132,15 +112,8 @@ class _Lobby:
 class LobbyQueue:
     """Seats players in order of arrival. A lobby counts down while it has the mode's minimum."""
 
-    def __init__(
-        self,
-        mode: AnyMode,
-        tier: str,
-        timing: Timing,
-        on_change: Callable[[list[Ticket], LobbyState], None],
-    ) -> None:
+    def __init__(self, mode: AnyMode, timing: Timing, on_change: Announce) -> None:
         self._mode = mode
-        self._tier = tier
         self._countdown = timing.lobby_seconds if mode.min_players < mode.max_players else 0
         self._bot_fill = math.inf if timing.bot_fill_seconds is None else timing.bot_fill_seconds
         self._on_change = on_change
@@ -213,13 +186,12 @@ class LobbyQueue:
             self._starts.setdefault(lobby, now + self._countdown)
         else:
             self._starts.pop(lobby, None)
-        self._on_change(lobby.tickets, self._state(lobby, now))
+        if lobby.tickets:
+            self._on_change(lobby.tickets, self._state(lobby, now))
 
     def _state(self, lobby: _Lobby, now: float) -> LobbyState:
-        shown = tuple(ticket.entrant.player for ticket in lobby.tickets[:PLAYERS_SHOWN])
         start = self._starts.get(lobby)
-        starts_in_ms = None if start is None else max(0, round((start - now) * 1000))
-        return LobbyState(self._mode.name, self._tier, shown, len(lobby.tickets), starts_in_ms)
+        return lobby_of(lobby.tickets, None if start is None else start - now)
 
 
 class Queues:
@@ -227,24 +199,31 @@ class Queues:
 
     def __init__(self, node: Node) -> None:
         self.tickets: dict[str, Ticket] = {}
+        self.parties = Parties(self._announce)
         self._node = node
         self._queues: dict[tuple[str, str], Queue] = {}
+        self._versus_bots: list[Ticket] = []
 
     def add(self, ticket: Ticket) -> None:
         self.tickets[ticket.entrant.player.id] = ticket
-        self._queue_for(ticket.entrant).add(ticket, self._node.runtime.now())
+        if (whole := self.parties.add(ticket)) is None:
+            return
+        if whole.entrant.party and whole.entrant.party.versus_bots:
+            self._versus_bots.append(whole)
+        else:
+            self._queue_for(whole.entrant).add(whole, self._node.runtime.now())
 
     def remove(self, player: str) -> bool:
-        if ticket := self.tickets.pop(player, None):
-            self._queue_for(ticket.entrant).remove(ticket, self._node.runtime.now())
+        ticket = self.tickets.pop(player, None)
+        if ticket and (queued := self.parties.remove(ticket)):
+            self._queue_for(queued.entrant).remove(queued, self._node.runtime.now())
         return ticket is not None
 
-    def take_ready(self, now: float) -> Iterator[list[Ticket]]:
+    def take_ready(self, now: float) -> Iterator[Sequence[Ticket | None]]:
+        while self._versus_bots:
+            yield self._take(self._versus_bots.pop().members)
         for queue in self._queues.values():
-            for tickets in queue.take_ready(now):
-                for ticket in tickets:
-                    del self.tickets[ticket.entrant.player.id]
-                yield tickets
+            yield from map(self._take, queue.take_ready(now))
 
     def next_due(self) -> float:
         return min((queue.next_due() for queue in self._queues.values()), default=math.inf)
@@ -253,14 +232,22 @@ class Queues:
         for queue in self._queues.values():
             yield from queue.states(now)
 
+    def _take(self, seats: Sequence[Ticket | None]) -> Sequence[Ticket | None]:
+        for ticket in filter(None, seats):
+            del self.tickets[ticket.entrant.player.id]
+            self.parties.disband(ticket)
+        return seats
+
     def _queue_for(self, entrant: Entrant) -> Queue:
         name = (entrant.mode, entrant.tier)
         if name not in self._queues:
             mode, timing = self._node.rulebooks.current[entrant.mode].mode, self._node.timing
-            if mode.min_players == mode.max_players == 2:
-                self._queues[name] = RatingQueue(mode, entrant.tier, timing)
+            if mode.team_size > 1:
+                self._queues[name] = TeamQueue(mode, timing, self._announce)
+            elif mode.min_players == mode.max_players == 2:
+                self._queues[name] = RatingQueue(timing)
             else:
-                self._queues[name] = LobbyQueue(mode, entrant.tier, timing, self._announce)
+                self._queues[name] = LobbyQueue(mode, timing, self._announce)
         return self._queues[name]
 
     def _announce(self, tickets: list[Ticket], state: LobbyState) -> None:

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from fracas.actors.expiring import Expiring
 from fracas.actors.messages import Entrant, RoomState
 from fracas.actors.node import Node
+from fracas.engine.commands import Terms
+from fracas.engine.teams import in_seats
 
 # No 0, 1, I, L or O, which are misread. Six of these make 887 million codes.
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
@@ -26,11 +28,32 @@ class Room:
     code: str
     mode: str
     seats: int
+    team_size: int
+    terms: Terms
     members: dict[str, Entrant] = field(default_factory=dict)
 
     def state(self) -> RoomState:
         players = tuple(member.player for member in self.members.values())
-        return RoomState(self.code, self.mode, players, self.seats)
+        teams = tuple(each.team for each in self.members.values() if each.team is not None)
+        return RoomState(self.code, self.mode, players, self.seats, teams, self.terms)
+
+    def team_for(self, entrant: Entrant) -> int | None:
+        """The team that it asks for, or is in, or else the first with a free seat; None if full."""
+        seated = self.members.get(entrant.player.id)
+        wanted = seated.team if seated and entrant.team is None else entrant.team
+        for team, members in enumerate(self._teams()):
+            if wanted in (team, None) and (len(members) < self.team_size or seated in members):
+                return team
+        return None
+
+    def by_side(self) -> list[Entrant | None]:
+        if self.team_size == 1:
+            return list(self.members.values())
+        return in_seats(self._teams(), self.team_size)
+
+    def _teams(self) -> list[list[Entrant]]:
+        teams = range(self.seats // self.team_size)
+        return [[each for each in self.members.values() if each.team == team] for team in teams]
 
 
 class Rooms:
@@ -43,12 +66,13 @@ class Rooms:
         self._absent: Expiring[None] = Expiring(node.timing.room_grace_seconds)
         self._node = node
 
-    def create(self, mode: str) -> Room:
-        seats = self._node.rulebooks.current[mode].mode.max_players
+    def create(self, mode: str, terms: Terms) -> Room:
+        rules = self._node.rulebooks.current[mode].mode
         while True:
             code = "".join(secrets.choice(ALPHABET) for _ in range(CODE_LENGTH))
             if code not in self.by_code and code not in self.started:
-                return self.by_code.setdefault(code, Room(code, mode, seats))
+                room = Room(code, mode, rules.max_players, rules.team_size, terms)
+                return self.by_code.setdefault(code, room)
 
     def add(self, entrant: Entrant, room: Room) -> None:
         room.members[entrant.player.id] = entrant

@@ -37,7 +37,12 @@ async def start_fight(
         Seat(player.id, player.name, _loadout(services, book, entrant))
         for player, entrant in zip(named, request.players, strict=True)
     ]
-    new_fight = book.new_fight(seats, rated=bool(request.rated), private=bool(request.private))
+    new_fight = book.new_fight(
+        seats,
+        rated=bool(request.rated),
+        private=bool(request.private),
+        terms=lookup.terms(services, book, request),
+    )
     fight = await node.store.write(_reserve(request.key, new_fight.fight, named))
     try:
         await services.ask(

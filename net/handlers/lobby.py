@@ -1,9 +1,11 @@
 """Queues and private rooms. Slow checks are made here, so the matchmaker never waits."""
 
 from collections.abc import Iterable
+from itertools import zip_longest
 
 from fracas.actors import messages
 from fracas.actors.matchmaking.matchmaker import NO_SUCH_ROOM
+from fracas.engine.mode import AnyMode
 from fracas.net.errors import RequestError
 from fracas.net.handlers import lookup
 from fracas.net.services import Caller, Services
@@ -31,8 +33,9 @@ async def create(services: Services, caller: Caller, request: requests.Create) -
     entrant, keyed_fight = await _entrant(services, caller, request.mode, request, request.key)
     if keyed_fight:
         raise RequestError("stale", f"that key's room has already become the fight {keyed_fight}")
+    terms = lookup.terms(services, lookup.rulebook(services, request.mode), request)
     return room_message(
-        await services.ask_matchmaker(messages.CreateRoom(entrant), messages.RoomState)
+        await services.ask_matchmaker(messages.CreateRoom(entrant, terms), messages.RoomState)
     )
 
 
@@ -75,11 +78,36 @@ def lobby_message(state: messages.LobbyState) -> replies.Lobby:
 
 
 def room_message(state: messages.RoomState) -> replies.Room:
-    return replies.Room(state.code, state.mode, _members(state.players), state.seats)
+    members = _members(state.players, state.teams)
+    return replies.Room(state.code, state.mode, members, state.seats, state.terms.options)
 
 
-def _members(waiting: Iterable[players.Player]) -> list[replies.Member]:
-    return [replies.Member(player.id, player.name) for player in waiting]
+def _members(waiting: Iterable[players.Player], teams: Iterable[int] = ()) -> list[replies.Member]:
+    return [replies.Member(one.id, one.name, team) for one, team in zip_longest(waiting, teams)]
+
+
+def _party(mode: AnyMode, request: requests.Queue) -> messages.Party | None:
+    word, size = request.party, request.party_size
+    # Some libraries write a number that is not set as 0.
+    if word is None:
+        if size and size > 1:
+            raise RequestError("bad_message", "party_size needs a `party`: the word that you share")
+        return None
+    if mode.team_size == 1 and size != 1:
+        raise RequestError("bad_message", f"party_size can only be 1: {mode.name} has no teams")
+    if size is not None and not 1 <= size <= mode.team_size:
+        raise RequestError("bad_message", f"party_size must be from 1 to {mode.team_size}")
+    return messages.Party(word, size or mode.team_size, request.versus == "bots")
+
+
+def _team(mode: AnyMode, team: int | None) -> int | None:
+    if mode.team_size == 1:
+        if team:
+            raise RequestError("bad_message", f"team: {mode.name} has no teams")
+        return None
+    if team is not None and team >= (teams := mode.max_players // mode.team_size):
+        raise RequestError("bad_message", f"team must be from 0 to {teams - 1}")
+    return team
 
 
 async def _entrant(
@@ -92,6 +120,11 @@ async def _entrant(
     """The player with its checked loadout, and the fight that `key` has already led to."""
     player, identity = caller.player, caller.identity
     book = lookup.rulebook(services, mode)
+    party, team = None, None
+    if isinstance(request, requests.Queue):
+        party = _party(book.mode, request)
+    else:
+        team = _team(book.mode, request.team)
     level = request.level if identity.level is None else identity.level
     loadout = lookup.loadout(services, book, request.loadout, level)
     if (owned := identity.owned_in(mode)) is not None:
@@ -107,5 +140,7 @@ async def _entrant(
     if standing.fights_playing >= most and not standing.keyed_fight:
         raise RequestError("full", f"a player can be in {most} fights at once")
     tier = book.mode.tier(book.content, loadout)
-    entrant = messages.Entrant(player, caller.connection, mode, tier, loadout, key, standing.rating)
+    entrant = messages.Entrant(
+        player, caller.connection, mode, tier, loadout, key, standing.rating, party, team
+    )
     return entrant, standing.keyed_fight

@@ -2,14 +2,16 @@
 
 from fracas.actors.messages import NO_SUCH_FIGHT
 from fracas.actors.rulebooks import Rulebook
-from fracas.engine.errors import BadLoadout, unknown
+from fracas.engine.commands import Terms
+from fracas.engine.errors import BadLoadout, FracasError, unknown
 from fracas.engine.mode import Data
+from fracas.engine.options import checked_options
 from fracas.engine.readings import accepted
 from fracas.net.codec import plain
 from fracas.net.errors import RequestError
 from fracas.net.services import Caller, Services
 from fracas.net.subscription import StartingPoint
-from fracas.net.wire.requests import Watch
+from fracas.net.wire.requests import Create, StartFight, Watch
 from fracas.store import fights, journal
 from fracas.store.records import FightRecord
 
@@ -55,6 +57,15 @@ def loadout(services: Services, book: Rulebook, wish: object, level: int | None)
         return accepted(lambda reading: book.mode.loadout(book.content, reading, level), wish)
     except BadLoadout as error:
         raise RequestError("bad_loadout", str(error)) from None
+
+
+def terms(services: Services, book: Rulebook, request: Create | StartFight) -> Terms:
+    wish = plain(request.options, services.limits.max_nesting - 1)
+    try:
+        options = accepted(lambda reading: checked_options(book.mode, book.content, reading), wish)
+    except FracasError as error:
+        raise RequestError("bad_message", str(error)) from None
+    return Terms(options)
 
 
 def cursor_number(text: str, bits: int = 62) -> int:

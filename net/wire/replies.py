@@ -30,9 +30,12 @@ class Pong(Reply, tag="pong"):
     pass
 
 
-class Member(Struct):
+class Member(Struct, omit_defaults=True):
+    """`team` is there in a room of a mode with teams."""
+
     player: str
     name: str
+    team: int | None = None
 
 
 class Room(Reply, tag="room"):
@@ -42,6 +45,7 @@ class Room(Reply, tag="room"):
     mode: str
     players: list[Member]
     seats: int
+    options: Data | None = None
 
 
 class Ticket(Struct):

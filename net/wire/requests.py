@@ -56,28 +56,38 @@ class GetCatalog(Request, frozen=True, tag="catalog"):
 
 
 class Queue(Request, frozen=True, tag="queue"):
-    """Cancels any earlier ticket. Sent again with its `key`, it is harmless even once matched."""
+    """Cancels any earlier ticket. Sent again with its `key`, it is harmless even once matched.
+
+    Those who send the same secret word as `party` enter as one team, once `party_size` have.
+    """
 
     mode: Word
     loadout: Any = None
     level: Int32 | None = None
     versus: Literal["players", "bots"] | None = None
     key: Word | None = None
+    party: Word | None = None
+    party_size: Count | None = None
 
 
 class Create(Request, frozen=True, tag="create"):
-    """Open a private room."""
+    """Open a private room. `options` are the mode's own."""
 
     mode: Word
     loadout: Any = None
     level: Int32 | None = None
     key: Word | None = None
+    team: Count | None = None
+    options: dict[str, Any] | None = None
 
 
 class Join(Request, frozen=True, tag="join"):
+    """Take a seat in a room or, sent again with another `team`, change seats."""
+
     code: Word
     loadout: Any = None
     level: Int32 | None = None
+    team: Count | None = None
 
 
 class StartRoom(Request, frozen=True, tag="start"):
@@ -174,6 +184,7 @@ class StartFight(Request, frozen=True, tag="start_fight"):
     players: Annotated[list[Entrant], Meta(min_length=1)]
     rated: bool | None = None
     private: bool | None = None
+    options: dict[str, Any] | None = None
 
 
 class GetResults(Paged, frozen=True, tag="results"):

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fracas.actors.matchmaking.queues import LobbyQueue, RatingQueue, Ticket
+from fracas.actors.matchmaking.queues import LobbyQueue, RatingQueue
+from fracas.actors.matchmaking.tickets import Ticket
 from fracas.actors.messages import Entrant
 from fracas.actors.settings import Timing
 from fracas.store.players import Player
@@ -57,9 +58,7 @@ def fair(pair, now):
 
 @given(steps, bot_fills)
 def test_a_ladder_pairs_all_that_are_fair_and_none_that_are_not(script, bot_fill):
-    for now, waiting, groups in run(
-        RatingQueue(mode(2, 2), "open", Timing(bot_fill_seconds=bot_fill)), script
-    ):
+    for now, waiting, groups in run(RatingQueue(Timing(bot_fill_seconds=bot_fill)), script):
         assert not any(fair(pair, now) for pair in combinations(waiting, 2))
         assert not any(bot_fill and now - each.since >= bot_fill for each in waiting)
         for group in groups:
@@ -67,7 +66,7 @@ def test_a_ladder_pairs_all_that_are_fair_and_none_that_are_not(script, bot_fill
 
 
 def test_a_ladder_takes_the_nearest_rival():
-    ladder = RatingQueue(mode(2, 2), "open", Timing())
+    ladder = RatingQueue(Timing())
     low, high, between = ticket(1000, 0), ticket(1400, 0), ticket(1250, 0)
     for each in (low, high, between):
         ladder.add(each, 0)
@@ -80,7 +79,6 @@ def test_lobbies_seat_everyone_once_and_leave_none_stranded(script, bot_fill, si
     shown = {}
     lobbies = LobbyQueue(
         mode(*sizes),
-        "open",
         Timing(lobby_seconds=7, bot_fill_seconds=bot_fill),
         lambda tickets, state: shown.update(dict.fromkeys(tickets, state)),
     )
@@ -98,7 +96,7 @@ def test_lobbies_seat_everyone_once_and_leave_none_stranded(script, bot_fill, si
 
 
 def test_a_countdown_runs_from_the_minimum_and_stops_below_it():
-    lobbies = LobbyQueue(mode(2, 3), "open", Timing(lobby_seconds=20), lambda tickets, state: None)
+    lobbies = LobbyQueue(mode(2, 3), Timing(lobby_seconds=20), lambda tickets, state: None)
     first, second, third, fourth, fifth = (ticket(None, 0) for _ in range(5))
     lobbies.add(first, 0)
     lobbies.add(second, 1)

@@ -14,8 +14,8 @@ from fracas.actors.feed import Feed
 from fracas.actors.fight.arena import Arena
 from fracas.actors.fight.hero import Hero
 from fracas.actors.matchmaking import matchmaker
-from fracas.actors.matchmaking.queues import Ticket
 from fracas.actors.matchmaking.rooms import Room
+from fracas.actors.matchmaking.tickets import Ticket
 from fracas.actors.node import Node
 from fracas.actors.runtime import Runtime
 from fracas.engine.registry import installed_modes

@@ -42,16 +42,18 @@ namespace Fracas
         public Json Catalog => Json["catalog"];
     }
 
-    /// <summary>Open a private room.</summary>
+    /// <summary>Open a private room. `options` are the mode's own.</summary>
     public sealed class CreateRequest : Request
     {
-        public CreateRequest(string @mode, Json? @loadout = null, long? @level = null, string? @key = null) : base(new Json())
+        public CreateRequest(string @mode, Json? @loadout = null, long? @level = null, string? @key = null, long? @team = null, Json? @options = null) : base(new Json())
         {
             Json["type"] = "create";
             Json["mode"] = Json.Of(@mode);
             if (@loadout is not null) Json["loadout"] = Json.Of(@loadout);
             if (@level is not null) Json["level"] = Json.Of(@level);
             if (@key is not null) Json["key"] = Json.Of(@key);
+            if (@team is not null) Json["team"] = Json.Of(@team);
+            if (@options is not null) Json["options"] = Json.Of(@options);
         }
     }
 
@@ -131,6 +133,7 @@ namespace Fracas
         public IReadOnlyList<long>? Winners => Json["winners"].IsNull ? default(IReadOnlyList<long>?) : Json["winners"].Items.Select(item1 => (long)item1!).ToList();
         public IReadOnlyList<long>? Places => Json["places"].IsNull ? default(IReadOnlyList<long>?) : Json["places"].Items.Select(item1 => (long)item1!).ToList();
         public Json Report => Json["report"];
+        public bool Parked => (bool)Json["parked"]!;
     }
 
     public sealed class FightsMessage : Message
@@ -230,18 +233,21 @@ namespace Fracas
         public IReadOnlyList<long>? Winners => Json["winners"].IsNull ? default(IReadOnlyList<long>?) : Json["winners"].Items.Select(item1 => (long)item1!).ToList();
         public IReadOnlyList<long>? Places => Json["places"].IsNull ? default(IReadOnlyList<long>?) : Json["places"].Items.Select(item1 => (long)item1!).ToList();
         public Json Report => Json["report"];
+        public bool Parked => (bool)Json["parked"]!;
         public long Side => (long)Json["side"]!;
         public long? RatingChange => Json["rating_change"].IsNull ? default(long?) : (long)Json["rating_change"]!;
     }
 
+    /// <summary>Take a seat in a room or, sent again with another `team`, change seats.</summary>
     public sealed class JoinRequest : Request
     {
-        public JoinRequest(string @code, Json? @loadout = null, long? @level = null) : base(new Json())
+        public JoinRequest(string @code, Json? @loadout = null, long? @level = null, long? @team = null) : base(new Json())
         {
             Json["type"] = "join";
             Json["code"] = Json.Of(@code);
             if (@loadout is not null) Json["loadout"] = Json.Of(@loadout);
             if (@level is not null) Json["level"] = Json.Of(@level);
+            if (@team is not null) Json["team"] = Json.Of(@team);
         }
     }
 
@@ -326,11 +332,13 @@ namespace Fracas
         public long Side => (long)Json["side"]!;
     }
 
+    /// <summary>`team` is there in a room of a mode with teams.</summary>
     public sealed class MemberData : Data
     {
         internal MemberData(Json json) : base(json) { }
         public string Player => (string)Json["player"]!;
         public string Name => (string)Json["name"]!;
+        public long? Team => Json["team"].IsNull ? default(long?) : (long)Json["team"]!;
     }
 
     /// <summary>`options` is the JSON Schema of the options that a fight of this mode may be given.</summary>
@@ -383,6 +391,14 @@ namespace Fracas
         public bool Ended => (bool)Json["ended"]!;
     }
 
+    /// <summary>While `parked`, the fight waits for a server that has its rules, and its clocks stand.</summary>
+    public sealed class ParkedMessage : Message
+    {
+        internal ParkedMessage(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public bool Parked => (bool)Json["parked"]!;
+    }
+
     /// <summary>A heartbeat, for clients that cannot send ping frames.</summary>
     public sealed class PingRequest : Request
     {
@@ -419,10 +435,10 @@ namespace Fracas
         public string Reason => (string)Json["reason"]!;
     }
 
-    /// <summary>Cancels any earlier ticket. Sent again with its `key`, it is harmless even once matched.</summary>
+    /// <summary>Cancels any earlier ticket. Sent again with its `key`, it is harmless even once matched. Those who send the same secret word as `party` enter as one team, once `party_size` have.</summary>
     public sealed class QueueRequest : Request
     {
-        public QueueRequest(string @mode, Json? @loadout = null, long? @level = null, string? @versus = null, string? @key = null) : base(new Json())
+        public QueueRequest(string @mode, Json? @loadout = null, long? @level = null, string? @versus = null, string? @key = null, string? @party = null, long? @partySize = null) : base(new Json())
         {
             Json["type"] = "queue";
             Json["mode"] = Json.Of(@mode);
@@ -430,6 +446,8 @@ namespace Fracas
             if (@level is not null) Json["level"] = Json.Of(@level);
             if (@versus is not null) Json["versus"] = Json.Of(@versus);
             if (@key is not null) Json["key"] = Json.Of(@key);
+            if (@party is not null) Json["party"] = Json.Of(@party);
+            if (@partySize is not null) Json["party_size"] = Json.Of(@partySize);
         }
     }
 
@@ -458,6 +476,7 @@ namespace Fracas
         public string Mode => (string)Json["mode"]!;
         public IReadOnlyList<MemberData> Players => Json["players"].Items.Select(item1 => new MemberData(item1)).ToList();
         public long Seats => (long)Json["seats"]!;
+        public Json Options => Json["options"];
     }
 
     public sealed class SideData : Data
@@ -487,7 +506,7 @@ namespace Fracas
     /// <summary>Backend only. A repeated `key` gets the same fight again. Bots fill any missing seats.</summary>
     public sealed class StartFightRequest : Request
     {
-        public StartFightRequest(string @key, string @mode, IReadOnlyList<EntrantData> @players, bool? @rated = null, bool? @private = null) : base(new Json())
+        public StartFightRequest(string @key, string @mode, IReadOnlyList<EntrantData> @players, bool? @rated = null, bool? @private = null, Json? @options = null) : base(new Json())
         {
             Json["type"] = "start_fight";
             Json["key"] = Json.Of(@key);
@@ -495,6 +514,7 @@ namespace Fracas
             Json["players"] = Json.Of(@players);
             if (@rated is not null) Json["rated"] = Json.Of(@rated);
             if (@private is not null) Json["private"] = Json.Of(@private);
+            if (@options is not null) Json["options"] = Json.Of(@options);
         }
     }
 
@@ -571,6 +591,7 @@ namespace Fracas
             "matched" => new MatchedMessage(json),
             "modes" => new ModesMessage(json),
             "ok" => new OkMessage(json),
+            "parked" => new ParkedMessage(json),
             "pong" => new PongMessage(json),
             "prompt" => new PromptMessage(json),
             "prompt_closed" => new PromptClosedMessage(json),

@@ -89,6 +89,8 @@ export interface GetCatalog {
 }
 /**
  * Cancels any earlier ticket. Sent again with its `key`, it is harmless even once matched.
+ *
+ * Those who send the same secret word as `party` enter as one team, once `party_size` have.
  */
 export interface Queue {
   type: "queue";
@@ -97,10 +99,12 @@ export interface Queue {
   level?: number | null;
   versus?: ("bots" | "players") | null;
   key?: string | null;
+  party?: string | null;
+  party_size?: number | null;
   id?: number | string | null;
 }
 /**
- * Open a private room.
+ * Open a private room. `options` are the mode's own.
  */
 export interface Create {
   type: "create";
@@ -108,13 +112,21 @@ export interface Create {
   loadout?: unknown;
   level?: number | null;
   key?: string | null;
+  team?: number | null;
+  options?: {
+    [k: string]: unknown;
+  } | null;
   id?: number | string | null;
 }
+/**
+ * Take a seat in a room or, sent again with another `team`, change seats.
+ */
 export interface Join {
   type: "join";
   code: string;
   loadout?: unknown;
   level?: number | null;
+  team?: number | null;
   id?: number | string | null;
 }
 /**
@@ -226,6 +238,9 @@ export interface StartFight {
   players: [Entrant, ...Entrant[]];
   rated?: boolean | null;
   private?: boolean | null;
+  options?: {
+    [k: string]: unknown;
+  } | null;
   id?: number | string | null;
 }
 export interface Entrant {
@@ -283,11 +298,18 @@ export interface Room {
   mode: string;
   players: Member[];
   seats: number;
+  options?: {
+    [k: string]: unknown;
+  } | null;
   re?: number | string | null;
 }
+/**
+ * `team` is there in a room of a mode with teams.
+ */
 export interface Member {
   player: string;
   name: string;
+  team?: number | null;
 }
 /**
  * `player` and `token` are nil for a spectator or the backend.
