@@ -22,6 +22,7 @@ from fracas.cli.commands.simulate import simulate
 from fracas.cli.commands.standings import fights, history, leaderboard
 from fracas.cli.commands.swarm import swarm
 from fracas.cli.commands.transfer import transfer
+from fracas.cli.commands.upgrade_check import upgrade_check
 from fracas.cli.commands.watch import watch
 from fracas.engine import FracasError
 
@@ -43,6 +44,7 @@ app.command()(balance)
 app.command()(calc)
 app.command()(replay)
 app.command()(transfer)
+app.command()(upgrade_check)
 app.add_typer(content, name="content")
 app.add_typer(backend, name="backend")
 

@@ -34,7 +34,17 @@ def unfinished() -> Query[list[FightRecord]]:
     return [found for row in rows if (found := _record(row))]
 
 
+def beginning(fight: str) -> Query[tuple[bytes, bytes] | None]:
+    """A fight's setup and content, packed. It works on a database that is not yet migrated."""
+    rows = yield (
+        "SELECT setup, body FROM fights LEFT JOIN contents ON digest = content WHERE id = $1",
+        (fight,),
+    )
+    return (rows[0][0], rows[0][1]) if rows else None
+
+
 def unfinished_ids() -> Query[list[str]]:
+    """It works on a database that is not yet migrated."""
     rows = yield "SELECT id FROM fights WHERE finish_no IS NULL ORDER BY started_ms", ()
     return [row[0] for row in rows]
 

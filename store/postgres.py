@@ -244,8 +244,10 @@ async def migrate(connection: Connection, place: str, to_read: bool = False) -> 
     ):
         version = await connection.fetchval("SELECT version FROM schema_version")
     migrations = schema.migrations_after(version, "postgres", place)
-    if migrations and to_read:
-        raise FracasError(f"{place} needs migrating: run `fracas serve` on it once")
+    if to_read:
+        if not version:
+            raise FracasError(f"{place} is empty: no server has used it")
+        return
     for version, script in migrations:
         try:
             await connection.execute(script)

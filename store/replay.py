@@ -10,11 +10,11 @@ import io
 import json
 import zlib
 from base64 import b64decode
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from itertools import islice
-from typing import Any, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -23,9 +23,17 @@ from fracas.engine import FracasError
 from fracas.engine.commands import Command, Setup, Start
 from fracas.engine.fight import Fight
 from fracas.engine.mode import AnyMode, Event
+from fracas.engine.registry import rules_for
 from fracas.store import fights, journal
 from fracas.store.query import Store
-from fracas.store.records import UNREADABLE, Entry, pack, unpack_command, unpack_events
+from fracas.store.records import (
+    UNREADABLE,
+    Entry,
+    pack,
+    unpack_command,
+    unpack_events,
+    unpack_setup,
+)
 
 T = TypeVar("T")
 
@@ -65,14 +73,17 @@ class Step(Struct, frozen=True):
 
 async def gather(store: Store, fight: str) -> tuple[Header, list[Entry]] | None:
     """Read a fight a page at a time, so that a long one does not hold up other reads."""
-    record = await store.read(fights.record(fight))
-    if record is None:
+    packed = await store.read(fights.beginning(fight))
+    if packed is None:
         return None
-    content = msgspec.msgpack.decode(await store.read(journal.content(record.content)))
+    try:
+        setup, content = unpack_setup(packed[0]), msgspec.msgpack.decode(packed[1])
+    except UNREADABLE as error:
+        raise FracasError(f"fight {fight} has a damaged setup or content: {error}") from error
     entries: list[Entry] = []
     while page := await store.read(journal.entries_after(fight, entries[-1] if entries else None)):
         entries += page
-    return Header(FORMAT, VERSION, fight, record.setup, content), entries
+    return Header(FORMAT, VERSION, fight, setup, content), entries
 
 
 def to_file(header: Header, entries: Sequence[Entry]) -> bytes:
@@ -110,6 +121,28 @@ def from_file(data: bytes, must_be_whole: bool = True) -> tuple[Header, Iterator
         raise AlteredReplay("its end is missing")
     steps = (_decoded(line, Step) for line in islice(_lines(data), 1, count + 1))
     return _decoded(first, Header), steps
+
+
+def verify(
+    header: Header, steps: Iterable[Step], versions: Mapping[tuple[str, int], AnyMode]
+) -> tuple[Literal["verified", "mismatch", "unsupported"], str]:
+    """Run a fight under its own version of the rules, and give the verdict and its reason."""
+    sizes: list[int] = []
+
+    def counted(step: Step) -> Step:
+        sizes.append(len(step.events))
+        return step
+
+    try:
+        mode = rules_for(header.setup, versions)
+    except FracasError as error:
+        return "unsupported", str(error)
+    if (number := first_mismatch(mode, header, map(counted, steps))) is not None:
+        return (
+            "mismatch",
+            f"command {number} does not give the recorded events: altered, or other rules",
+        )
+    return "verified", f"{len(sizes)} commands give the same {sum(sizes)} events"
 
 
 def first_mismatch(mode: AnyMode, header: Header, steps: Iterable[Step]) -> int | None:

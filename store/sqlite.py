@@ -63,14 +63,17 @@ class SqliteStore:
 
     @classmethod
     def open_to_read(cls, path: str, on_error: Callable[[str], None]) -> Self:
-        """Read a database, which a server may be using."""
+        """Read a database, which a server may be using. Its schema may be an older one."""
         require_file(path)
+        # On closing, "rw" would fold a killed server's log into the file. Where there is no log,
+        # "ro" would leave an empty one behind, which the server's user may not be able to write.
+        mode = "ro" if Path(f"{Path(path).resolve()}-wal").exists() else "rw"
         with ExitStack() as resources:
             try:
-                connection = resources.enter_context(closing(_connect(path)))
+                connection = resources.enter_context(closing(_connect(path, mode)))
                 connection.execute("PRAGMA query_only = ON")
-                if _migrations(connection, path):
-                    raise FracasError(f"{path} needs migrating: run `fracas serve` on it once")
+                if 1 in dict(_migrations(connection, path)):
+                    raise FracasError(f"{path} is empty: no server has used it")
             except sqlite3.Error as error:
                 raise FracasError(f"cannot open the database {path}: {error}") from error
             reader = _Thread(connection, read_all, on_error)
@@ -140,11 +143,15 @@ def _create_private(file: Path) -> None:
         file.resolve().touch(0o600, exist_ok=False)
 
 
-def _connect(path: str) -> sqlite3.Connection:
-    # Some builds of SQLite take "file:…" for a URI, which names another file than our lock does.
-    name = path if path == MEMORY else Path(path).absolute()
+def _connect(path: str, mode: str = "rwc") -> sqlite3.Connection:
+    name = path if path == MEMORY else f"{Path(path).absolute().as_uri()}?mode={mode}"
     return sqlite3.connect(
-        name, isolation_level=None, check_same_thread=False, cached_statements=256, timeout=1
+        name,
+        uri=True,
+        isolation_level=None,
+        check_same_thread=False,
+        cached_statements=256,
+        timeout=1,
     )
 
 

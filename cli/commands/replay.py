@@ -13,7 +13,7 @@ from fracas.cli.options import JsonOption
 from fracas.clients import connect
 from fracas.clients.terminal.narration import narrate
 from fracas.engine import FracasError
-from fracas.engine.registry import installed_modes
+from fracas.engine.registry import installed_versions
 from fracas.store import replay as replays
 from fracas.store.databases import open_store
 from fracas.store.replay import Header, Step
@@ -90,26 +90,7 @@ async def _fetch(fight: str, db: str, url: str | None, may_be_live: bool) -> byt
 
 
 def _verify(header: Header, steps: Iterator[Step], as_json: bool) -> None:
-    sizes: list[int] = []
-
-    def counted(step: Step) -> Step:
-        sizes.append(len(step.events))
-        return step
-
-    setup = header.setup
-    mode = installed_modes().get(setup.mode)
-    if mode is None or mode.rules_version != setup.rules_version:
-        installed = f"version {mode.rules_version} is" if mode else "that mode is not"
-        verdict = "unsupported"
-        detail = (
-            f"it needs rules version {setup.rules_version} of {setup.mode!r}; {installed} installed"
-        )
-    elif (number := replays.first_mismatch(mode, header, map(counted, steps))) is not None:
-        verdict = "mismatch"
-        detail = f"command {number} does not give the recorded events: altered, or other rules"
-    else:
-        verdict = "verified"
-        detail = f"{len(sizes)} commands give the same {sum(sizes)} events"
+    verdict, detail = replays.verify(header, steps, installed_versions())
     if as_json:
         print(json.dumps({"fight": header.fight, "verdict": verdict, "detail": detail}))
     if verdict != "verified":

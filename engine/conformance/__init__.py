@@ -2,5 +2,6 @@
 
 from fracas.engine.conformance.check import check_mode
 from fracas.engine.conformance.data_checks import Nonconformance
+from fracas.engine.conformance.recording import check_rules_version
 
-__all__ = ["Nonconformance", "check_mode"]
+__all__ = ["Nonconformance", "check_mode", "check_rules_version"]

@@ -35,7 +35,9 @@ async def refusal(db, to_read=False):
 
 async def test_a_server_migrates_once_and_an_older_one_then_refuses(db, next_migration):
     next_migration.write_text("ALTER TABLE players ADD COLUMN title TEXT DEFAULT 'Sir';")
-    assert "needs migrating" in await refusal(db, to_read=True)
+    async with open_store(db, to_read=True) as store:
+        (unmigrated,) = await store.read(sql("SELECT * FROM players"))
+    assert "Sir" not in unmigrated
     for to_read in False, False, True:
         async with open_store(db, to_read) as store:
             assert await store.read(sql("SELECT name, title FROM players")) == [("Ann", "Sir")]
