@@ -27,7 +27,17 @@ services:
     volumes:
       - ./nginx/nginx.conf:/etc/nginx/nginx.conf:ro
       - ./nginx/proxy.conf:/etc/nginx/proxy.conf:ro
-      - ${TLS_FOLDER:?name the folder that holds fullchain.pem and privkey.pem}:/etc/nginx/tls:ro
+      # File by file, because Certbot's are symlinks that lead out of their folder.
+      - type: bind
+        source: ${TLS_FOLDER:?name the folder that holds fullchain.pem and privkey.pem}/fullchain.pem
+        target: /etc/nginx/tls/fullchain.pem
+        read_only: true
+        bind: { create_host_path: false }
+      - type: bind
+        source: ${TLS_FOLDER}/privkey.pem
+        target: /etc/nginx/tls/privkey.pem
+        read_only: true
+        bind: { create_host_path: false }
     configs: [{ source: nodes, target: /etc/nginx/nodes.conf }]
     networks: { default: { ipv4_address: 172.30.87.100 } }
     ulimits: { nofile: 65536 }

@@ -75,6 +75,20 @@ tests:
       - { expr: ALERTS, eval_time: 30m, exp_samples: [] }
       - { <<: *raised, eval_time: 41m }
 
+  - name: a stuck journal, scraped at Prometheus's default interval
+    interval: 1m
+    input_series:
+      - { series: 'up{job="fracas"}', values: 1x10 }
+      - { series: 'fracas_journal_backlog{instance="ill"}', values: 3x10 }
+      - { series: 'fracas_journal_backlog{instance="well"}', values: 3x10 }
+      - { series: 'fracas_entries_total{instance="ill"}', values: 0+90x4 360x5 }
+      - { series: 'fracas_entries_total{instance="well"}', values: 0+90x10 }
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 8m
+        exp_samples:
+          - { labels: '{alertname="FracasJournalStuck", instance="ill"}', value: 1 }
+
   - name: no node is scraped
     interval: 1m
     input_series:

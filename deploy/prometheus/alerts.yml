@@ -18,8 +18,9 @@ groups:
         annotations:
           summary: Fights are paused. Look at the disk, or at PostgreSQL and NATS.
 
+      # A range needs two samples, and Prometheus by default takes one a minute.
       - alert: FracasJournalStuck
-        expr: fracas_journal_backlog > 0 and increase(fracas_entries_total[1m]) == 0
+        expr: fracas_journal_backlog > 0 and increase(fracas_entries_total[3m]) == 0
         for: 1m
         labels: { severity: page }
         annotations:

@@ -23,8 +23,12 @@ def complaints(name, *arguments):
 
 
 @pytest.mark.parametrize(("file", "count"), [("compose.yaml", 1), ("compose.cluster.yaml", 3)])
-def test_compose_files_are_valid_and_wired_together(file, count):
-    environment = os.environ | {"TLS_FOLDER": str(DEPLOY), "POSTGRES_PASSWORD": "p@ss/word"}
+def test_compose_files_are_valid_and_wired_together(file, count, tmp_path):
+    (live := tmp_path / "live").mkdir()
+    for name in ("fullchain", "privkey"):  # As Certbot keeps them.
+        (tmp_path / f"{name}1.pem").touch()
+        (live / f"{name}.pem").symlink_to(f"../{name}1.pem")
+    environment = os.environ | {"TLS_FOLDER": str(live), "POSTGRES_PASSWORD": "p@ss/word"}
     command = [program("docker-compose"), "--file", DEPLOY / file, "config", "--format", "json"]
     project = json.loads(subprocess.check_output(command, env=environment))
 
@@ -38,7 +42,10 @@ def test_compose_files_are_valid_and_wired_together(file, count):
     assert sorted(map(address, nodes)) == upstreams
     assert len(set(upstreams)) == count
     assert all(ip_address(address(service)) in subnet for service in (nginx, *nodes))
-    assert all(Path(volume["source"]).exists() for volume in nginx["volumes"])
+    # Docker follows a symlink that is mounted, but none inside a folder that is.
+    assert all(Path(volume["source"]).is_file() for volume in nginx["volumes"])
+    needed = re.findall(r"ssl_certificate\w* (\S+);", (DEPLOY / "nginx/nginx.conf").read_text())
+    assert {f"/etc/nginx/{name}" for name in needed} < {v["target"] for v in nginx["volumes"]}
     for node in nodes:
         assert node["environment"]["FRACAS_TRUSTED_PROXIES"] == address(nginx)
         assert Path(node["build"]["context"], node["build"]["dockerfile"]).is_file()
