@@ -50,7 +50,7 @@ def play(
 
     async def run() -> None:
         signing_in = (
-            connect(url, name=name, token=token)
+            connect(url, name=name, token=token, connect_seconds=0)
             if token
             else signed_in_guest(config_folder(config), url, name)
         )

@@ -77,7 +77,7 @@ def _read(file: Path) -> bytes:
 
 async def _fetch(fight: str, db: str, url: str | None, may_be_live: bool) -> bytes:
     if url is not None:
-        async with connect(url, spectate=True) as client:
+        async with connect(url, spectate=True, connect_seconds=0) as client:
             return await client.export(fight)
     async with open_store(db, to_read=True) as store:
         gathered = await replays.gather(store, fight)

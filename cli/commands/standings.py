@@ -46,7 +46,7 @@ def fights(
     """
 
     async def fetch() -> Fights:
-        async with connect(url, spectate=True) as client:
+        async with connect(url, spectate=True, connect_seconds=0) as client:
             await check_mode(client, mode)
             return await client.fights(mode, finished=finished, cursor=cursor, limit=limit)
 
@@ -68,7 +68,7 @@ def leaderboard(
     """
 
     async def fetch() -> Leaderboard:
-        async with connect(url, spectate=True) as client:
+        async with connect(url, spectate=True, connect_seconds=0) as client:
             await check_mode(client, mode)
             return await client.leaderboard(mode, cursor=cursor, limit=limit)
 
@@ -103,7 +103,7 @@ def history(
         token = guest.token
 
     async def fetch() -> History:
-        async with connect(url, token=token, spectate=True) as client:
+        async with connect(url, token=token, spectate=True, connect_seconds=0) as client:
             return await client.history(player, cursor=cursor, limit=limit)
 
     page = asyncio.run(fetch())

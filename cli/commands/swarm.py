@@ -94,6 +94,6 @@ def swarm(
 
 async def _checked_loadout(url: str, mode: str, loadout: object) -> object:
     """Check the mode and the loadout here, so that each client does not report the same mistake."""
-    async with connect(url, spectate=True, patience=10) as client:
+    async with connect(url, spectate=True, connect_seconds=0, patience=10) as client:
         await check_mode(client, mode)
         return resolve_loadout(loadout, mode, await client.catalog(mode))

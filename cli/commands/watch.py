@@ -51,7 +51,7 @@ async def _connect_once_up(held: AsyncExitStack, url: str) -> Client:
     deadline = time.monotonic() + STARTUP_SECONDS
     while True:
         try:
-            return await held.enter_async_context(connect(url, spectate=True))
+            return await held.enter_async_context(connect(url, spectate=True, connect_seconds=0))
         except Disconnected as error:
             if not isinstance(error.__context__, OSError) or time.monotonic() > deadline:
                 raise

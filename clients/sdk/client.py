@@ -29,18 +29,20 @@ async def connect(
     name: str | None = None,
     token: str | TokenSource | None = None,
     spectate: bool = False,
+    connect_seconds: float = 10,
     patience: float = 300,
 ) -> AsyncIterator["Client"]:
     """Sign in: as a new guest, with a player's or the backend's `token`, or only to `spectate`.
 
     A `token` that expires should be a function, plain or async: it is called before each sign-in.
 
-    Raises `Disconnected` at once if the server cannot be reached, and `ServerError` if it refuses.
-    From then on the client reconnects, and repeats each request, for up to `patience` seconds.
+    Raises `Disconnected` if the server cannot be reached in `connect_seconds`, and `ServerError` if
+    it refuses. From then on the client reconnects, and repeats each request, for up to `patience`
+    seconds, or for as long as the player has a live fight.
     """
     fixed, fresh = (None, token) if callable(token) else (token, None)
     client = Client(url, requests.Hello(name, fixed, spectate), fresh, patience)
-    await client._link.dial()
+    await client._link.dial(connect_seconds)
     running = asyncio.create_task(client._run())
     await asyncio.sleep(0)  # A task that is cancelled before it starts cannot clean up.
     try:
@@ -64,7 +66,9 @@ class Client:
         self.room: replies.Room | None = None
         """The private room that the player sits in."""
         self._changes = Changes()
-        self._link = Link(url, hello, fresh_token, patience, self._changes, self._on_message)
+        self._link = Link(
+            url, hello, fresh_token, patience, self._changes, self._on_message, self._in_fight
+        )
         self._fights: dict[str, LiveFight] = {}
         self._own_fights: deque[str] = deque(maxlen=MAX_REMEMBERED_FIGHTS)
         self._unclaimed: deque[LiveFight] = deque(maxlen=MAX_UNCLAIMED_FIGHTS)
@@ -270,6 +274,9 @@ class Client:
         if self.room and not welcome.room:
             self._match_error = ServerError("not_found", f"room {self.room.code} is gone")
         self.room = welcome.room
+
+    def _in_fight(self) -> bool:
+        return any(each._followed and each.id in self._own_fights for each in self._fights.values())
 
     def _add_own_fight(self, fight_id: str, subscribed: bool = False) -> None:
         """Start following a fight that the player is in, unless it is already known."""

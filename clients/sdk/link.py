@@ -16,7 +16,14 @@ from typing import Any, TypeAlias, TypeVar, get_args
 
 import msgpack
 import msgspec
-from websockets import ConnectionClosed, InvalidStatus, InvalidURI, Subprotocol, WebSocketException
+from websockets import (
+    ConnectionClosed,
+    InvalidProxy,
+    InvalidStatus,
+    InvalidURI,
+    Subprotocol,
+    WebSocketException,
+)
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.uri import parse_uri
 
@@ -50,6 +57,10 @@ _CLOSE_CAUSES: dict[int, str] = {
 
 ReplyT = TypeVar("ReplyT", bound=Reply)
 TokenSource: TypeAlias = Callable[[], str | Awaitable[str]]
+
+
+class _Misconfigured(Disconnected):
+    """On a first connection, this is the caller's mistake, and waiting will not mend it."""
 
 
 class LinkState(Enum):
@@ -86,7 +97,10 @@ def decode(frame: str | bytes) -> ServerMessage | None:
 
 
 class Link:
-    """`on_message` gets every welcome and push in order, before the next message is read."""
+    """`on_message` gets every welcome and push in order, before the next message is read.
+
+    `patience` does not run out while `in_fight` says that the player has a live fight.
+    """
 
     def __init__(
         self,
@@ -96,6 +110,7 @@ class Link:
         patience: float,
         changes: Changes,
         on_message: Callable[[ServerMessage], None],
+        in_fight: Callable[[], bool],
     ) -> None:
         self.state = LinkState.CONNECTING
         self._url = url
@@ -104,6 +119,7 @@ class Link:
         self._patience = patience
         self._changes = changes
         self._on_message = on_message
+        self._in_fight = in_fight
         self._socket: ClientConnection
         self._heartbeat_seconds: float
         self._numbers = itertools.count(1)
@@ -112,7 +128,27 @@ class Link:
             int | str, tuple[asyncio.Future[Reply | None], Callable[[Any], None] | None]
         ] = {}
 
-    async def dial(self) -> None:
+    async def dial(self, seconds: float) -> None:
+        """Connect and sign in, trying again for so long if the server is away or full."""
+        clock = asyncio.get_running_loop().time
+        deadline = clock() + min(seconds, self._patience)
+        pauses = backoff()
+        while True:
+            try:
+                return await self._dial_once()
+            except (ServerError, Disconnected) as error:
+                if self._is_final(error) or (clock() >= deadline and not self._in_fight()):
+                    raise
+            await asyncio.sleep(next(pauses))
+
+    def _is_final(self, error: ServerError | Disconnected) -> bool:
+        if isinstance(error, ServerError):
+            return error.code not in _RETRYABLE | {"full"}
+        if isinstance(error, _Misconfigured):
+            return self.state is LinkState.CONNECTING
+        return error.close_code in FINAL
+
+    async def _dial_once(self) -> None:
         """Connect and sign in, once. Raises `Disconnected`, or `ServerError` if refused."""
         if self._fresh_token:
             token = await _token_from(self._fresh_token)
@@ -131,13 +167,18 @@ class Link:
                 welcome = await self._sign_in()
         except SSLCertVerificationError as error:  # It is a ValueError too.
             cause = f"its certificate is not trusted: {error.verify_message}"
-            raise Disconnected(f"cannot reach {self._url}: {cause}") from None
+            raise _Misconfigured(f"cannot reach {self._url}: {cause}") from None
+        except InvalidProxy as error:  # Its own text quotes the proxy's password.
+            raise _Misconfigured(f"the environment's proxy is not valid: {error.msg}") from None
         except (InvalidURI, ValueError):
-            raise Disconnected(f"{self._url!r} is not a URL like ws://127.0.0.1:8765/ws") from None
+            cause = "is not a URL like ws://127.0.0.1:8765/ws"
+            raise _Misconfigured(f"{self._url!r} {cause}") from None
         except ConnectionClosed as closed:
             raise _close_error(closed) from None
         except (OSError, WebSocketException) as error:
-            raise Disconnected(f"cannot reach {self._url}: {_cause(error)}") from None
+            answered = isinstance(error, InvalidStatus) and error.response.status_code < 429
+            kind = _Misconfigured if answered else Disconnected
+            raise kind(f"cannot reach {self._url}: {_cause(error)}") from None
         self._hello = msgspec.structs.replace(self._hello, token=self._hello.token or welcome.token)
         self._heartbeat_seconds = welcome.heartbeat_ms / 1000
         self._on_message(welcome)
@@ -149,7 +190,8 @@ class Link:
             while True:
                 await self._read()
                 self._set_state(LinkState.RECONNECTING)
-                await self._redial()
+                await asyncio.sleep(next(backoff()))
+                await self.dial(self._patience)
         finally:
             self._set_state(LinkState.CLOSED)
 
@@ -163,25 +205,33 @@ class Link:
         pauses = backoff()
         refusal: Error | None = None
         wait = ACT_SECONDS if isinstance(request, Act) else None
-        with suppress(TimeoutError):
-            async with asyncio.timeout(self._patience), self._in_flight:
-                while True:
-                    reply = await self._call_once(request, on_reply, wait)
-                    if reply is None:
-                        wait = wait and wait * 2
-                        continue
-                    if not isinstance(reply, Error):
-                        if isinstance(reply, kind):
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._patience), self._in_flight:
+                    while True:
+                        reply = await self._call_once(request, on_reply, wait)
+                        if isinstance(reply, Error):
+                            refusal = reply
+                            await asyncio.sleep(self._pause_after(reply, next(pauses)))
+                        elif isinstance(reply, kind):
                             return reply
-                        raise StreamError(f"expected {kind.__name__}, not {type(reply).__name__}")
-                    refusal = reply
-                    pause = (reply.retry_ms or 0) / 1000 + next(pauses)
-                    if reply.code not in _RETRYABLE or pause > self._patience:
-                        break
-                    await asyncio.sleep(pause)
+                        elif reply is None:
+                            wait = wait and wait * 2
+                        else:
+                            got = type(reply).__name__
+                            raise StreamError(f"expected {kind.__name__}, not {got}")
+            if not self._in_fight():
+                break
         if refusal:
             raise ServerError(refusal.code, refusal.message)
         raise Disconnected(f"{self._url} gave no answer in {self._patience:g} seconds")
+
+    def _pause_after(self, refusal: Error, jitter: float) -> float:
+        """Raises the refusal if the request is not to be repeated."""
+        pause = (refusal.retry_ms or 0) / 1000 + jitter
+        if refusal.code not in _RETRYABLE or (pause > self._patience and not self._in_fight()):
+            raise ServerError(refusal.code, refusal.message)
+        return pause
 
     async def _call_once(
         self, request: Request, on_reply: Callable[[Any], None] | None, wait: float | None
@@ -251,21 +301,6 @@ class Link:
                 await asyncio.sleep(self._heartbeat_seconds)
                 await self._socket.send(encode(Ping(), next(self._numbers)))
 
-    async def _redial(self) -> None:
-        clock = asyncio.get_running_loop().time
-        deadline = clock() + self._patience
-        pauses = backoff()
-        while True:
-            await asyncio.sleep(next(pauses))
-            try:
-                return await self.dial()
-            except ServerError as error:
-                if error.code not in _RETRYABLE | {"full"} or clock() > deadline:
-                    raise
-            except Disconnected as error:
-                if error.close_code in FINAL or clock() > deadline:
-                    raise
-
     def _set_state(self, state: LinkState) -> None:
         self.state = state
         for reply, _ in self._pending.values():
@@ -284,7 +319,7 @@ async def _token_from(source: TokenSource) -> str:
     except Exception as error:
         raise Disconnected(f"cannot get a token: {error!r}") from error
     if not isinstance(token, str):  # None would sign in as a new guest.
-        raise Disconnected(f"cannot get a token: the function gave a {type(token).__name__}")
+        raise _Misconfigured(f"cannot get a token: the function gave a {type(token).__name__}")
     return token
 
 

@@ -67,11 +67,13 @@ async def signed_in_guest(config: Path, url: str, name: str | None) -> AsyncIter
         guest_file = held.enter_context(claimed_guest_file(config, url, name))
         token = guest.token if (guest := guest_file.guest()) else None
         try:
-            client = await held.enter_async_context(connect(url, name=name, token=token))
+            client = await held.enter_async_context(
+                connect(url, name=name, token=token, connect_seconds=0)
+            )
         except ServerError as error:
             if token is None or error.code != "unauthorized":
                 raise
-            client = await held.enter_async_context(connect(url, name=name))
+            client = await held.enter_async_context(connect(url, name=name, connect_seconds=0))
         if client.welcome.player and client.welcome.token not in (None, token):
             guest_file.save(client.welcome.player, str(client.welcome.token))
         yield client

@@ -35,11 +35,11 @@ async def fight(mock, client):
     return await client.matched()
 
 
-async def test_a_first_connection_fails_at_once_and_says_why():
+async def test_a_first_connection_that_fails_says_why():
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(Disconnected, match="nothing listens there"):
-            async with connect(f"ws://127.0.0.1:{unused.getsockname()[1]}/ws"):
+            async with connect(f"ws://127.0.0.1:{unused.getsockname()[1]}/ws", connect_seconds=0.1):
                 pass
 
 

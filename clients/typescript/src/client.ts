@@ -44,8 +44,8 @@ interface Topics {
 /**
  * Sign in: as a new guest, with a `token`, or only to `spectate`.
  *
- * Rejects at once if the server cannot be reached, or refuses. From then on the client reconnects,
- * and repeats each request, for up to `patienceMs`.
+ * Rejects if the server refuses, or cannot be reached in `connectMs`. From then on the client
+ * reconnects, and repeats each request, for up to `patienceMs`, or while the player has a live fight.
  */
 export function connect(url: string, options: ConnectOptions = {}): Promise<Client> {
   return Client.signIn(url, options);
@@ -73,6 +73,7 @@ export class Client {
     this.serverLink = new Link(url, options, {
       onMessage: (message) => this.onMessage(message),
       changed: () => this.linkChanged(),
+      inFight: () => this.ownFights.some((id) => this.fights.get(id)?.followed),
     });
   }
 

@@ -5,6 +5,7 @@ import { Outbox, RETRYABLE_ERRORS } from "./outbox.ts";
 import { host, onForeground, type SocketClass, Timer } from "./platform.ts";
 import type { Hello, ServerMessage, Welcome } from "./protocol.generated.ts";
 
+const CONNECT_MS = 10_000;
 const PATIENCE_MS = 300_000;
 const FINAL_CLOSE_CODES = [1008, 1009, 4003, 4004];
 
@@ -20,7 +21,12 @@ export interface ConnectOptions {
   token?: string | undefined | ((refused: boolean) => string | Promise<string>);
   /** Only look: nobody is stored, and no other connection is replaced. */
   spectate?: boolean;
-  /** How long to keep reconnecting, and repeating a request. Five minutes; may be `Infinity`. */
+  /** How long to keep trying the first connection. Ten seconds; 0 tries once. */
+  connectMs?: number;
+  /**
+   * How long to keep reconnecting, and repeating a request, unless the player has a live fight.
+   * Five minutes; may be `Infinity`.
+   */
   patienceMs?: number;
   /** For a host with no global `WebSocket`, such as Node 20: the `ws` package's. */
   WebSocket?: SocketClass;
@@ -30,6 +36,7 @@ interface Owner {
   /** Gets every welcome and push, in order. */
   onMessage(message: ServerMessage): void;
   changed(): void;
+  inFight(): boolean;
 }
 
 /** A signed-in connection to the server that reconnects when its socket is lost. */
@@ -45,7 +52,7 @@ export class Link {
   private guestToken: string | undefined;
   private tokenRefused = false;
   private failures = 0;
-  private lostAt = 0;
+  private lostAt = Date.now();
 
   constructor(
     private readonly url: string,
@@ -62,7 +69,7 @@ export class Link {
       throw new FracasError("there is no global WebSocket: pass the `ws` package's as `WebSocket`");
     }
     this.WebSocket = WebSocket;
-    this.outbox = new Outbox(this.patienceMs);
+    this.outbox = new Outbox(this.patienceMs, () => owner.inFight());
     this.stopWaking = onForeground(() => this.wake());
     this.dial();
   }
@@ -128,15 +135,17 @@ export class Link {
       this.dial();
     } else if (this.mayRedial(why)) {
       this.redial.set(backoffMs(this.failures++), () => this.dial());
-      this.setState("reconnecting");
+      if (this.state === "online") this.setState("reconnecting");
     } else {
       this.close(why);
     }
   }
 
   private mayRedial(why: FracasError): boolean {
-    if (this.state === "connecting" || why instanceof StreamError) return false;
-    if (Date.now() - this.lostAt > this.patienceMs) return false;
+    if (why instanceof StreamError) return false;
+    const firstMs = this.state === "connecting" ? (this.options.connectMs ?? CONNECT_MS) : Infinity;
+    const late = Date.now() - this.lostAt >= Math.min(firstMs, this.patienceMs);
+    if (late && !this.owner.inFight()) return false;
     if (why instanceof Disconnected) return !FINAL_CLOSE_CODES.includes(why.closeCode ?? 0);
     return refusedAs(why, "full", ...RETRYABLE_ERRORS);
   }

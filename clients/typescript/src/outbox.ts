@@ -43,7 +43,10 @@ export class Outbox {
   private carrier: Carrier | undefined;
   private failure: Error | undefined;
 
-  constructor(private readonly patienceMs: number) {}
+  constructor(
+    private readonly patienceMs: number,
+    private readonly inFight: () => boolean,
+  ) {}
 
   call<Request extends wire.ClientMessage>(request: Request): Promise<Reply<Request["type"]>> {
     return new Promise((answered, failed) => this.post(request, { answered, failed }));
@@ -93,7 +96,7 @@ export class Outbox {
     }
     pending.lastRefusal = new ServerError(reply.code, reply.message);
     const pauseMs = (reply.retry_ms ?? 0) + backoffMs(pending.refusals++);
-    if (!RETRYABLE_ERRORS.includes(reply.code) || pauseMs > this.patienceMs) {
+    if (!RETRYABLE_ERRORS.includes(reply.code) || (pauseMs > this.patienceMs && !this.inFight())) {
       this.take(id)?.failed(pending.lastRefusal);
       return;
     }
@@ -130,6 +133,7 @@ export class Outbox {
   /** The timeout runs only while connected. `Link` limits how long a reconnection may take. */
   private startExpiry(id: number, pending: PendingRequest): void {
     pending.expiry.set(Math.min(this.patienceMs, LONGEST_TIMER_MS), () => {
+      if (this.inFight()) return this.startExpiry(id, pending);
       const silence = new Disconnected(`no answer came in ${this.patienceMs / 1000} seconds`);
       this.take(id)?.failed(pending.lastRefusal ?? silence);
     });

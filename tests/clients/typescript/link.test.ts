@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect } from "@fracas/client";
-import { connectToMock, HEARTBEAT_MS, settle } from "./mock.ts";
+import { connectToMock, HEARTBEAT_MS, MockSocket, settle } from "./mock.ts";
 
 test("a link that answers its pings is kept, and a silent one is replaced", async (t) => {
   const { client, server, pass } = await connectToMock(t);
@@ -148,4 +148,45 @@ test("a caller's mistakes are named", async (t) => {
   await assert.rejects(client.queue("any", { loadout: () => 1 }), /only what JSON can hold/);
   await assert.rejects(connect("localhost:8765"), /is not a URL like/);
   await assert.rejects(connect("ws://mock/ws", { patienceMs: 0 }), /patienceMs/);
+});
+
+test("patience does not run out while the player has a live fight", async (t) => {
+  const { client, drop, matched, pass, server } = await connectToMock(t, { patienceMs: 2000 });
+  const fight = await matched();
+  while (Date.now() < 20_000) await drop();
+  server().welcome();
+  await pass(2000);
+  server().answer("watch", "ok", { head: 2 });
+  server().events(2, { type: "fight_ended" });
+  await fight.finished();
+  for (let tries = 0; tries < 10; tries++) await drop();
+  assert.equal(client.link, "closed");
+});
+
+test("a first connection is tried for ten seconds", async (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout", "Date"] });
+  const sockets: MockSocket[] = [];
+  class WebSocket extends MockSocket {
+    constructor() {
+      super();
+      sockets.push(this);
+    }
+  }
+  async function refuseFor(ms: number) {
+    for (let waited = 0; waited < ms; waited += 100) {
+      await settle();
+      sockets.pop()?.emit("close");
+      t.mock.timers.tick(100);
+    }
+  }
+  const connecting = connect("ws://mock/ws", { WebSocket });
+  await refuseFor(9000);
+  t.mock.timers.tick(5000);
+  await settle();
+  sockets.pop()?.welcome();
+  (await connecting).close();
+
+  const failed = assert.rejects(connect("ws://mock/ws", { WebSocket }), /cannot reach/);
+  await refuseFor(16_000);
+  await failed;
 });

@@ -108,7 +108,10 @@ const scenarios: Record<string, () => Promise<void>> = {
     await client.request({ type: "history" });
     assert.equal(client.welcome.player, "ada");
     await cause("cut");
-    await assert.rejects(signIn(), { name: "Disconnected", message: /cannot reach/ });
+    await assert.rejects(signIn({ connectMs: 0 }), {
+      name: "Disconnected",
+      message: /cannot reach/,
+    });
   },
 };
 

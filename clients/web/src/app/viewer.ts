@@ -14,9 +14,10 @@ export const offline = signal(false);
 
 export const titleOf = (mode: string) =>
   modes.value.find((row) => row.mode === mode)?.title ?? mode;
-export const spectate = () => connect(SOCKET_URL, { spectate: true, patienceMs: Infinity });
+export const spectate = () =>
+  connect(SOCKET_URL, { spectate: true, connectMs: 0, patienceMs: Infinity });
 
-/** The SDK redials a link that it once had. This also covers the first dial, and a final close. */
+/** This loop retries the first dial itself, to show at once that the server is away. */
 export async function keepViewing(): Promise<never> {
   for (;;) {
     try {
