@@ -45,7 +45,13 @@ class Concede(Message, frozen=True):
     player: str
 
 
-PlayerRequest: TypeAlias = Answer | PlaceOrder | SwitchAutopilot | Concede
+class Abandon(Message, frozen=True):
+    """Ends an unrated fight in which only bots are left."""
+
+    player: str
+
+
+PlayerRequest: TypeAlias = Answer | PlaceOrder | SwitchAutopilot | Concede | Abandon
 
 
 class Remind(Message, frozen=True):

@@ -17,6 +17,7 @@ from fracas.actors.metrics import Metrics
 from fracas.actors.node import Node
 from fracas.actors.rulebooks import Rulebook, Rulebooks
 from fracas.actors.runtime import Runtime
+from fracas.actors.watchdog import limiting_mode_calls
 from fracas.engine import FracasError
 from fracas.engine.content.loading import load_contents
 from fracas.engine.registry import find_mode, installed_modes
@@ -60,6 +61,7 @@ async def listening(settings: Settings) -> AsyncIterator[Server]:
     check_access(settings)
     # With `aclosing`, an exception in the caller's block still stops the server gracefully.
     async with aclosing(AsyncExitStack()) as stack:
+        stack.enter_context(limiting_mode_calls())
         store, link = await stack.enter_async_context(_connect(settings, runtime.metrics))
         stack.push_async_callback(lambda: asyncio.gather(*runtime.tasks, return_exceptions=True))
         gateway = await stack.enter_async_context(running(settings, books, runtime, store, link))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from fracas.engine.commands import Setup
 from fracas.store.query import Query, insert
 from fracas.store.records import UNREADABLE, NewFight, pack, unpack_events, unpack_setup
 
@@ -33,11 +34,15 @@ class Seated(Struct, frozen=True):
 
 
 class Standing(Struct, frozen=True):
-    """`rating` is None for a newcomer. `keyed_fight` is the fight that has used the queue key."""
+    """`rating` is None for a newcomer. `keyed_fight` is the fight that has used the queue key.
+
+    `abandoned` are the player's live fights that all their players are out of, newest first.
+    """
 
     rating: int | None
     fights_playing: int
     keyed_fight: str | None
+    abandoned: tuple[str, ...] = ()
 
 
 def save(player: Player) -> Query[None]:
@@ -71,7 +76,7 @@ def by_id(player: str) -> Query[Player | None]:
 
 def seated(player: str, ended_since_ms: int) -> Query[list[Seated]]:
     """A player's live fights, and its latest that ended since a time."""
-    seats = "SELECT fight, mode, side, ended_ms FROM seats JOIN fights ON id = fight"
+    seats = "SELECT fight, mode, side, ended_ms, setup FROM seats JOIN fights ON id = fight"
     live = yield f"{seats} WHERE player = $1 AND seats.finish_no IS NULL", (player,)
     ended = yield (
         f"{seats} WHERE player = $1 AND seats.finish_no > 0"
@@ -82,19 +87,26 @@ def seated(player: str, ended_since_ms: int) -> Query[list[Seated]]:
     latest = {row[0]: row for row in (*live, *ended)}
     return [
         Seated(fight, mode, side, ended_ms is not None)
-        for fight, mode, side, ended_ms in latest.values()
-        if ended_ms is None or ended_ms >= ended_since_ms
+        for fight, mode, side, ended_ms, setup in latest.values()
+        if (ended_ms is None or ended_ms >= ended_since_ms) and _intact(setup)
     ]
 
 
 def standing(player: str, mode: str, key: str | None) -> Query[Standing]:
-    rows = yield (
+    seats = yield (
+        "SELECT id, setup, playing, EXISTS (SELECT 1 FROM seats WHERE fight = id AND playing)"
+        " FROM seats JOIN fights ON id = fight WHERE player = $1 AND seats.finish_no IS NULL"
+        " ORDER BY started_ms DESC",
+        (player,),
+    )
+    live = [row for row in seats if _intact(row[1])]
+    ((rating, keyed_fight),) = yield (
         "SELECT (SELECT rating FROM ratings WHERE player = $1 AND mode = $2),"
-        " (SELECT COUNT(*) FROM seats WHERE player = $1 AND finish_no IS NULL AND playing),"
         " (SELECT fight FROM seats WHERE player = $1 AND queue_key = $3)",
         (player, mode, key),
     )
-    return Standing(*rows[0])
+    abandoned = tuple(fight for fight, _, _, anyone_playing in live if not anyone_playing)
+    return Standing(rating, sum(playing for _, _, playing, _ in live), keyed_fight, abandoned)
 
 
 def with_used_keys(new_fight: NewFight) -> Query[set[str]]:
@@ -148,16 +160,22 @@ def erase_from_fights(player: str) -> Query[bool]:
     return len(rows) < FIGHTS_PER_ERASURE
 
 
+def _intact(packed_setup: bytes) -> Setup | None:
+    """None for a damaged fight, which is set aside and so no longer one of its players'."""
+    try:
+        return unpack_setup(packed_setup)
+    except UNREADABLE:
+        return None
+
+
 def _erase_seat(fight: str, side: int, packed_setup: bytes) -> Query[None]:
     """A damaged value may still hold the name, so it is emptied."""
-    try:
-        setup = unpack_setup(packed_setup)
+    erased = b""
+    if setup := _intact(packed_setup):
         seats = list(setup.seats)
         seats[side] = replace(seats[side], player=None, name=ERASED_NAME)
-        packed_setup = pack(replace(setup, seats=tuple(seats)))
-    except (*UNREADABLE, LookupError):
-        packed_setup = b""
-    yield "UPDATE fights SET setup = $2 WHERE id = $1", (fight, packed_setup)
+        erased = pack(replace(setup, seats=tuple(seats)))
+    yield "UPDATE fights SET setup = $2 WHERE id = $1", (fight, erased)
     first = yield "SELECT head, events FROM entries WHERE fight = $1 AND number = 0", (fight,)
     for head, packed_events in first:
         yield (

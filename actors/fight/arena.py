@@ -18,8 +18,8 @@ phase does with each message.
 | draining   | stops as soon as its pending write is over  |                                  |
 
 After an exception the state in memory cannot be trusted, so the arena goes back to recovering.
-After a second one, the fight ends as `aborted`. So does a parked fight after `--park-minutes`,
-unless a restart or another node has brought its rules by then.
+After a second one, or the first that is over a limit, the fight ends as `aborted`. So does a parked
+fight after `--park-minutes`, unless a restart or another node has brought its rules by then.
 """
 
 import asyncio
@@ -40,6 +40,7 @@ from fracas.actors.messages import (
     DONE,
     STALE_PROMPT,
     UNAVAILABLE,
+    Answer,
     Batch,
     Done,
     Head,
@@ -56,11 +57,13 @@ from fracas.actors.node import Node
 from fracas.actors.runtime import Actor
 from fracas.engine.commands import Abort, Act, Command, Order, SetAutopilot, Start
 from fracas.engine.errors import IllegalAction
-from fracas.engine.fight import AWAY, Fight, aborted
+from fracas.engine.fight import Fight, aborted
+from fracas.engine.guard import OverLimitError, guarded
 from fracas.engine.readings import action_meant, has_unset_field
 from fracas.store.records import Append, Entry, NewFight
 
 MAX_DEFERRED_REQUESTS = 256
+MAX_ENTRY_BYTES = 2**20
 
 ID_TAKEN = Refused("stale", "that fight has already been started")
 PARKED = Refused("unavailable", "the fight is parked until a server has its rules: send it again")
@@ -87,7 +90,8 @@ class RestartClocks:
 
 
 # A bare `Act` is a hero's choice for a player that has not made one: an order or the autopilot's.
-Deferrable: TypeAlias = FromPlayer | Act | Open | Remind | RestartClocks
+# A bare `Abort` is from a hero whose autopilot was over its time limit.
+Deferrable: TypeAlias = FromPlayer | Act | Abort | Open | Remind | RestartClocks
 Mail: TypeAlias = Deferrable | Recover | Recovered | NeedsRules | Unplayable | Over | Receipt
 Phase: TypeAlias = Literal[
     "new", "recovering", "parked", "idle", "committing", "stalled", "draining"
@@ -122,6 +126,7 @@ class Arena(Actor[Mail]):
         self._heroes = Heroes(context.node, fight_id)
         self._deferred: list[Deferrable] = []
         self._failures = 0
+        self._journal_bytes = 0
         # The last committed entry, the last command tried, and who waits for its commit.
         self._last: Entry | None = None
         self._command: Command | None = None
@@ -142,7 +147,7 @@ class Arena(Actor[Mail]):
         _HANDLERS[self._phase][type(message)](self, message)
 
     def failed(self, error: Exception, message: Mail | None) -> None:
-        self._failures += 1
+        self._failures = max(self._failures + 1, 2 if isinstance(error, OverLimitError) else 1)
         # With the journal, this reproduces the failure. The seed stays out of the log.
         log.error(
             "arena failed",
@@ -193,6 +198,7 @@ class Arena(Actor[Mail]):
 
     def _recovered(self, message: Recovered) -> None:
         self._fight, self._last, self._phase = message.fight, message.last, "idle"
+        self._journal_bytes = message.journal_bytes
         self._node.bus.publish(self._id, Head(message.last.head))
         if message.was_parked:
             self._node.bus.publish(self._id, Parked(False))
@@ -228,13 +234,18 @@ class Arena(Actor[Mail]):
 
     # Idle
 
+    def _give_up(self, _: Abort) -> None:
+        assert self._last
+        self._heroes.stop()
+        self._abort(Unplayable(self._fight.setup, self._last))
+
     def _serve(self, message: FromPlayer) -> None:
         fight, request, reply = self._fight, message.request, message.reply
         ruling = validation.command_for(fight, request)
-        if ruling is STALE_PROMPT:
-            # Even a late answer shows that a player is back.
+        if ruling is STALE_PROMPT and isinstance(request, Answer):
             side = fight.setup.side_of(request.player)
-            if side is not None and fight.control[side] is AWAY:
+            assert side is not None
+            if fight.shows_return(side, request.prompt):
                 self._run(SetAutopilot(side, False))
             late_requests.answer(self._node, self._id, request, reply, otherwise=STALE_PROMPT)
         elif isinstance(ruling, (Refused, Done)):
@@ -255,7 +266,7 @@ class Arena(Actor[Mail]):
                 self._run(Order(act.fighter, None))
             else:
                 log.warning("autopilot refused", fight=self._id, cause=str(error))
-                default = self._fight.game.legal(act.fighter)[0]
+                default = self._fight.turn(act.fighter).legal[0]
                 self._run(Act(act.prompt, act.fighter, default, act.by))
 
     def _remind(self, _: Remind) -> None:
@@ -273,7 +284,8 @@ class Arena(Actor[Mail]):
                     return self._run(command, reply)
                 except IllegalAction:
                     pass
-            meant = action_meant(self._fight.game, command.fighter, command.action)
+            fight = self._fight
+            meant = guarded(fight.mode, action_meant, fight.game, command.fighter, command.action)
             command = replace(command, action=meant)
         return self._run(command, reply)
 
@@ -284,8 +296,23 @@ class Arena(Actor[Mail]):
         events = fight.play(command)
         side = fight.side_of(command.fighter) if isinstance(command, Act) else None
         entry = Entry.after(self._last, self.runtime.unix_ms(), command, events, side)
+        self._count(entry)
         newly_out = fight.sides_out[already_out:]
         self._submit(Append(self._id, entry, new, newly_out, fight.result), reply)
+
+    def _count(self, entry: Entry) -> None:
+        """Raises `OverLimitError` if the journal has no room for this fight's next entry."""
+        size, limits = len(entry.command) + len(entry.events), self._node.timing
+        self._journal_bytes += size
+        if size > MAX_ENTRY_BYTES:
+            excess = f"{MAX_ENTRY_BYTES} bytes for one command"
+        elif entry.number >= limits.max_fight_entries and not entry.final:
+            excess = "--max-fight-entries"
+        elif self._journal_bytes > limits.max_fight_bytes and not entry.final:
+            excess = "--max-fight-bytes"
+        else:
+            return
+        raise OverLimitError(f"a fight of the mode {self._fight.mode.name} is over {excess}")
 
     def _submit(self, append: Append, reply: Reply) -> None:
         self._phase, self._reply = "committing", reply
@@ -299,7 +326,7 @@ class Arena(Actor[Mail]):
         else:
             message.reply(UNAVAILABLE)
 
-    def _defer_once(self, message: Act | Remind | RestartClocks) -> None:
+    def _defer_once(self, message: Act | Abort | Remind | RestartClocks) -> None:
         # A clock that ran out while players could not reach the fight does not count.
         counts = not isinstance(message, Act) or self._context.can_serve()
         if counts and message not in self._deferred:
@@ -370,6 +397,7 @@ _WAITING: _Handlers = {
     FromPlayer: Arena._defer,
     Open: Arena._defer,
     Remind: Arena._defer_once,
+    Abort: Arena._defer_once,
     Act: _ignore,
     RestartClocks: _ignore,
 }
@@ -395,6 +423,7 @@ _HANDLERS: dict[Phase, _Handlers] = {
     "idle": {
         FromPlayer: Arena._serve,
         Act: Arena._play_unattended,
+        Abort: Arena._give_up,
         Remind: Arena._remind,
         RestartClocks: Arena._restart_clocks,
         Open: lambda _, repeat: repeat.reply(DONE),

@@ -21,8 +21,9 @@ from fracas.actors import log
 from fracas.actors.messages import Closure, PromptClosed, PromptOpened, Remind
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor, Alarm
-from fracas.engine.commands import Act, Chooser
+from fracas.engine.commands import Abort, Act, Chooser
 from fracas.engine.fight import AUTOPILOT, PLAYER, Control
+from fracas.engine.guard import OverLimitError
 from fracas.engine.mode import Action, Turn
 from fracas.engine.scene import fighter_in
 
@@ -102,7 +103,9 @@ class Hero(Actor[Mail]):
         """Play the first legal action. The next prompt replaces all that this one left behind."""
         fighter = self._open and self._open.turn.fighter
         log.error("hero failed", fight=self._context.fight, fighter=fighter, exc_info=error)
-        if self._open:
+        if isinstance(error, OverLimitError):  # Playing on would hold up the server at every turn.
+            self._context.arena.tell(Abort())
+        elif self._open:
             self._choose(self._open, next(iter(self._open.turn.legal), None))
 
     def stop(self) -> None:

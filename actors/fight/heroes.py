@@ -8,6 +8,7 @@ from fracas.actors.node import Node
 from fracas.actors.runtime import Actor
 from fracas.engine.commands import Act, Command, Forfeit
 from fracas.engine.fight import Fight
+from fracas.engine.guard import guarded
 
 
 class Heroes:
@@ -54,7 +55,7 @@ class Heroes:
                 # A forfeit can change what is legal under an open prompt.
                 or isinstance(command, Forfeit)
             ):
-                mid_turn = fight.game.mid_turn(fighter)
+                mid_turn = guarded(fight.mode, fight.game.mid_turn, fighter)
                 new_deadline = restart_clocks or (is_new and not mid_turn)
                 turn = YourTurn(
                     prompt, fight.head, fight.turn(fighter), control, order, mid_turn, new_deadline

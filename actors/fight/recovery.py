@@ -16,6 +16,7 @@ from fracas.store.records import Entry, FightRecord, pack, unpack_command, unpac
 class Recovered:
     fight: Fight
     last: Entry
+    journal_bytes: int
     was_parked: bool
 
 
@@ -48,7 +49,7 @@ async def recover(
         return Over()
     if give_up:
         return Unplayable(record.setup, last)
-    entry = None
+    entry, journal_bytes = None, 0
     try:
         book = await node.rulebook(record.setup, record.content)
         fight = Fight(book.mode, book.content, record.setup)
@@ -57,6 +58,7 @@ async def recover(
             if entry:
                 page = await node.read_with_retry(partial(journal.entries_after, fight_id, entry))
             for entry in page:
+                journal_bytes += len(entry.command) + len(entry.events)
                 events = pack(fight.play(unpack_command(entry.command)))
                 if events != entry.events and unpack_events(events) != unpack_events(entry.events):
                     raise ValueError("the rules now make other events")
@@ -71,7 +73,7 @@ async def recover(
     if was_parked := record.parked_ms is not None:
         await node.write_with_retry(partial(fights.set_parked, fight_id, None))
         log.info("fight unparked", fight=fight_id)
-    return Recovered(fight, entry, was_parked)
+    return Recovered(fight, entry, journal_bytes, was_parked)
 
 
 def _first_page(fight_id: str) -> Query[tuple[FightRecord | None, list[Entry], Entry | None]]:

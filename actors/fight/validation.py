@@ -5,6 +5,7 @@ from fracas.actors.messages import (
     NOT_YOUR_FIGHT,
     NOT_YOUR_PROMPT,
     STALE_PROMPT,
+    Abandon,
     Answer,
     Concede,
     Done,
@@ -13,7 +14,7 @@ from fracas.actors.messages import (
     Refused,
     SwitchAutopilot,
 )
-from fracas.engine.commands import Act, Command, Forfeit, Order, SetAutopilot
+from fracas.engine.commands import Abort, Act, Command, Forfeit, Order, SetAutopilot
 from fracas.engine.fight import AUTOPILOT, PLAYER, Fight
 
 TOO_MANY = Refused("full", "too many orders and autopilot switches: each action allows one more")
@@ -39,6 +40,10 @@ def command_for(fight: Fight, request: PlayerRequest) -> Command | Done | Refuse
             return _act_for(fight, side, request)
         case Concede():
             return DONE if side in fight.sides_out else Forfeit(side)
+        case Abandon():
+            seats = enumerate(fight.setup.seats)
+            only_bots = all(seat.bot or each in fight.sides_out for each, seat in seats)
+            return Abort() if only_bots and not fight.setup.rated else DONE
         case _ if side in fight.sides_out:
             return Refused("stale", "you are out of the fight")
         case SwitchAutopilot(on=on):

@@ -17,13 +17,14 @@ MAX_ORDER_BYTES = 1024
 
 
 async def order(services: Services, caller: Caller, request: requests.Order) -> replies.Ok:
+    player = caller.player
     action = without_unset(plain(request.action, services.limits.max_nesting - 1))
     # The rules judge an order only at its turn, and it is journalled before that.
     if not isinstance(action, dict | None) or len(pack(action)) > MAX_ORDER_BYTES:
         raise RequestError(
             "bad_message", f"an order's `action` is nil, or a map of up to {MAX_ORDER_BYTES} bytes"
         )
-    placed = messages.PlaceOrder(caller.player.id, request.fighter, action, request.after)
+    placed = messages.PlaceOrder(player.id, request.fighter, action, request.after)
     await services.ask_fight(request.fight, placed)
     return replies.Ok()
 

@@ -1,10 +1,12 @@
 """Queues and private rooms. Slow checks are made here, so the matchmaker never waits."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import zip_longest
 
 from fracas.actors import messages
 from fracas.actors.matchmaking.matchmaker import NO_SUCH_ROOM
+from fracas.engine.guard import guarded
 from fracas.engine.mode import AnyMode
 from fracas.net.errors import RequestError
 from fracas.net.handlers import lookup
@@ -128,19 +130,33 @@ async def _entrant(
     level = request.level if identity.level is None else identity.level
     loadout = lookup.loadout(services, book, request.loadout, level)
     if (owned := identity.owned_in(mode)) is not None:
-        fielded = book.mode.fielded(book.content, loadout)
+        fielded = guarded(book.mode, book.mode.fielded, book.content, loadout)
         if lacking := [name for name in fielded if name not in owned]:
             raise RequestError("bad_loadout", f"you do not own {', '.join(lacking)}")
-    store, most = services.node.store, services.limits.max_fights_per_player
-    standing = await store.read(players.standing(player.id, mode, key))
-    if standing.fights_playing == most - 1:
-        # A match that is still forming is not on disk, and would take the last place.
-        await services.ask_matchmaker(messages.AwaitMatch(player.id), messages.Done)
-        standing = await store.read(players.standing(player.id, mode, key))
-    if standing.fights_playing >= most and not standing.keyed_fight:
-        raise RequestError("full", f"a player can be in {most} fights at once")
-    tier = book.mode.tier(book.content, loadout)
+    tier = guarded(book.mode, book.mode.tier, book.content, loadout)
+    standing = await _make_room(services, player.id, mode, key)
     entrant = messages.Entrant(
         player, caller.connection, mode, tier, loadout, key, standing.rating, party, team
     )
     return entrant, standing.keyed_fight
+
+
+async def _make_room(
+    services: Services, player: str, mode: str, key: str | None
+) -> players.Standing:
+    """Keep a player's fights within the limit, by ending the oldest that it has left to bots."""
+    store, most = services.node.store, services.limits.max_fights_per_player
+    standing = await store.read(players.standing(player, mode, key))
+    if standing.fights_playing + len(standing.abandoned) >= most - 1:
+        # A match that is still forming is not on disk, and would take the last place.
+        await services.ask_matchmaker(messages.AwaitMatch(player), messages.Done)
+        standing = await store.read(players.standing(player, mode, key))
+    if standing.keyed_fight:
+        return standing
+    free = most - standing.fights_playing
+    if free <= 0:
+        raise RequestError("full", f"a player can be in {most} fights at once")
+    for fight in standing.abandoned[free - 1 :]:
+        with suppress(RequestError):  # It has just ended, or it is not running.
+            await services.ask_fight(fight, messages.Abandon(player))
+    return standing

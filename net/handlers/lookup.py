@@ -1,9 +1,12 @@
 """Finding what a request names. Each function raises `RequestError` if it cannot."""
 
+from functools import partial
+
 from fracas.actors.messages import NO_SUCH_FIGHT
 from fracas.actors.rulebooks import Rulebook
 from fracas.engine.commands import Terms
 from fracas.engine.errors import BadLoadout, FracasError, unknown
+from fracas.engine.guard import guarded
 from fracas.engine.mode import Data
 from fracas.engine.options import checked_options
 from fracas.engine.readings import accepted
@@ -54,7 +57,8 @@ async def start(services: Services, caller: Caller, request: Watch) -> StartingP
 def loadout(services: Services, book: Rulebook, wish: object, level: int | None) -> Data:
     wish = plain(wish, services.limits.max_nesting - 1)
     try:
-        return accepted(lambda reading: book.mode.loadout(book.content, reading, level), wish)
+        mode, content = book.mode, book.content
+        return guarded(mode, accepted, lambda reading: mode.loadout(content, reading, level), wish)
     except BadLoadout as error:
         raise RequestError("bad_loadout", str(error)) from None
 
@@ -62,7 +66,8 @@ def loadout(services: Services, book: Rulebook, wish: object, level: int | None)
 def terms(services: Services, book: Rulebook, request: Create | StartFight) -> Terms:
     wish = plain(request.options, services.limits.max_nesting - 1)
     try:
-        options = accepted(lambda reading: checked_options(book.mode, book.content, reading), wish)
+        check = partial(checked_options, book.mode, book.content)
+        options = guarded(book.mode, accepted, check, wish)
     except FracasError as error:
         raise RequestError("bad_message", str(error)) from None
     return Terms(options)
