@@ -1,7 +1,9 @@
 // Plays one arena fight against bots, over the JSON subprotocol, with only
 // Dart's standard library. It carries on through any loss of the connection.
 //
-//   dart examples/dart/fight.dart ws://127.0.0.1:8765/ws
+//   dart examples/dart/fight.dart ws://127.0.0.1:8765/ws [TOKEN]
+//
+// With a guest's token, it carries on that guest's fight.
 import 'dart:async';
 import 'dart:convert';
 import 'dart:io';
@@ -12,6 +14,7 @@ typedef Message = Map<String, dynamic>;
 const finalCloseCodes = {1008, 1009, 4003, 4004};
 const passingErrors = {'unavailable', 'rate_limited'};
 const mostFailures = 60;
+const firstAckWait = Duration(seconds: 3);
 final random = Random.secure();
 
 /// Trying again would not help.
@@ -21,6 +24,8 @@ class GaveUp implements Exception {
 }
 
 class Player {
+  Player(this.token);
+
   // All that must outlive a socket. Save it, and it outlives the app too.
   String? token;
   String? fight;
@@ -31,6 +36,8 @@ class Player {
   late WebSocket socket;
   late StreamController<dynamic> frames;
   Timer? heartbeat;
+  Timer? ackDue;
+  var ackWait = firstAckWait;
   bool heardSinceBeat = true;
   int failures = 0;
   bool ended = false;
@@ -45,7 +52,8 @@ class Player {
         if (token == null) throw GaveUp('$url does not answer');
       }
       if (ended) return;
-      if (failures == mostFailures) throw GaveUp('$url is gone');
+      if (failures >= mostFailures && fight == null)
+        throw GaveUp('$url is gone');
       stderr.writeln('reconnecting after event $lastEvent');
       final longestMs = min(200 << min(failures++, 5), 5000);
       final pauseMs = longestMs ~/ 2 + random.nextInt(longestMs ~/ 2);
@@ -79,6 +87,7 @@ class Player {
       }
     } finally {
       heartbeat?.cancel();
+      ackDue?.cancel();
       unawaited(socket.close());
     }
   }
@@ -89,6 +98,9 @@ class Player {
         token = message['token'];
         failures = 0;
         beatEvery(Duration(milliseconds: message['heartbeat_ms']));
+        for (final own in message['fights']) {
+          if (!own['ended']) fight ??= own['fight'];
+        }
         resume();
       case {'type': 'matched', 'fight': String id}:
         fight = id;
@@ -104,10 +116,12 @@ class Player {
         }
       case {'type': 'prompt', 'prompt': int prompt, 'legal': List legal}:
         // Choose once: a repeated prompt gets the same answer.
-        send(unacknowledged[prompt] ??= act(prompt, legal.first));
+        sendAct(unacknowledged[prompt] ??= act(prompt, legal.first));
       case {'type': 'ack', 're': int prompt}:
       case {'type': 'error', 'code': 'stale', 're': int prompt}:
         unacknowledged.remove(prompt);
+        ackWait = firstAckWait;
+        if (unacknowledged.isEmpty) ackDue?.cancel();
       case {'type': 'error', 'code': String code}:
         if (!passingErrors.contains(code)) throw GaveUp(message['message']);
         frames.close(); // Coming back repeats whatever it was.
@@ -124,7 +138,7 @@ class Player {
       });
     } else {
       watch();
-      unacknowledged.values.forEach(send);
+      unacknowledged.values.forEach(sendAct);
     }
   }
 
@@ -137,6 +151,16 @@ class Player {
     'prompt': prompt,
     'action': action,
   };
+
+  /// With no answer, the link may be dead. Or the server is slow: wait longer.
+  void sendAct(Message act) {
+    send(act);
+    ackDue?.cancel();
+    ackDue = Timer(ackWait, () {
+      ackWait *= 2;
+      frames.close();
+    });
+  }
 
   void beatEvery(Duration interval) {
     heardSinceBeat = true;
@@ -157,7 +181,7 @@ Future<void> main(List<String> arguments) async {
   try {
     if (!url.startsWith(RegExp('wss?://')))
       throw GaveUp('$url is not a ws:// URL');
-    await Player().play(url);
+    await Player(arguments.elementAtOrNull(1)).play(url);
   } on GaveUp catch (failure) {
     stderr.writeln(failure.why);
     exitCode = 1;

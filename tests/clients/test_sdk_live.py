@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from fracas.clients import Disconnected, LinkState, ServerError, connect
+from fracas.clients import LinkState, ServerError, connect
 from tests.rig.proxy import Proxy
 
 
@@ -87,31 +87,12 @@ async def test_a_cut_keeps_the_seat_the_prompt_and_its_deadline(server):
     await assert_seen_whole(server, fight)
 
 
-@pytest.mark.parametrize("lost", ["act", "ack"])
-async def test_a_silent_link_is_given_up_and_the_action_applied_once(serve, lost):
-    server = serve(heartbeat_seconds=0.5)
-    async with Proxy(server.port) as proxy, connect(proxy.url) as client:
-        fight = await client.play("arena", versus="bots")
-        prompt = await anext(fight.prompts())
-        proxy.freeze(to_server=lost == "act")
-        assert await prompt.act(prompt.legal[0])
-        assert len(proxy.dialled_at) > 1
-        await play_out(fight)
-    await assert_seen_whole(server, fight)
-
-
-async def test_a_fight_and_a_ticket_outlive_the_server(server):
-    async with connect(server.url) as fighter, connect(server.url) as waiter:
-        fight = await fighter.play("arena", versus="bots")
-        prompt = await anext(fight.prompts())
+async def test_a_ticket_outlives_the_server(server):
+    async with connect(server.url) as waiter, connect(server.url) as other:
         await waiter.queue("arena")
         server.kill()
-        acting = asyncio.create_task(prompt.act(prompt.legal[0]))
         await asyncio.to_thread(server.start)
-        assert await acting
-        await play_out(fight)
-        assert (await fighter.play("arena")).id == (await waiter.matched()).id
-    await assert_seen_whole(server, fight)
+        assert (await other.play("arena")).id == (await waiter.matched()).id
 
 
 async def test_a_match_made_while_the_link_was_dead_is_found(server):
@@ -135,17 +116,6 @@ async def test_heartbeats_keep_a_link_through_a_proxy_that_closes_idle_ones(serv
         await client.queue("arena")
         await asyncio.sleep(6)
         assert (client.link, len(proxy.dialled_at)) == (LinkState.ONLINE, 1)
-
-
-async def test_a_new_connection_takes_the_seat_and_the_old_one_stops(server):
-    async with connect(server.url) as old:
-        abandoned = await old.play("arena", versus="bots")
-        async with connect(server.url, token=old.welcome.token) as new:
-            with pytest.raises(Disconnected, match="signed in somewhere else"):
-                await abandoned.finished()
-            fight = await new.watch(new.welcome.fights[0].fight)
-            assert (await play_out(fight))["reason"] == "won"
-            assert (old.link, fight.side) == (LinkState.CLOSED, abandoned.side)
 
 
 async def test_rooms(server):

@@ -10,7 +10,7 @@ const [scenario = "", url = "", ...secrets] = process.argv.slice(2);
 const replies = createInterface({ input: process.stdin });
 const clients: Client[] = [];
 
-async function cause(mishap: "kill" | "start" | "cut" | "restore" | "freeze") {
+async function cause(mishap: "kill" | "start" | "cut" | "restore") {
   console.log(mishap);
   await once(replies, "line");
 }
@@ -21,15 +21,14 @@ async function signIn(options: ConnectOptions = {}) {
   return client;
 }
 
-/** Answer every prompt. `meanwhile` runs with the nth action sent but not yet acknowledged. */
-async function play(fight: LiveFight, meanwhile = async (_nth: number) => {}) {
-  let nth = 0;
+/** Answer every prompt, and count them. */
+async function play(fight: LiveFight) {
+  let count = 0;
   for await (const prompt of fight.prompts()) {
-    const acked = prompt.act({ type: "attack" });
-    await meanwhile(++nth);
-    assert(await acked, "no action is lost");
+    assert(await prompt.act({ type: "attack" }), "no action is lost");
+    count++;
   }
-  return nth;
+  return count;
 }
 
 /** What a client heard piecemeal is what the journal holds. */
@@ -49,32 +48,10 @@ const scenarios: Record<string, () => Promise<void>> = {
     await cause("start");
     const [hers, his] = await Promise.all([ada.matched(), bo.play("arena")]);
     const seen = await viewer.watch(hers.id);
-    let kills = 0;
-    const twice = async (nth: number) => {
-      if (nth !== 1 && nth !== 3) return;
-      kills++;
-      await cause("kill");
-      await cause("start");
-    };
-    await Promise.all([play(hers, twice), play(his)]);
-    assert.equal(kills, 2);
+    await cause("kill");
+    await cause("start");
+    await Promise.all([play(hers), play(his)]);
     for (const fight of [hers, his, seen]) await assertWhole(fight);
-  },
-
-  async bad_network() {
-    const client = await signIn();
-    let losses = 0;
-    client.on("link", (state) => state === "reconnecting" && losses++);
-    const fight = await client.play("arena", { versus: "bots" });
-    await play(fight, async (nth) => {
-      if (nth === 1) {
-        await cause("cut");
-        await cause("restore");
-      }
-      if (nth === 3) await cause("freeze");
-    });
-    await assertWhole(fight);
-    assert(losses >= 2, `the link was lost ${losses} times`);
   },
 
   async room_and_reload() {

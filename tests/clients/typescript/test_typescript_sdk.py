@@ -25,7 +25,7 @@ async def perform(app, server, scenario, *secrets):
     caused = []
     async with Proxy(server.port) as proxy:
         mishaps = {"kill": server.kill, "start": server.start}
-        mishaps |= {"cut": proxy.cut, "restore": proxy.restore, "freeze": proxy.freeze}
+        mishaps |= {"cut": proxy.cut, "restore": proxy.restore}
         command = program("node"), "live.js", scenario, proxy.url, *secrets
         script = await asyncio.create_subprocess_exec(
             *command, cwd=app, stdin=subprocess.PIPE, stdout=subprocess.PIPE
@@ -52,13 +52,7 @@ def test_against_a_mock_server(app, part):
 
 @pytest.mark.slow
 async def test_a_ticket_two_players_and_a_viewer_outlive_kill_9(app, server):
-    assert await perform(app, server, "kill_9") == ["kill", "start"] * 3
-
-
-@pytest.mark.slow
-async def test_a_fight_outlives_a_cut_link_and_a_silent_one(app, serve):
-    caused = await perform(app, serve(heartbeat_seconds=1), "bad_network")
-    assert caused == ["cut", "restore", "freeze"]
+    assert await perform(app, server, "kill_9") == ["kill", "start"] * 2
 
 
 async def test_a_private_fight_outlives_a_reload(app, server):

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import tarfile
@@ -48,3 +49,24 @@ def app(npm, tmp_path_factory):
     (folder / "package.json").write_text('{"type": "module"}')
     subprocess.run([MODULES / ".bin/tsc"], cwd=folder, check=True, timeout=170)
     return folder
+
+
+@pytest.fixture(scope="session")
+def csharp():
+    """The command that runs csharp/Checks.cs, built with the client and the manual's example."""
+    dotnet, folder = program("dotnet"), ROOT / "build/csharp"
+    folder.mkdir(parents=True, exist_ok=True)
+    quiet = {
+        "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
+        "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1",
+        "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
+    }
+    # It needs no packages, so its only source of them is a folder that has none.
+    options = ["--artifacts-path", folder, "--source", folder, "--disable-build-servers"]
+    manual, [example] = folder / "Manual.cs", examples("docs/csharp-sdk.md", "csharp")
+    with FileLock(folder / "lock"):
+        if not manual.exists() or manual.read_text("utf-8") != example:
+            manual.write_text(example, "utf-8")
+        command = [dotnet, "build", ROOT / "tests/clients/csharp", *options]
+        subprocess.run(command, env=os.environ | quiet, check=True, timeout=170)
+    return [dotnet, folder / "bin/Checks/debug/Checks.dll"]
