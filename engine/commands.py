@@ -4,6 +4,7 @@ from typing import Any, Literal, Self, TypeAlias
 
 from msgspec import Struct
 
+from fracas.engine.clock import Clock
 from fracas.engine.mode import AnyMode, Data
 from fracas.engine.options import plain_options
 
@@ -24,6 +25,7 @@ class Terms(Struct, frozen=True):
     """What a room or the backend has chosen for one fight. None stands for the default."""
 
     options: Data | None = None
+    clock: Clock | None = None
 
 
 DEFAULT_TERMS = Terms()
@@ -38,6 +40,8 @@ class Setup(Struct, frozen=True):
     event_format: int = 1
     team_size: int = 1
     options: Data | None = None
+    clock: Clock | None = None
+    """None for the server's own."""
 
     @classmethod
     def new(
@@ -54,7 +58,15 @@ class Setup(Struct, frozen=True):
             options = plain_options(mode.options_type())
         rated = rated and len(seats) > mode.team_size
         return cls(
-            mode.name, mode.rules_version, seed, seats, rated, EVENT_FORMAT, mode.team_size, options
+            mode.name,
+            mode.rules_version,
+            seed,
+            seats,
+            rated,
+            EVENT_FORMAT,
+            mode.team_size,
+            options,
+            terms.clock or mode.clock,
         )
 
     def side_of(self, player: str | None) -> int | None:

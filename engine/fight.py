@@ -12,6 +12,7 @@ from typing import Any
 
 import msgspec
 
+from fracas.engine.clock import MAX_TURN_SECONDS
 from fracas.engine.commands import Abort, Act, Command, Forfeit, Order, SetAutopilot, Setup, Start
 from fracas.engine.dice import Dice, autopilot_dice, seed_hash
 from fracas.engine.errors import IllegalAction
@@ -85,6 +86,12 @@ class Fight:
         An answer to a prompt from before it went away may be only a client that keeps retrying.
         """
         return self.control[side] is AWAY and self._away_since[side] <= prompt <= self._last_prompt
+
+    def seconds(self, fighter: str) -> float | None:
+        seconds = self.game.seconds(fighter)
+        if seconds is None or (type(seconds) in (int, float) and 0 < seconds <= MAX_TURN_SECONDS):
+            return seconds
+        raise ValueError(f"seconds must be over 0 and at most {MAX_TURN_SECONDS}, not {seconds!r}")
 
     def side_of(self, fighter: str) -> int | None:
         """None for scenery, and for a fighter that does not exist."""

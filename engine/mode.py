@@ -16,6 +16,7 @@ from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 
 from msgspec import Struct
 
+from fracas.engine.clock import Clock
 from fracas.engine.dice import Dice
 from fracas.engine.errors import BadLoadout, FracasError, IllegalAction
 
@@ -127,6 +128,10 @@ class Game(ABC):
         """Whether a waiting fighter is going on with its turn, and so keeps its deadline."""
         return False
 
+    def seconds(self, fighter: str) -> float | None:
+        """The time for a waiting fighter's prompt, such as a reaction, in place of the clock."""
+        return None
+
     def secrets(self, fighter: str) -> Data | None:
         """What only this fighter's player may see."""
         return None
@@ -163,6 +168,12 @@ class Mode(ABC, Generic[ContentT]):
 
     team_size: ClassVar[int] = 1
     """Side `s` is in team `s // team_size`. A mode with a single team is co-operative."""
+
+    clock: ClassVar[Clock | None] = None
+    """For a fight that is given none. Without it, the server's `--turn-seconds` serves."""
+
+    show_clocks: ClassVar[bool] = True
+    """Whether everyone sees who is on the clock. Turn it off if that would give a hand away."""
 
     options_type: ClassVar[type[Struct] | None] = None
     """What a room or the backend may choose for one fight. Every field needs a default.

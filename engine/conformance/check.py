@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from fracas.engine.clock import Clock
 from fracas.engine.commands import Seat, Setup, Start
 from fracas.engine.conformance.data_checks import (
     DataChecker,
@@ -48,6 +49,8 @@ def check_mode(
     with _located(rules, f"seed {seed!r}"):
         stored = _stored_content(rules, Path(content) if content else None)
         _check_loadouts(rules, stored, seed)
+        with attributed_to("the mode's clock"):
+            msgspec.convert(msgspec.to_builtins(rules.clock), Clock | None)
 
     playthroughs = []
     sizes = cycle((rules.max_players, rules.min_players))

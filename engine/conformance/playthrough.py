@@ -97,6 +97,8 @@ class Playthrough:
             turn = fight.turn(fighter)
         self._checker.check("a list of legal actions", turn.legal)
         self._checker.check("a fighter's secrets", turn.secrets)
+        with attributed_to("seconds"):
+            fight.seconds(fighter)
         if not turn.legal:
             raise Nonconformance(f"{fighter!r} must choose, but has no legal action")
         for action in round_trip(turn.legal):
