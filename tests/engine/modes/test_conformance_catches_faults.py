@@ -9,7 +9,7 @@ from decimal import Decimal
 import pytest
 from msgspec import Struct
 
-from fracas.engine import BadLoadout, IllegalAction, Outcome
+from fracas.engine import BadLoadout, Clock, IllegalAction, Outcome
 from fracas.engine.conformance import Nonconformance, check_mode
 from tests.rig.manual import ROOT
 
@@ -128,6 +128,8 @@ FAULTS = {
         lambda game: {"type": "note", "at": next(TICKS)}
     ),
     "same seed and actions gave other events: at step": in_game(legal=rolls_when_listing),
+    "seconds must be over 0 .* not nan": in_game(seconds=lambda game, fighter: float("nan")),
+    "the mode's clock.*turn_seconds": in_mode(clock=Clock(0)),
     "listed action .*swing.* is refused": in_game(validate=refuses_swings),
     "swing.*refused an action outside `validate`": in_game(act=refuses_too_late),
     "a refused action must change nothing": in_game(validate=rolls_when_refusing),
