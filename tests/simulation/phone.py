@@ -191,7 +191,11 @@ class Phone:
         self._world.actions_seen.append(action)
         act = {"type": "act", "fight": key[0], "prompt": key[1], "action": action}
         if self._world.mishap(0.002):  # A sore loser tries to stop the clock, and walks away.
-            order = {"fighter": prompt["fighter"], "action": "junk", "after": prompt["seq"]}
+            order = {
+                "fighter": prompt["fighter"],
+                "action": {"type": "junk"},
+                "after": prompt["seq"],
+            }
             self._ask(type="order", fight=key[0], **order)
             self.gone = True
             self._world.soon(1, lambda: self.drop(server_notices_after=10, away_seconds=0))
