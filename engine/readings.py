@@ -1,4 +1,4 @@
-"""What a client means by an action or a loadout that a game engine's JSON library wrote.
+"""What a client means by an action, a loadout or options that a game engine's JSON library wrote.
 
 Unity writes a field that is not set as `""`, and others as `null`. Lua drops a `null`, and cannot
 tell an empty map from an empty list. Only a mode knows its own shapes, so it is offered each

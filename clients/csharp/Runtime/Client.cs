@@ -152,7 +152,8 @@ namespace Fracas
             var request = new Request(Json.Of(wanted.Json.Fields));
             var type = (string?)request.Json["type"];
             if (type is "queue" or "create" && request.Json["key"].IsNull) request.Json["key"] = Guid.NewGuid().ToString();
-            StopWaiting();
+            ticket = null;
+            Show(null, type == "join" ? Room : null); // A refused change of team leaves the seat as it was.
             Link.Fail(entering, new FracasException("a later request replaced this one", "stale"));
             if (type == "queue") (ticket, requeueAt) = (request, double.PositiveInfinity);
             var latest = ownFights.LastOrDefault();

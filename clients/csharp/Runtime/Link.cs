@@ -23,7 +23,7 @@ namespace Fracas
         /// <summary>Only look: nobody is stored, and no other connection is replaced.</summary>
         public bool Spectate { get; set; }
 
-        /// <summary>How long to keep dialling while in no fight, and to repeat a request.</summary>
+        /// <summary>How long to keep dialling, or repeating a request, while the player has no live fight.</summary>
         public TimeSpan Patience { get; set; } = TimeSpan.FromMinutes(5);
     }
 
@@ -173,7 +173,8 @@ namespace Fracas
             if (State != LinkState.Online) return;
             foreach (var call in calls.Take(MaxInFlight).ToArray())
             {
-                if (Now >= call.ExpiresAt) Fail(call, call.Refusal ?? new FracasException("no answer came"));
+                if (Now >= call.ExpiresAt && !client.InFight)
+                    Fail(call, call.Refusal ?? new FracasException("no answer came"));
                 else if (Now >= call.SendAt)
                 {
                     connection!.Send(call.Text);

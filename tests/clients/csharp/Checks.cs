@@ -130,8 +130,18 @@ static class Checks
         await host.Send(new LeaveRequest());
         Expect(host.Lobby is null && (await host.Send<LobbiesMessage>(new ListLobbiesRequest())).Lobbies.Count == 0);
         await waiter.Send(new QueueRequest("arena"));
+        var options = new ClientOptions();
+        var fighter = SignIn(options);
+        var own = NextFight(fighter);
+        await fighter.Send(new QueueRequest("arena", versus: "bots"));
+        var fight = await own;
+        Until(() => fight.OpenPrompts.Any());
+        options.Patience = TimeSpan.Zero; // It does not run out in a fight.
+
         Console.WriteLine("queued");
-        Console.ReadLine();
+        var restart = Task.Run(Console.ReadLine);
+        Until(() => restart.IsCompleted);
+        await fighter.Send(new ForfeitRequest(fight.Id));
         await host.Send(new QueueRequest("arena"));
         await match;
         Expect(letdown is null);

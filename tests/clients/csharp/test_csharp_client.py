@@ -42,7 +42,7 @@ def test_against_a_server(csharp, server):
 
 
 @pytest.mark.slow
-def test_a_ticket_outlives_the_server(csharp, server):
+def test_a_ticket_and_a_fight_outlive_the_server(csharp, server):
     with subprocess.Popen([*csharp, "ticket", server.url], **PIPES) as check:
         try:
             assert check.stdout.readline() == "queued\n"
