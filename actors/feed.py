@@ -28,12 +28,19 @@ from fracas.store.records import Entry, unpack_events
 SPECTATORS_AT_ONCE = 128
 
 
+class Snapshot(Struct, frozen=True):
+    """A scene, and the time of its last event."""
+
+    scene: Scene
+    at_ms: int
+
+
 class Subscriber(Protocol):
     """One connection's subscription to one fight. No call may block."""
 
     player: str | None
 
-    def begin(self, start: Scene | int) -> None:
+    def begin(self, start: Snapshot | int) -> None:
         """Answer the `watch`, with a snapshot or the number of the latest event."""
 
     def deliver(self, batch: Batch) -> None: ...
@@ -125,6 +132,7 @@ class Feed(Actor[Mail]):
         self._unserved: list[Subscriber] = []
         self._ahead: dict[Subscriber, int] = {}
         self._scene: Scene | None = None
+        self._scene_ms = 0
         self._awaiting_scene: list[Subscriber] | None = None
         node.bus.subscribe(fight, self.tell)
         if last and not last.final:
@@ -315,6 +323,7 @@ class Feed(Actor[Mail]):
         """The scene is brought up to date only when someone asks for a snapshot."""
         rules, scene = self._rules, self._scene
         for batch in batches:
+            self._scene_ms = batch.at_ms
             for event in unpack_events(batch.events):
                 scene = scene.after(event, rules) if scene else Scene.opening(event)
         self._scene = scene
@@ -324,7 +333,7 @@ class Feed(Actor[Mail]):
         awaiting, self._awaiting_scene = self._awaiting_scene or [], None
         for subscriber in awaiting:
             if subscriber in self.subscribers:
-                subscriber.begin(scene)
+                subscriber.begin(Snapshot(scene, self._scene_ms))
                 self._advance(subscriber, scene.seq)
 
     def _read_page(self, subscriber: Subscriber | None, seq: int) -> None:

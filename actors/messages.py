@@ -62,13 +62,17 @@ class Remind(Message, frozen=True):
 
 
 class Batch(Message, frozen=True):
-    """Committed events, numbered `seq` to `head`, as one MessagePack list."""
+    """Committed events, numbered `seq` to `head`, as one MessagePack list.
+
+    `at_ms` is the first event's time. Only a merged batch has another for its last, in `last_ms`.
+    """
 
     seq: int
     head: int
     at_ms: int
     final: bool
     events: bytes
+    last_ms: int | None = None
 
     @classmethod
     def of(cls, entry: Entry) -> Self:
@@ -80,7 +84,7 @@ class Batch(Message, frozen=True):
         if first is last:
             return first
         events = [event for batch in batches for event in unpack_events(batch.events)]
-        return cls(first.seq, last.head, first.at_ms, last.final, pack(events))
+        return cls(first.seq, last.head, first.at_ms, last.final, pack(events), last.at_ms)
 
     def after(self, seq: int) -> Self:
         if seq < self.seq:

@@ -54,7 +54,8 @@ class Codec:
         return header(self.opcode, len(payload)) + payload
 
     def batch_frame(self, fight: str, batch: Batch) -> bytes:
-        return self.frame(replies.Events(fight, batch.seq, batch.at_ms, self._embed(batch.events)))
+        events, mark = self._embed(batch.events), mark_of(batch.last_ms or batch.at_ms)
+        return self.frame(replies.Events(fight, batch.seq, batch.at_ms, events, mark))
 
     def shared_frame(self, fight: str, batch: Batch) -> bytes:
         """Frame a live batch only once, however many subscribers its feed delivers it to."""
@@ -71,6 +72,11 @@ CODECS = {
     codes.MSGPACK: Codec(Opcode.BINARY, msgspec.msgpack, Raw),
     codes.JSON: Codec(Opcode.TEXT, msgspec.json, unpack_events),
 }
+
+
+def mark_of(at_ms: int) -> int:
+    """Tells an event from one that had its number before a restore. It fits any client's `int`."""
+    return at_ms % 2**31
 
 
 def is_json(opcode: Opcode, payload: bytes) -> bool:

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
-from fracas.actors.feed import Feeds, Unwatch
+from fracas.actors.feed import Feeds, Snapshot, Unwatch
 from fracas.actors.messages import UNAVAILABLE, Batch, PromptClosed, PromptOpened
-from fracas.engine.scene import Scene
-from fracas.net.codec import Codec
+from fracas.net.codec import Codec, mark_of
 from fracas.net.errors import RequestError
 from fracas.net.transport import Transport
 from fracas.net.wire import replies
@@ -70,15 +69,23 @@ class Subscription:
         # A stopped feed may still list this subscription, and that cycle would never be freed.
         del self._feed
 
-    def begin(self, start: Scene | int) -> None:
+    def begin(self, start: Snapshot | int) -> None:
         answer, self._answer = self._answer, None
         if answer is None:
             return
         reply: replies.Reply
-        if isinstance(start, Scene):
-            sides = [replies.Side(**side) for side in start.sides]
+        if isinstance(start, Snapshot):
+            scene, mark = start.scene, mark_of(start.at_ms)
+            sides = [replies.Side(**side) for side in scene.sides]
             reply = replies.Snapshot(
-                self._fight, start.seq, start.mode, sides, start.state, start.result, start.options
+                self._fight,
+                scene.seq,
+                scene.mode,
+                sides,
+                scene.state,
+                scene.result,
+                scene.options,
+                mark=mark,
             )
         else:
             reply = replies.Ok(head=start)

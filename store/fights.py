@@ -88,9 +88,23 @@ def results(after: int, limit: int) -> Query[list[FightRecord]]:
     return [found for found, _ in page]
 
 
-def last_finish_no() -> Query[int]:
-    rows = yield "SELECT value FROM counters WHERE name = 'finished'", ()
+def counter(name: str) -> Query[int]:
+    rows = yield "SELECT value FROM counters WHERE name = $1", (name,)
     return int(rows[0][0])
+
+
+def results_cursor(finish_no: int, ended_ms: int | None) -> Query[str]:
+    """A restored database gives its numbers out again, so a cursor also holds its result's time."""
+    bare = finish_no <= (yield from counter("bare_cursors"))
+    return str(finish_no) if bare else f"{finish_no}:{ended_ms}"
+
+
+def is_lost_cursor(cursor: str, finish_no: int) -> Query[bool]:
+    """Whether a cursor follows a result that was lost when a backup was restored."""
+    if rows := (yield "SELECT ended_ms FROM fights WHERE finish_no = $1", (finish_no,)):
+        return cursor != (yield from results_cursor(finish_no, rows[0][0]))
+    # Retention deletes the oldest results first, so no stored one lies behind a deleted one.
+    return finish_no > (yield from counter("finished"))
 
 
 def history(player: str, with_private: bool, before: int, limit: int) -> Query[list[Played]]:

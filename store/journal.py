@@ -123,6 +123,15 @@ def last_entry(fight: str, until_ms: int = 2**62) -> Query[Entry | None]:
     return _entry(rows[0]) if rows else None
 
 
+def time_of(fight: str, seq: int) -> Query[int | None]:
+    """When an event happened, if it has."""
+    rows = yield (
+        "SELECT at_ms FROM entries WHERE fight = $1 AND head >= $2 ORDER BY head, number LIMIT 1",
+        (fight, seq),
+    )
+    return int(rows[0][0]) if rows else None
+
+
 def answer_to(fight: str, prompt: int) -> Query[Entry | None]:
     rows = yield f"{_ENTRIES} WHERE fight = $1 AND prompt = $2 LIMIT 1", (fight, prompt)
     return _entry(rows[0]) if rows else None

@@ -99,6 +99,7 @@ class LiveFight:
         self._changes = Changes()
         self._scene: Scene | None = None
         self._scene_read: Scene | None = None
+        self._mark: int | None = None
         self._unread: deque[tuple[Event, int]] = deque(maxlen=MAX_UNREAD_EVENTS)
         self._prompts: dict[str, Prompt] = {}
         self._side_of: dict[str, int | None] = {}
@@ -196,7 +197,7 @@ class LiveFight:
         after = self.seq if self._scene or self._from_start else None
         try:
             await self._link.call(
-                requests.Watch(self.id, after), replies.Reply, self._on_subscribed
+                requests.Watch(self.id, after, self._mark), replies.Reply, self._on_subscribed
             )
         except FracasError as error:
             self._changes.fail(error)
@@ -208,7 +209,7 @@ class LiveFight:
         if isinstance(reply, replies.Snapshot):
             sides = msgspec.to_builtins(reply.sides)
             self._scene = Scene(reply.mode, sides, reply.state, reply.seq, reply.result)
-            self._scene_read = self._scene
+            self._scene_read, self._mark = self._scene, reply.mark
         self._changes.notify()
 
     def _on_message(self, message: replies.Events | replies.Prompt | replies.PromptClosed) -> None:
@@ -238,6 +239,7 @@ class LiveFight:
         try:
             if batch.seq != self.seq + 1:
                 raise StreamError(f"fight {self.id}: event {batch.seq} came after {self.seq}")
+            self._mark = batch.mark
             for event in batch.events:
                 self._scene = _fold(self._scene, event)
                 self._unread.append((event, batch.at_ms))

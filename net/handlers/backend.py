@@ -62,14 +62,17 @@ async def start_fight(
 async def results(
     services: Services, caller: Caller, request: requests.GetResults
 ) -> replies.Results:
-    after = lookup.cursor_number(request.cursor or "0")
-    store = services.node.store
+    store, cursor = services.node.store, request.cursor or "0"
+    after = lookup.cursor_number(cursor.partition(":")[0])
+    if await store.read(fights.is_lost_cursor(cursor, after)):
+        raise RequestError(
+            "stale", "this database lacks the result at that cursor: was a backup restored?"
+        )
     records = await store.read(fights.results(after, request.page_size))
-    if not records and after > await store.read(fights.last_finish_no()):
-        # Waiting there would silently skip every fight up to it.
-        raise RequestError("stale", "that cursor is ahead of this database: was a backup restored?")
-    rows = [replies.FightRow(**fight_fields(record)) for record in records]
-    return replies.Results(rows, str(records[-1].finish_no if records else after))
+    if records:
+        last = records[-1]
+        cursor = await store.read(fights.results_cursor(last.finish_no or 0, last.ended_ms))
+    return replies.Results([replies.FightRow(**fight_fields(one)) for one in records], cursor)
 
 
 async def erase(services: Services, caller: Caller, request: requests.Erase) -> replies.Ok:

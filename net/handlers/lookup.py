@@ -10,7 +10,7 @@ from fracas.engine.guard import guarded
 from fracas.engine.mode import Data
 from fracas.engine.options import checked_options
 from fracas.engine.readings import accepted
-from fracas.net.codec import plain
+from fracas.net.codec import mark_of, plain
 from fracas.net.errors import RequestError
 from fracas.net.services import Caller, Services
 from fracas.net.subscription import StartingPoint
@@ -19,6 +19,7 @@ from fracas.store import fights, journal
 from fracas.store.records import FightRecord
 
 BAD_CURSOR = "that cursor is not the `next` of a page of this list"
+EVENTS_LOST = "the fight no longer has those events (was a backup restored?): watch it afresh"
 
 
 def rulebook(services: Services, mode: str) -> Rulebook:
@@ -41,6 +42,10 @@ async def start(services: Services, caller: Caller, request: Watch) -> StartingP
     setup = (await record(services, fight)).setup
     if request.after is None:
         rulebook(services, setup.mode)
+    if request.after and request.mark:
+        at_ms = await node.store.read(journal.time_of(fight, request.after))
+        if at_ms is None or mark_of(at_ms) != request.mark:
+            raise RequestError("stale", EVENTS_LOST)
     player = caller.identity.player
     seated = player.id if player and setup.side_of(player.id) is not None else None
     delay_ms = 0 if seated else round(node.timing.spectator_delay_seconds * 1000)

@@ -136,6 +136,7 @@ class Snapshot(Reply, tag="snapshot"):
     state: Data
     result: Data | None = None
     options: Data | None = None
+    mark: int | None = None
 
 
 class Ack(Reply, tag="ack"):
@@ -226,6 +227,7 @@ class Events(Struct, tag="events", gc=False):
     seq: int
     at_ms: int
     events: list[Data]
+    mark: int | None = None
 
 
 class Prompt(Struct, tag="prompt", omit_defaults=True, gc=False):

@@ -99,10 +99,14 @@ class Leave(Request, frozen=True, tag="leave"):
 
 
 class Watch(Request, frozen=True, tag="watch"):
-    """Every event after number `after` or, without it, a snapshot and all that follows."""
+    """Every event after number `after` or, without it, a snapshot and all that follows.
+
+    `mark` is that of the `events` or `snapshot` that ended with event `after`.
+    """
 
     fight: Word
     after: Count | None = None
+    mark: Count | None = None
 
 
 class Unwatch(Request, frozen=True, tag="unwatch"):

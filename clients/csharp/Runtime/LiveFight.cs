@@ -13,6 +13,7 @@ namespace Fracas
         readonly bool fromStart;
         readonly Dictionary<string, Prompt> prompts = new Dictionary<string, Prompt>();
         bool subscribed = true;
+        long? mark;
         Link.Call? subscribing;
 
         internal LiveFight(Client client, string id, bool fromStart) =>
@@ -60,7 +61,7 @@ namespace Fracas
             if (!subscribed || !Followed) return;
             subscribed = false;
             var after = Seq > 0 || fromStart ? Seq : (long?)null;
-            subscribing = client.Link.Post(new WatchRequest(Id, after: after), OnSubscribed, Fail);
+            subscribing = client.Link.Post(new WatchRequest(Id, after: after, mark: mark), OnSubscribed, Fail);
         }
 
         internal void OnPush(Message message)
@@ -91,6 +92,7 @@ namespace Fracas
             foreach (var prompt in prompts.Values) prompt.Active = false; // The server resends the open ones.
             if (reply is not SnapshotMessage snapshot) return;
             (Seq, Result) = (snapshot.Seq, snapshot.Result.IsNull ? null : snapshot.Result);
+            mark = snapshot.Mark;
             FindSide(snapshot.Json["sides"]);
             client.Later(() => Joined?.Invoke(snapshot));
         }
@@ -102,6 +104,7 @@ namespace Fracas
                 Fail(new FracasException($"fight {Id}: event {batch.Seq} came after {Seq}"));
                 return;
             }
+            mark = batch.Mark;
             foreach (var happening in batch.Events)
             {
                 var seq = ++Seq;

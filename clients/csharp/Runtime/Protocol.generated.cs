@@ -95,6 +95,7 @@ namespace Fracas
         public long Seq => (long)Json["seq"]!;
         public long AtMs => (long)Json["at_ms"]!;
         public IReadOnlyList<Json> Events => Json["events"].Items.Select(item1 => item1).ToList();
+        public long? Mark => Json["mark"].IsNull ? default(long?) : (long)Json["mark"]!;
     }
 
     /// <summary>A finished fight's replay file.</summary>
@@ -501,6 +502,7 @@ namespace Fracas
         public Json State => Json["state"];
         public Json Result => Json["result"];
         public Json Options => Json["options"];
+        public long? Mark => Json["mark"].IsNull ? default(long?) : (long)Json["mark"]!;
     }
 
     /// <summary>Backend only. A repeated `key` gets the same fight again. Bots fill any missing seats.</summary>
@@ -550,14 +552,15 @@ namespace Fracas
         }
     }
 
-    /// <summary>Every event after number `after` or, without it, a snapshot and all that follows.</summary>
+    /// <summary>Every event after number `after` or, without it, a snapshot and all that follows. `mark` is that of the `events` or `snapshot` that ended with event `after`.</summary>
     public sealed class WatchRequest : Request
     {
-        public WatchRequest(string @fight, long? @after = null) : base(new Json())
+        public WatchRequest(string @fight, long? @after = null, long? @mark = null) : base(new Json())
         {
             Json["type"] = "watch";
             Json["fight"] = Json.Of(@fight);
             if (@after is not null) Json["after"] = Json.Of(@after);
+            if (@mark is not null) Json["mark"] = Json.Of(@mark);
         }
     }
 

@@ -75,6 +75,7 @@ export class FollowedFight implements LiveFight {
   private readonly emitter = new Emitter<Topics>();
   private readonly latestPrompts = new Map<string, TrackedPrompt>();
   private readonly seat: Seat;
+  private mark: number | null = null;
   private subscribed = true;
   private withdrawWatch: (() => void) | undefined;
 
@@ -167,7 +168,7 @@ export class FollowedFight implements LiveFight {
     this.subscribed = false;
     const after = this.seq || this.fromStart ? this.seq : null;
     this.withdrawWatch = this.outbox.post(
-      { type: "watch", fight: this.id, after },
+      { type: "watch", fight: this.id, after, mark: this.mark },
       { answered: (reply) => this.resume(reply), failed: (error) => this.fail(error) },
     );
   }
@@ -198,6 +199,7 @@ export class FollowedFight implements LiveFight {
       this.mode = reply.mode;
       this.sides = reply.sides;
       this.seq = reply.seq;
+      this.mark = reply.mark ?? null;
       this.result = (reply.result as FightEvent | null) ?? undefined;
       this.seat.find(reply.sides);
       this.emitter.notify();
@@ -205,11 +207,12 @@ export class FollowedFight implements LiveFight {
     this.closePrompts(); // The server resends those that are still open.
   }
 
-  private onEvents({ seq, at_ms: atMs, events }: wire.Events): void {
+  private onEvents({ seq, at_ms: atMs, events, mark }: wire.Events): void {
     if (seq !== this.seq + 1) {
       this.fail(new StreamError(`fight ${this.id}: event ${seq} came after ${this.seq}`));
       return;
     }
+    this.mark = mark ?? null;
     for (const event of events as FightEvent[]) {
       if (!this.followed) return;
       if (event.type === "fight_started") {

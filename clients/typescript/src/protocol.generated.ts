@@ -145,11 +145,14 @@ export interface Leave {
 }
 /**
  * Every event after number `after` or, without it, a snapshot and all that follows.
+ *
+ * `mark` is that of the `events` or `snapshot` that ended with event `after`.
  */
 export interface Watch {
   type: "watch";
   fight: string;
   after?: number | null;
+  mark?: number | null;
   id?: number | string | null;
 }
 export interface Unwatch {
@@ -408,6 +411,7 @@ export interface Snapshot {
   options?: {
     [k: string]: unknown;
   } | null;
+  mark?: number | null;
   re?: number | string | null;
 }
 export interface Side {
@@ -542,6 +546,7 @@ export interface Events {
   events: {
     [k: string]: unknown;
   }[];
+  mark?: number | null;
 }
 /**
  * Sent after event `seq`. `view` holds secrets that others are not sent.
