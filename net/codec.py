@@ -89,23 +89,20 @@ def plain(value: Any, levels: int) -> Any:
 
     A whole number that was written as a float becomes an integer, in place.
     """
-    if type(value) is dict or type(value) is list:
+    kind = type(value)
+    if kind is dict or kind is list:
         if levels == 0:
             raise RequestError("bad_message", "the message is nested too deeply")
-        if type(value) is dict:
-            for key in value:
-                if type(key) is not str:
-                    raise RequestError("bad_message", "a map's keys must be strings")
-        for key, item in value.items() if type(value) is dict else enumerate(value):
-            if type(item) is not str:
+        for key, item in value.items() if kind is dict else enumerate(value):
+            if kind is dict and type(key) is not str:
+                raise RequestError("bad_message", "a map's keys must be strings")
+            if not (type(item) is str or (type(item) is int and item in lenient.INT32)):
                 value[key] = plain(item, levels - 1)
-    elif type(value) is int:
+    elif kind is int:
         if value not in lenient.INT32:
             raise RequestError("bad_message", "integers must fit in 32 bits")
-    elif type(value) is float and math.isfinite(value):
+    elif kind is float and math.isfinite(value):
         return lenient.whole(value)
-    elif not (value is None or type(value) in (str, bool)):
-        raise RequestError(
-            "bad_message", f"the message holds a {type(value).__name__} that JSON cannot"
-        )
+    elif not (value is None or kind in (str, bool)):
+        raise RequestError("bad_message", f"the message holds a {kind.__name__} that JSON cannot")
     return value
