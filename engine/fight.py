@@ -88,7 +88,7 @@ class Fight:
         return self.control[side] is AWAY and self._away_since[side] <= prompt <= self._last_prompt
 
     def seconds(self, fighter: str) -> float | None:
-        seconds = self.game.seconds(fighter)
+        seconds = guarded(self.mode, self.game.seconds, fighter)
         if seconds is None or (type(seconds) in (int, float) and 0 < seconds <= MAX_TURN_SECONDS):
             return seconds
         raise ValueError(f"seconds must be over 0 and at most {MAX_TURN_SECONDS}, not {seconds!r}")

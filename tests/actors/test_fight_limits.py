@@ -46,7 +46,7 @@ async def test_orders_and_switches_are_counted_and_can_always_be_undone(opened):
     assert await rig.ask(PlaceOrder("bob", "1", None, 1)) == [DONE]
     await rig.answer()
     await rig.answer()
-    assert await rig.ask(PlaceOrder("bob", "1", WAIT, 3)) == [DONE]
+    assert await rig.ask(PlaceOrder("bob", "1", WAIT, len(rig.events))) == [DONE]
 
 
 async def test_only_an_answer_from_since_it_went_away_brings_a_player_back(opened):
