@@ -5,8 +5,8 @@ from the store at its own pace until it has caught up. The feed's own gaps are f
 too. So every subscriber gets each event once and in order, whatever the bus loses or repeats.
 
 Players' batches are released at once. Spectators have a feed of their own, which holds batches for
-the delay and merges those that come close together. Prompts travel the same way as events, which is
-what keeps them in order.
+the delay and merges those that come close together. Prompts and private views travel the same way
+as events, which is what keeps them in order.
 """
 
 from collections import deque
@@ -17,7 +17,15 @@ from typing import Protocol, TypeAlias
 from msgspec import Struct
 
 from fracas.actors import log
-from fracas.actors.messages import Batch, Head, News, Parked, PromptClosed, PromptOpened
+from fracas.actors.messages import (
+    Batch,
+    Head,
+    News,
+    Parked,
+    PrivateView,
+    PromptClosed,
+    PromptOpened,
+)
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor, Alarm
 from fracas.engine.mode import AnyMode
@@ -51,6 +59,8 @@ class Subscriber(Protocol):
     def prompt(self, prompt: PromptOpened | PromptClosed) -> None: ...
 
     def parked(self, parked: bool) -> None: ...
+
+    def private(self, view: PrivateView) -> None: ...
 
     def end(self, complete: bool) -> None:
         """Nothing more will come. If it is not `complete`, the client must resume."""
@@ -129,6 +139,7 @@ class Feed(Actor[Mail]):
         self._next_release = 0.0
         # For each live subscriber, the prompt that it was last sent for each fighter.
         self._live: dict[Subscriber, dict[str, tuple[int, int]]] = {}
+        self._private_sent: dict[Subscriber, bytes] = {}
         self._unserved: list[Subscriber] = []
         self._ahead: dict[Subscriber, int] = {}
         self._scene: Scene | None = None
@@ -148,6 +159,9 @@ class Feed(Actor[Mail]):
             case Parked(parked) if self._for_players:
                 for player in self._live:
                     player.parked(parked)
+            case PrivateView():
+                if self._for_players:
+                    self._pass_on_private(message)
             case _Release():
                 self._release_due()
             case _Serve(batch):
@@ -295,6 +309,16 @@ class Feed(Actor[Mail]):
                 sent[message.fighter] = version
             subscriber.prompt(message)
 
+    def _pass_on_private(self, message: PrivateView) -> None:
+        if message.seq > self._head:
+            self._note_head(message.seq)
+            return
+        sent = self._private_sent
+        for subscriber in self._live:
+            if subscriber.player == message.player and sent.get(subscriber) != message.view:
+                sent[subscriber] = message.view
+                subscriber.private(message)
+
     def _watch(self, subscriber: Subscriber, after: int | None) -> None:
         self.subscribers.add(subscriber)
         if after is not None:
@@ -362,6 +386,7 @@ class Feed(Actor[Mail]):
         self.subscribers.discard(subscriber)
         self._live.pop(subscriber, None)
         self._ahead.pop(subscriber, None)
+        self._private_sent.pop(subscriber, None)
         if not self.subscribers:
             self.tell(_StopIfIdle())
 

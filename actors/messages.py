@@ -126,7 +126,15 @@ class Parked(Message, frozen=True):
     parked: bool
 
 
-News: TypeAlias = Batch | Head | Parked | PromptOpened | PromptClosed
+class PrivateView(Message, frozen=True):
+    """What only this player may see after event `seq`, as MessagePack."""
+
+    player: str
+    seq: int
+    view: bytes
+
+
+News: TypeAlias = PrivateView | Batch | Head | Parked | PromptOpened | PromptClosed
 
 
 # What a connection asks of the matchmaker.
@@ -177,6 +185,11 @@ class StartRoom(Message, frozen=True):
     player: str
 
 
+class ChooseTeam(Message, frozen=True):
+    player: str
+    team: int
+
+
 class Leave(Message, frozen=True):
     player: str
 
@@ -209,6 +222,7 @@ LobbyRequest: TypeAlias = (
     | FindRoom
     | JoinRoom
     | StartRoom
+    | ChooseTeam
     | Leave
     | AwaitMatch
     | Arrive

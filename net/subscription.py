@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
+import msgspec
+
 from fracas.actors.feed import Feeds, Snapshot, Unwatch
-from fracas.actors.messages import UNAVAILABLE, Batch, PromptClosed, PromptOpened
+from fracas.actors.messages import UNAVAILABLE, Batch, PrivateView, PromptClosed, PromptOpened
 from fracas.net.codec import Codec, mark_of
 from fracas.net.errors import RequestError
 from fracas.net.transport import Transport
@@ -127,6 +129,10 @@ class Subscription:
 
     def parked(self, parked: bool) -> None:
         self._send(self._codec.frame(replies.Parked(self._fight, parked)))
+
+    def private(self, view: PrivateView) -> None:
+        message = replies.Private(self._fight, view.seq, msgspec.msgpack.decode(view.view))
+        self._send(self._codec.frame(message))
 
     def end(self, complete: bool) -> None:
         if self._send is _discard:

@@ -18,6 +18,7 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 from fracas.actors import log
+from fracas.actors.fight.private_views import PrivateViews
 from fracas.actors.messages import Closure, PromptClosed, PromptOpened, Remind
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor, Alarm
@@ -36,6 +37,7 @@ class HeroContext(Struct, frozen=True):
     fight: str
     arena: Actor[Any]
     autopilot: Callable[[Turn, int], Action]
+    private: PrivateViews
 
 
 class YourTurn(Struct, frozen=True, gc=False):
@@ -137,6 +139,8 @@ class Hero(Actor[Mail]):
         if self._player is None:
             return
         self._shown = True
+        # Whoever gets a prompt must have its hand first, even if it has only just subscribed.
+        self._context.private.repeat(self._player)
         fighter = turn.turn.fighter
         prompt = PromptOpened(
             self._player,

@@ -3,6 +3,7 @@
 from typing import Any
 
 from fracas.actors.fight.hero import Hero, HeroContext, Stop, TurnTaken, YourTurn
+from fracas.actors.fight.private_views import PrivateViews
 from fracas.actors.messages import Remind
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor
@@ -17,11 +18,12 @@ class Heroes:
     A fighter's hero starts with its first prompt, and stops when the fighter falls.
     """
 
-    __slots__ = ("_fight_id", "_heroes", "_node", "_told")
+    __slots__ = ("_fight_id", "_heroes", "_node", "_private", "_told")
 
     def __init__(self, node: Node, fight_id: str) -> None:
         self._node = node
         self._fight_id = fight_id
+        self._private = PrivateViews(node, fight_id)
         self._heroes: dict[str, Hero] = {}
         self._told: dict[str, YourTurn] = {}
 
@@ -29,6 +31,7 @@ class Heroes:
         self, arena: Actor[Any], fight: Fight, command: Command | None, restart_clocks: bool
     ) -> None:
         """Bring the heroes up to date with the fight, in which `command` was just committed."""
+        self._private.update(fight)
         heroes, was_open = self._heroes, self._told
         for fighter, told in was_open.items():
             if fight.prompts.get(fighter) != told.prompt:
@@ -41,7 +44,9 @@ class Heroes:
             side = fight.side_of(fighter)
             assert side is not None, "the game waits for scenery"
             if fighter not in heroes:
-                context = HeroContext(self._node, self._fight_id, arena, fight.autopilot)
+                context = HeroContext(
+                    self._node, self._fight_id, arena, fight.autopilot, self._private
+                )
                 heroes[fighter] = Hero(context, fight.setup.seats[side].player)
             control, order = fight.control[side], fight.orders.get(fighter)
             turn = was_open.get(fighter)
@@ -68,6 +73,7 @@ class Heroes:
                 heroes.pop(fighter).tell(Stop())
 
     def remind(self) -> None:
+        self._private.repeat_all()
         for fighter in self._told:
             self._heroes[fighter].tell(Remind())
 

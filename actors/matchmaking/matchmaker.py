@@ -25,6 +25,7 @@ from fracas.actors.messages import (
     UNAVAILABLE,
     Arrive,
     AwaitMatch,
+    ChooseTeam,
     CreateRoom,
     Depart,
     Done,
@@ -54,6 +55,7 @@ MAX_WAITING_PER_PLAYER = 8
 MAX_LOBBIES_LISTED = 100
 
 NO_SUCH_ROOM = Refused("not_found", "no room has that code")
+NOT_IN_A_ROOM = Refused("not_found", "you are not in a room")
 ROOM_STARTED = Refused("full", "that room is full, and its fight has started")
 ROOM_KEY_USED = Refused("stale", "that room's key has already led to a fight: make a new room")
 
@@ -167,6 +169,8 @@ class Matchmaker(Actor[Mail]):
                 return self._join(entrant, normalize_code(code))
             case StartRoom(player):
                 return self._start_by_host(player)
+            case ChooseTeam(player, team):
+                return self._choose_team(player, team)
             case ListLobbies():
                 states = self._queues.states(self.runtime.now())
                 return Lobbies(tuple(islice(states, MAX_LOBBIES_LISTED)))
@@ -230,10 +234,9 @@ class Matchmaker(Actor[Mail]):
 
     def _seat(self, entrant: Entrant, room: Room) -> Verdict:
         player = entrant.player.id
-        if room.team_size > 1:
-            if (team := room.team_for(entrant)) is None:
-                return Refused("full", f"team: there is no seat left in team {entrant.team}")
-            entrant = replace(entrant, team=team)
+        if isinstance(team := room.team_for(entrant), Refused):
+            return team
+        entrant = replace(entrant, team=team)
         if self._rooms.by_player.get(player) is room:
             entrant = replace(entrant, key=room.members[player].key)
         else:
@@ -244,10 +247,15 @@ class Matchmaker(Actor[Mail]):
             self._start(room)
         return room.state()
 
+    def _choose_team(self, player: str, team: int) -> Verdict:
+        if room := self._rooms.by_player.get(player):
+            return self._seat(replace(room.members[player], team=team), room)
+        return NOT_IN_A_ROOM
+
     def _start_by_host(self, player: str) -> Verdict:
         room, match = self._rooms.by_player.get(player), self._matched.get(player)
         if room is None:
-            return DONE if match and match.room else Refused("not_found", "you are not in a room")
+            return DONE if match and match.room else NOT_IN_A_ROOM
         if next(iter(room.members)) != player:
             return Refused("not_yours", "only the room's host can start it")
         self._start(room)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from fracas.actors.expiring import Expiring
-from fracas.actors.messages import Entrant, RoomState
+from fracas.actors.messages import Entrant, Refused, RoomState
 from fracas.actors.node import Node
 from fracas.engine.commands import Terms
 from fracas.engine.teams import in_seats
@@ -37,14 +37,19 @@ class Room:
         teams = tuple(each.team for each in self.members.values() if each.team is not None)
         return RoomState(self.code, self.mode, players, self.seats, teams, self.terms)
 
-    def team_for(self, entrant: Entrant) -> int | None:
-        """The team that it asks for, or is in, or else the first with a free seat; None if full."""
-        seated = self.members.get(entrant.player.id)
+    def team_for(self, entrant: Entrant) -> int | Refused | None:
+        """The team that it asks for, or is in, or else the first with a free seat."""
+        if self.team_size == 1:
+            # Some libraries write a number that is not set as 0.
+            return Refused("bad_message", f"team: {self.mode} has none") if entrant.team else None
+        seated, teams = self.members.get(entrant.player.id), self._teams()
         wanted = seated.team if seated and entrant.team is None else entrant.team
-        for team, members in enumerate(self._teams()):
+        if wanted is not None and wanted >= len(teams):
+            return Refused("bad_message", f"team must be from 0 to {len(teams) - 1}")
+        for team, members in enumerate(teams):
             if wanted in (team, None) and (len(members) < self.team_size or seated in members):
                 return team
-        return None
+        return Refused("full", "that team is full")
 
     def by_side(self) -> list[Entrant | None]:
         if self.team_size == 1:
@@ -71,11 +76,11 @@ class Rooms:
         while True:
             code = "".join(secrets.choice(ALPHABET) for _ in range(CODE_LENGTH))
             if code not in self.by_code and code not in self.started:
-                room = Room(code, mode, rules.max_players, rules.team_size, terms)
-                return self.by_code.setdefault(code, room)
+                return Room(code, mode, rules.max_players, rules.team_size, terms)
 
     def add(self, entrant: Entrant, room: Room) -> None:
         room.members[entrant.player.id] = entrant
+        self.by_code[room.code] = room
         self.by_player[entrant.player.id] = room
         self._announce(room, but=entrant.player.id)
 

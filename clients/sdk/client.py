@@ -93,9 +93,13 @@ class Client:
         *,
         level: int | None = None,
         versus: Literal["players", "bots"] | None = None,
+        party: str | None = None,
+        party_size: int | None = None,
     ) -> LiveFight:
         """`queue`, then wait until `matched`."""
-        await self.queue(mode, loadout, level=level, versus=versus)
+        await self.queue(
+            mode, loadout, level=level, versus=versus, party=party, party_size=party_size
+        )
         return await self.matched()
 
     async def queue(
@@ -105,10 +109,15 @@ class Client:
         *,
         level: int | None = None,
         versus: Literal["players", "bots"] | None = None,
+        party: str | None = None,
+        party_size: int | None = None,
     ) -> None:
-        """Take a ticket, which the client keeps alive until it is matched or leaves."""
+        """Take a ticket, which the client keeps alive until it is matched or leaves.
+
+        Friends who give the same secret word as `party` land on one team.
+        """
         self._stop_waiting()
-        request = requests.Queue(mode, loadout, level, versus, _new_key())
+        request = requests.Queue(mode, loadout, level, versus, _new_key(), party, party_size)
         ticket = self._ticket = asyncio.create_task(self._renew_ticket(request))
         await self._changes.until(lambda: self._queued or self._ticket is not ticket)
         self._raise_match_error()
@@ -116,15 +125,31 @@ class Client:
             raise self._changes.failure
 
     async def create_room(
-        self, mode: str, loadout: object = None, *, level: int | None = None
+        self,
+        mode: str,
+        loadout: object = None,
+        *,
+        level: int | None = None,
+        team: int | None = None,
+        options: Data | None = None,
     ) -> replies.Room:
         """Open a private room, whose `code` others `join_room` with. Then wait until `matched`."""
-        return await self._enter_room(requests.Create(mode, loadout, level, _new_key()))
+        return await self._enter_room(
+            requests.Create(mode, loadout, level, _new_key(), team, options)
+        )
 
     async def join_room(
-        self, code: str, loadout: object = None, *, level: int | None = None
+        self,
+        code: str,
+        loadout: object = None,
+        *,
+        level: int | None = None,
+        team: int | None = None,
     ) -> replies.Room:
-        return await self._enter_room(requests.Join(code, loadout, level))
+        return await self._enter_room(requests.Join(code, loadout, level, team))
+
+    async def choose_team(self, team: int) -> replies.Room:
+        return await self._link.call(requests.ChooseTeam(team), replies.Room, self._on_message)
 
     async def start_room(self) -> None:
         """As the host, start before the room is full."""
@@ -211,9 +236,12 @@ class Client:
         key: str | None = None,
         rated: bool = False,
         private: bool = False,
+        options: Data | None = None,
     ) -> str:
         """Returns the fight's id. Give your own `key` to make a retry safe across your restarts."""
-        request = requests.StartFight(key or _new_key(), mode, list(players), rated, private)
+        request = requests.StartFight(
+            key or _new_key(), mode, list(players), rated, private, options
+        )
         return (await self._link.call(request, replies.Started)).fight
 
     async def results(self, *, cursor: str | None = None, limit: int = 20) -> replies.Results:
@@ -240,7 +268,7 @@ class Client:
 
     def _on_message(self, message: replies.ServerMessage) -> None:
         match message:
-            case replies.Events() | replies.Prompt() | replies.PromptClosed():
+            case replies.Events() | replies.Prompt() | replies.PromptClosed() | replies.Private():
                 if fight := self._fights.get(message.fight):
                     fight._on_message(message)
                 return

@@ -13,7 +13,7 @@ from fracas.clients.sdk.errors import Disconnected, ServerError, StreamError
 from fracas.clients.sdk.link import Link
 from fracas.engine import Action, Data, Event, FracasError, Turn
 from fracas.engine.registry import installed_modes
-from fracas.engine.scene import Scene
+from fracas.engine.scene import Scene, winners_of
 from fracas.net.wire import replies, requests
 
 MAX_UNREAD_EVENTS = 100_000
@@ -48,7 +48,8 @@ class Prompt:
     @property
     def turn(self) -> Turn:
         """All that the player knows, as an autopilot would get it."""
-        return Turn(self.fighter, self._fight.scene.state, self.legal, self._message.view)
+        fight = self._fight
+        return Turn(self.fighter, fight.scene.state, self.legal, self._message.view, fight.private)
 
     @property
     def ms_left(self) -> int:
@@ -93,6 +94,8 @@ class LiveFight:
         """The player's own side. None for a viewer."""
         self.out = False
         """Whether that side has forfeited or lost all its fighters."""
+        self.private: Data | None = None
+        """What only that side may see, such as its hand."""
         self._link = link
         self._player = player
         self._from_start = from_start
@@ -123,6 +126,11 @@ class LiveFight:
         return self._scene.result if self._scene else None
 
     @property
+    def won(self) -> bool:
+        """Whether the fight is over, with the player's side among its winners."""
+        return self.result is not None and self.side in winners_of(self.result)
+
+    @property
     def open_prompts(self) -> list[Prompt]:
         return [prompt for prompt in self._prompts.values() if prompt.open]
 
@@ -150,7 +158,7 @@ class LiveFight:
             yield Moment(event, at_ms, self._scene_read)
 
     async def changed(self) -> None:
-        """Wait until the scene or a prompt changes."""
+        """Wait until the scene, a prompt or `private` changes."""
         await self._changes.next()
 
     async def finished(self) -> Event:
@@ -208,11 +216,15 @@ class LiveFight:
             prompt._active = False  # The server resends those that are still open.
         if isinstance(reply, replies.Snapshot):
             sides = msgspec.to_builtins(reply.sides)
-            self._scene = Scene(reply.mode, sides, reply.state, reply.seq, reply.result)
+            self._scene = Scene(
+                reply.mode, sides, reply.state, reply.seq, reply.result, reply.options
+            )
             self._scene_read, self._mark = self._scene, reply.mark
         self._changes.notify()
 
-    def _on_message(self, message: replies.Events | replies.Prompt | replies.PromptClosed) -> None:
+    def _on_message(
+        self, message: replies.Events | replies.Prompt | replies.PromptClosed | replies.Private
+    ) -> None:
         if not (self._subscribed and self._followed):
             return
         match message:
@@ -220,6 +232,8 @@ class LiveFight:
                 self._on_events(message)
             case replies.Prompt():
                 self._on_prompt(message)
+            case replies.Private():
+                self.private = message.view
             case replies.PromptClosed():
                 for prompt in self._prompts.values():
                     if prompt.number == message.prompt:

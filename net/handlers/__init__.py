@@ -30,6 +30,7 @@ FOR_PLAYERS: Handlers = {
     requests.Queue: lobby.queue,
     requests.Create: lobby.create,
     requests.Join: lobby.join,
+    requests.ChooseTeam: lobby.choose_team,
     requests.StartRoom: lobby.start,
     requests.Leave: lobby.leave,
     requests.Order: fights.order,

@@ -63,6 +63,13 @@ async def join(services: Services, caller: Caller, request: requests.Join) -> re
     return room_message(joined)
 
 
+async def choose_team(
+    services: Services, caller: Caller, request: requests.ChooseTeam
+) -> replies.Room:
+    choice = messages.ChooseTeam(caller.player.id, request.team)
+    return room_message(await services.ask_matchmaker(choice, messages.RoomState))
+
+
 async def start(services: Services, caller: Caller, request: requests.StartRoom) -> replies.Ok:
     await services.ask_matchmaker(messages.StartRoom(caller.player.id), messages.Done)
     return replies.Ok()
@@ -102,16 +109,6 @@ def _party(mode: AnyMode, request: requests.Queue) -> messages.Party | None:
     return messages.Party(word, size or mode.team_size, request.versus == "bots")
 
 
-def _team(mode: AnyMode, team: int | None) -> int | None:
-    if mode.team_size == 1:
-        if team:
-            raise RequestError("bad_message", f"team: {mode.name} has no teams")
-        return None
-    if team is not None and team >= (teams := mode.max_players // mode.team_size):
-        raise RequestError("bad_message", f"team must be from 0 to {teams - 1}")
-    return team
-
-
 async def _entrant(
     services: Services,
     caller: Caller,
@@ -126,7 +123,7 @@ async def _entrant(
     if isinstance(request, requests.Queue):
         party = _party(book.mode, request)
     else:
-        team = _team(book.mode, request.team)
+        team = request.team
     level = request.level if identity.level is None else identity.level
     loadout = lookup.loadout(services, book, request.loadout, level)
     if (owned := identity.owned_in(mode)) is not None:

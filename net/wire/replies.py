@@ -243,6 +243,14 @@ class Prompt(Struct, tag="prompt", omit_defaults=True, gc=False):
     view: Data | None = None
 
 
+class Private(Struct, tag="private"):
+    """What only this player may see after event `seq`. It replaces the one before."""
+
+    fight: str
+    seq: int
+    view: Data | None
+
+
 class PromptClosed(Struct, tag="prompt_closed"):
     fight: str
     prompt: int
@@ -279,5 +287,6 @@ ServerMessage: TypeAlias = (
     | Events
     | Prompt
     | PromptClosed
+    | Private
     | Parked
 )

@@ -82,12 +82,16 @@ class Create(Request, frozen=True, tag="create"):
 
 
 class Join(Request, frozen=True, tag="join"):
-    """Take a seat in a room or, sent again with another `team`, change seats."""
-
     code: Word
     loadout: Any = None
     level: Int32 | None = None
     team: Count | None = None
+
+
+class ChooseTeam(Request, frozen=True, tag="choose_team"):
+    """Move to another team of the room that the player sits in."""
+
+    team: Count
 
 
 class StartRoom(Request, frozen=True, tag="start"):

@@ -42,6 +42,16 @@ namespace Fracas
         public Json Catalog => Json["catalog"];
     }
 
+    /// <summary>Move to another team of the room that the player sits in.</summary>
+    public sealed class ChooseTeamRequest : Request
+    {
+        public ChooseTeamRequest(long @team) : base(new Json())
+        {
+            Json["type"] = "choose_team";
+            Json["team"] = Json.Of(@team);
+        }
+    }
+
     /// <summary>Open a private room. `options` are the mode's own.</summary>
     public sealed class CreateRequest : Request
     {
@@ -239,7 +249,6 @@ namespace Fracas
         public long? RatingChange => Json["rating_change"].IsNull ? default(long?) : (long)Json["rating_change"]!;
     }
 
-    /// <summary>Take a seat in a room or, sent again with another `team`, change seats.</summary>
     public sealed class JoinRequest : Request
     {
         public JoinRequest(string @code, Json? @loadout = null, long? @level = null, long? @team = null) : base(new Json())
@@ -412,6 +421,15 @@ namespace Fracas
     public sealed class PongMessage : Message
     {
         internal PongMessage(Json json) : base(json) { }
+    }
+
+    /// <summary>What only this player may see after event `seq`. It replaces the one before.</summary>
+    public sealed class PrivateMessage : Message
+    {
+        internal PrivateMessage(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public long Seq => (long)Json["seq"]!;
+        public Json View => Json["view"];
     }
 
     /// <summary>Sent after event `seq`. `view` holds secrets that others are not sent.</summary>
@@ -596,6 +614,7 @@ namespace Fracas
             "ok" => new OkMessage(json),
             "parked" => new ParkedMessage(json),
             "pong" => new PongMessage(json),
+            "private" => new PrivateMessage(json),
             "prompt" => new PromptMessage(json),
             "prompt_closed" => new PromptClosedMessage(json),
             "queued" => new QueuedMessage(json),

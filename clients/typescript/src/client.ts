@@ -15,7 +15,9 @@ export interface Entry {
   level?: number;
 }
 
-type QueueEntry = Entry & Pick<wire.Queue, "versus">;
+type QueueEntry = Entry & Pick<wire.Queue, "versus" | "party" | "party_size">;
+type JoinEntry = Entry & Pick<wire.Join, "team">;
+type RoomEntry = JoinEntry & Pick<wire.Create, "options">;
 
 /** The requests that change no state in the client. The others have their own methods. */
 type Stateless =
@@ -139,12 +141,17 @@ export class Client {
   }
 
   /** Open a private room, whose `code` others `joinRoom` with. Then wait until `matched`. */
-  createRoom(mode: string, entry: Entry = {}): Promise<wire.Room> {
+  createRoom(mode: string, entry: RoomEntry = {}): Promise<wire.Room> {
     return this.enter({ ...entry, type: "create", mode, key: newKey() });
   }
 
-  joinRoom(code: string, entry: Entry = {}): Promise<wire.Room> {
+  joinRoom(code: string, entry: JoinEntry = {}): Promise<wire.Room> {
     return this.enter({ ...entry, type: "join", code });
+  }
+
+  /** Move to another team of the room. */
+  chooseTeam(team: number): Promise<wire.Room> {
+    return this.sitDown({ type: "choose_team", team });
   }
 
   /** As the host, start before the room is full. */
@@ -198,6 +205,7 @@ export class Client {
       case "events":
       case "prompt":
       case "prompt_closed":
+      case "private":
         this.fights.get(message.fight)?.onMessage(message);
         break;
       case "welcome":
@@ -267,6 +275,10 @@ export class Client {
 
   private enter(request: wire.Create | wire.Join): Promise<wire.Room> {
     this.startWaiting();
+    return this.sitDown(request);
+  }
+
+  private sitDown(request: wire.Create | wire.Join | wire.ChooseTeam): Promise<wire.Room> {
     const latest = this.ownFights.at(-1);
     return new Promise((resolve, failed) => {
       const answered = (room: wire.Room) => {

@@ -9,6 +9,8 @@ import { Seat } from "./seat.ts";
 const MAX_KEPT_EVENTS = 100_000;
 const FORGOTTEN_AT_ONCE = 1_000;
 
+type Data = Record<string, unknown>;
+
 /** An event, its number, and when it happened in Unix time. */
 export interface Moment {
   readonly event: FightEvent;
@@ -20,6 +22,7 @@ interface Topics {
   event: Moment;
   /** The open prompts, whenever one opens, closes or is renewed. */
   prompts: readonly Prompt[];
+  private: Data | undefined;
   /** The fight can no longer be followed. */
   failed: Error;
 }
@@ -33,6 +36,12 @@ export interface LiveFight {
   readonly side: number | undefined;
   /** Whether that side has forfeited or lost all its fighters. */
   readonly out: boolean;
+  /** Whether the fight is over, with that side among its winners. */
+  readonly won: boolean;
+  /** What only that side may see, such as its hand. */
+  readonly private: Data | undefined;
+  /** The options that the fight began with, if its mode has any. */
+  readonly options: Data | undefined;
   /** Where a viewer came in. Undefined if the fight is followed from its first event. */
   readonly snapshot: wire.Snapshot | undefined;
   /** The events so far, after the snapshot if there is one. Read these, then listen for more. */
@@ -54,7 +63,7 @@ export interface LiveFight {
   /** Wait for `fight_ended`. */
   finished(): Promise<FightEvent>;
   /** The content that this fight began with. */
-  catalog(): Promise<Record<string, unknown>>;
+  catalog(): Promise<Data>;
   /** Leave an action for a fighter's next turn, or with null withdraw it. */
   order(fighter: string, action: Action | null): Promise<void>;
   autopilot(on: boolean): Promise<void>;
@@ -67,6 +76,8 @@ export interface LiveFight {
 export class FollowedFight implements LiveFight {
   mode = "";
   sides: readonly wire.Side[] = [];
+  private: Data | undefined;
+  options: Data | undefined;
   snapshot: wire.Snapshot | undefined;
   readonly moments: Moment[] = [];
   seq = 0;
@@ -90,6 +101,11 @@ export class FollowedFight implements LiveFight {
 
   get side() {
     return this.seat.side;
+  }
+
+  get won() {
+    const winners = (this.result?.winners ?? [this.result?.winner]) as unknown[];
+    return this.side !== undefined && winners.includes(this.side);
   }
 
   get out() {
@@ -173,10 +189,11 @@ export class FollowedFight implements LiveFight {
     );
   }
 
-  onMessage(message: wire.Events | wire.Prompt | wire.PromptClosed): void {
+  onMessage(message: wire.Events | wire.Prompt | wire.PromptClosed | wire.Private): void {
     if (!(this.subscribed && this.followed)) return;
     if (message.type === "events") this.onEvents(message);
     else if (message.type === "prompt") this.onPrompt(message);
+    else if (message.type === "private") this.onPrivate(message);
     else this.closePrompts((prompt) => prompt.number === message.prompt);
   }
 
@@ -198,6 +215,7 @@ export class FollowedFight implements LiveFight {
       this.snapshot = reply;
       this.mode = reply.mode;
       this.sides = reply.sides;
+      this.options = reply.options ?? undefined;
       this.seq = reply.seq;
       this.mark = reply.mark ?? null;
       this.result = (reply.result as FightEvent | null) ?? undefined;
@@ -218,6 +236,7 @@ export class FollowedFight implements LiveFight {
       if (event.type === "fight_started") {
         this.mode = event.mode as string;
         this.sides = event.sides as wire.Side[];
+        this.options = event.options as Data | undefined;
       }
       if (event.type === "fight_ended") this.result = event;
       this.seat.track(event);
@@ -228,6 +247,11 @@ export class FollowedFight implements LiveFight {
     }
     if (this.result || this.out) this.closePrompts();
     else this.promptsChanged();
+  }
+
+  private onPrivate({ view }: wire.Private): void {
+    this.private = view ?? undefined;
+    this.emitter.emit("private", this.private);
   }
 
   private onPrompt(message: wire.Prompt): void {

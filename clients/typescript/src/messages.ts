@@ -17,6 +17,7 @@ interface OtherReplies {
   queue: "queued";
   create: "room";
   join: "room";
+  choose_team: "room";
   watch: (Ok | Snapshot)["type"];
   act: "ack";
   start_fight: "started";

@@ -13,6 +13,7 @@ export type ClientMessage =
   | Queue
   | Create
   | Join
+  | ChooseTeam
   | StartRoom
   | Leave
   | Watch
@@ -51,6 +52,7 @@ export type ServerMessage =
   | Events
   | Prompt
   | PromptClosed
+  | Private
   | Parked;
 
 /**
@@ -118,15 +120,20 @@ export interface Create {
   } | null;
   id?: number | string | null;
 }
-/**
- * Take a seat in a room or, sent again with another `team`, change seats.
- */
 export interface Join {
   type: "join";
   code: string;
   loadout?: unknown;
   level?: number | null;
   team?: number | null;
+  id?: number | string | null;
+}
+/**
+ * Move to another team of the room that the player sits in.
+ */
+export interface ChooseTeam {
+  type: "choose_team";
+  team: number;
   id?: number | string | null;
 }
 /**
@@ -573,6 +580,17 @@ export interface PromptClosed {
   fight: string;
   prompt: number;
   reason: "autopilot" | "order" | "timeout" | "withdrawn";
+}
+/**
+ * What only this player may see after event `seq`. It replaces the one before.
+ */
+export interface Private {
+  type: "private";
+  fight: string;
+  seq: number;
+  view: {
+    [k: string]: unknown;
+  } | null;
 }
 /**
  * While `parked`, the fight waits for a server that has its rules, and its clocks stand.
