@@ -90,7 +90,16 @@ async def running(
         bus: LocalBus | NatsBus
         if shared and link:
             cluster_id = await store.read(leases.cluster_id())
-            bus = NatsBus(new_node, membership, settings.max_fights, shared, link, cluster_id)
+            bus = NatsBus(
+                new_node,
+                membership,
+                settings.max_fights,
+                shared,
+                link,
+                cluster_id,
+                settings.lease_seconds,
+                settings.heartbeat_seconds,
+            )
         else:
             bus = LocalBus(new_node, membership, settings.max_fights)
         node, arenas = bus.node, bus.arenas

@@ -20,7 +20,10 @@ _CANDIDATES = (
 
 
 class NodeStatus(Struct, frozen=True):
-    """`serving`: it has lately said that it can take fights. `alone`: it has no bus."""
+    """`serving`: it has lately said that it can take fights. `alone`: it has no bus.
+
+    `silent` names the nodes that did not answer its latest probe.
+    """
 
     name: str
     alone: bool
@@ -28,6 +31,7 @@ class NodeStatus(Struct, frozen=True):
     fights: int
     serving: bool
     seconds_left: float
+    silent: list[str]
 
     @property
     def lapsed(self) -> bool:
@@ -80,11 +84,15 @@ def renew(name: str, fights: int, lease: float, on_bus: bool, serves_for: float)
     return bool(rows)
 
 
+def report_silent(name: str, silent: Sequence[str]) -> Query[None]:
+    yield "UPDATE nodes SET silent = $2 WHERE name = $1", (name, silent)
+
+
 def cluster_state() -> Query[ClusterState]:
     rows = yield (
         "SELECT matchmaker, term, (SELECT count(*) FROM leases WHERE node IS NULL),"
-        " name, alone, rules, fights, serves_until > now(), date_part('epoch', expires - now())"
-        " FROM cluster LEFT JOIN nodes ON TRUE ORDER BY name",
+        " name, alone, rules, fights, serves_until > now(), date_part('epoch', expires - now()),"
+        " silent FROM cluster LEFT JOIN nodes ON TRUE ORDER BY name",
         (),
     )
     return ClusterState([NodeStatus(*row[3:]) for row in rows if row[3]], *rows[0][:3])
@@ -96,7 +104,10 @@ def leave(name: str) -> Query[None]:
 
 
 def expel(name: str) -> Query[bool]:
-    """End a lease that has lapsed, and first the sessions of its node, which may hold locks."""
+    """End a lease that has lapsed, and first the sessions of its node, which may hold locks.
+
+    The players who were connected to it become stranded.
+    """
     yield (
         "SELECT pg_terminate_backend(pid) FROM pg_stat_activity, nodes WHERE name = $1"
         " AND expires < now() AND application_name = 'fracas ' || name"
@@ -104,7 +115,13 @@ def expel(name: str) -> Query[bool]:
         " AND usename = current_user AND datname = current_database()",
         (name,),
     )
-    rows = yield "DELETE FROM nodes WHERE name = $1 AND expires < now() RETURNING name", (name,)
+    rows = yield (
+        "WITH expelled AS (DELETE FROM nodes WHERE name = $1 AND expires < now() RETURNING name),"
+        " noted AS (INSERT INTO stranded SELECT DISTINCT player, now() FROM connections"
+        " JOIN expelled ON name = node JOIN players ON players.id = player WHERE fate IS NULL"
+        " ON CONFLICT (player) DO UPDATE SET since = now()) SELECT name FROM expelled",
+        (name,),
+    )
     yield "DELETE FROM summonses WHERE node NOT IN (SELECT name FROM nodes)", ()
     return bool(rows)
 

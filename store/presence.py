@@ -38,7 +38,8 @@ def arrive(node: str, players_by_connection: Mapping[str, str]) -> Query[set[str
     """
     players = list(players_by_connection.values())
     yield (
-        "INSERT INTO connections (node, id, player)"
+        "WITH back AS (DELETE FROM stranded WHERE player = ANY($3))"
+        " INSERT INTO connections (node, id, player)"
         " SELECT $1, * FROM unnest($2::text[], $3::text[]) ON CONFLICT DO NOTHING",
         (node, list(players_by_connection), players),
     )
@@ -51,8 +52,34 @@ def arrive(node: str, players_by_connection: Mapping[str, str]) -> Query[set[str
     return {row[0] for row in rows}
 
 
-def depart(connections: Sequence[str]) -> Query[None]:
-    yield "DELETE FROM connections WHERE id = ANY($1)", (connections,)
+def depart(departures: Sequence[tuple[str, str]]) -> Query[None]:
+    """Each is a player and a connection.
+
+    A player who is still stranded was turned away by an expelled node, so its time starts over.
+    """
+    players, connections = zip(*departures, strict=True)
+    yield (
+        "WITH turned_away AS (UPDATE stranded SET since = now() WHERE player = ANY($1))"
+        " DELETE FROM connections WHERE id = ANY($2)",
+        (players, connections),
+    )
+
+
+def unreachable_sides(
+    node: str, silent: Sequence[str], stranded_seconds: float
+) -> Query[dict[str, set[int]]]:
+    """In each of a node's fights, the sides whose player is on a silent node or is stranded."""
+    rows = yield (
+        "WITH expired AS (DELETE FROM stranded WHERE since < now() - $3 * interval '1 s')"
+        " SELECT fight, side FROM (SELECT player FROM stranded UNION SELECT player FROM connections"
+        " WHERE node = ANY($2) AND fate IS NULL) AS unreachable JOIN seats USING (player)"
+        " JOIN leases USING (fight) WHERE finish_no IS NULL AND node = $1",
+        (node, silent, stranded_seconds),
+    )
+    sides: dict[str, set[int]] = {}
+    for fight, side in rows:
+        sides.setdefault(fight, set()).add(side)
+    return sides
 
 
 def erase(players: Sequence[str]) -> Query[None]:

@@ -3,9 +3,10 @@
 import asyncio
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
+from zlib import crc32
 
 from fracas.actors.feed import Feeds
 from fracas.actors.fight import late_requests
@@ -40,12 +41,14 @@ from fracas.net.bus.transport import Link, Packet
 from fracas.net.cluster.matchmaker_host import MatchmakerHost
 from fracas.net.cluster.membership import Membership, SharedStore
 from fracas.net.cluster.player_directory import PlayerDirectory
+from fracas.net.cluster.reachability import Reachability
 from fracas.store import fights, leases
 from fracas.store.query import StoreUnavailable
 from fracas.store.records import NewFight, pack
 
 OPENING_SECONDS = 2
 COUNT_SECONDS = 0.5
+TRIES_PER_PROBE = 8
 
 
 class NatsBus(LocalRegistry):
@@ -57,6 +60,8 @@ class NatsBus(LocalRegistry):
         store: SharedStore,
         link: Link,
         cluster_id: str,
+        lease_seconds: float,
+        heartbeat_seconds: float,
     ) -> None:
         super().__init__(membership.name)
         self.node = node = new_node(self)
@@ -71,6 +76,15 @@ class NatsBus(LocalRegistry):
         self.matchmaker = MatchmakerHost(
             node, membership, self._rpc, subjects, self._directory, self._deliver
         )
+        self._reachability = Reachability(
+            node.runtime,
+            self.arenas,
+            membership,
+            store,
+            self._answers,
+            lease_seconds,
+            heartbeat_seconds,
+        )
         self._placed: Counter[str] = Counter()
         self._counts: dict[str, asyncio.Queue[dict[str, int]]] = {}
         self._count_numbers = itertools.count()
@@ -83,8 +97,12 @@ class NatsBus(LocalRegistry):
 
     # The ownership's `Peers`
 
-    async def reachable(self, seconds: float) -> bool:
-        return await self._link.flush(seconds)
+    async def reachable(self, seconds: float, rejoining: bool) -> bool:
+        if not await self._link.flush(seconds):
+            return False
+        if rejoining:
+            return await self._reachability.reaches_all_serving()
+        return not self._reachability.cut_off
 
     def announce_change(self) -> None:
         self._link.send(self._subjects.all, pack(Wake()))
@@ -151,8 +169,9 @@ class NatsBus(LocalRegistry):
     def _host_for(self, new_fight: NewFight) -> str:
         """Choose the node with the fewest fights, counting those sent to it since it reported."""
         rules = leases.rules_of(new_fight.setup)
+        salt = crc32(new_fight.fight.encode())
         loads = {
-            one.name: (one.fights + self._placed[one.name], hash((one.name, new_fight.fight)))
+            one.name: (one.fights + self._placed[one.name], crc32(one.name.encode()) ^ salt)
             for one in self._membership.cluster.members
             if one.serving and rules in one.rules
         }
@@ -209,17 +228,21 @@ class NatsBus(LocalRegistry):
         others = self._membership.count_peers()
         if not (fights and others):
             return counts
+        with self._inbox_for_counts() as (inbox, answers), suppress(TimeoutError):
+            self._link.send(self._subjects.all, pack(CountSpectators(tuple(fights))), inbox)
+            async with asyncio.timeout(COUNT_SECONDS):
+                for _ in range(others):
+                    counts.update(await answers.get())
+        return counts
+
+    @contextmanager
+    def _inbox_for_counts(self) -> Iterator[tuple[str, asyncio.Queue[dict[str, int]]]]:
         subject = f"{self._subjects.of('count', self.name)}.{next(self._count_numbers)}"
-        answers = self._counts[subject] = asyncio.Queue()
-        self._link.send(self._subjects.all, pack(CountSpectators(tuple(fights))), subject)
+        self._counts[subject] = asyncio.Queue()
         try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(COUNT_SECONDS):
-                    for _ in range(others):
-                        counts.update(await answers.get())
+            yield subject, self._counts[subject]
         finally:
             del self._counts[subject]
-        return counts
 
     def _count(self, fights: Sequence[str]) -> dict[str, int]:
         return {fight: count for fight in fights if (count := self.feeds.audience(fight))}
@@ -276,8 +299,19 @@ class NatsBus(LocalRegistry):
 
     # Other nodes
 
+    async def _answers(self, node: str, seconds: float) -> bool:
+        """The probe is a count of no fights, since a node of any release answers that."""
+        with self._inbox_for_counts() as (inbox, answers):
+            for _ in range(TRIES_PER_PROBE):
+                self._link.send(self._subjects.of("node", node), pack(CountSpectators(())), inbox)
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(seconds / TRIES_PER_PROBE):
+                        await answers.get()
+                        return True
+        return False
+
     def _wake_nodes(self, names: Iterable[str]) -> None:
-        for name in names:
+        for name in sorted(names):
             self._link.send(self._subjects.of("node", name), pack(Wake()))
 
     def _receive(self, packet: Packet) -> None:

@@ -5,7 +5,7 @@ cluster's state, expels the nodes whose lease has lapsed, and adopts the fights 
 
 | the node is | when                                              | its fights                     |
 |-------------|---------------------------------------------------|--------------------------------|
-| serving     | it has lately renewed its lease and reached NATS  | run                            |
+| serving     | it has lately renewed its lease and reached peers | run                            |
 | suspended   | either has just failed, or is 2/3 of a lease ago  | wait, with their clocks held   |
 | expelled    | another node has deleted its lease                | are dropped; it joins again    |
 
@@ -59,7 +59,8 @@ class SoleOwnership:
 class Peers(Protocol):
     """What the ownership needs of a bus that reaches other nodes."""
 
-    async def reachable(self, seconds: float) -> bool: ...
+    async def reachable(self, seconds: float, rejoining: bool) -> bool:
+        """Whether the broker answers in time, and this node is not cut off from the others."""
 
     def announce_change(self) -> None:
         """Have the other nodes read the cluster's state now."""
@@ -141,9 +142,10 @@ class LeasedOwnership:
                 self._on_expelled()
 
     async def _renew(self) -> None:
-        on_bus = self._peers is None or await self._peers.reachable(self._lease * 2 * RENEW_EVERY)
+        seconds, rejoining = self._lease * 2 * RENEW_EVERY, self._expulsions and not self._has_lease
+        on_bus = self._peers is None or await self._peers.reachable(seconds, bool(rejoining))
         if not on_bus:
-            self._suspend("the bus does not answer")
+            self._suspend("the bus does not answer, or does not reach the other nodes")
         if not (self._has_lease or (on_bus and await self._join())):
             return
         sent_at = self._now()

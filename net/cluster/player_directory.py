@@ -8,12 +8,15 @@ import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
 from fracas.actors.messages import Erased, Matched, Notice, SignedIn
 from fracas.actors.runtime import Runtime
 from fracas.net.cluster.membership import SharedStore
 from fracas.store import presence
-from fracas.store.query import StoreUnavailable
+from fracas.store.query import Query, StoreUnavailable
+
+T = TypeVar("T")
 
 POLL_SECONDS = 0.5
 MATCHES_REMEMBERED = 64
@@ -40,7 +43,7 @@ class PlayerDirectory:
         self._present: dict[str, _Present] = {}
         self._arrivals: dict[str, str] = {}
         self._waiting: list[Callable[[], None]] = []
-        self._departures: list[str] = []
+        self._departures: list[tuple[str, str]] = []
         self._erasures: list[str] = []
         self._now = runtime.now
         self._poll_due = 0.0
@@ -61,7 +64,7 @@ class PlayerDirectory:
         if self.is_here(player, connection):
             del self._present[player]
         self._arrivals.pop(connection, None)
-        self._departures.append(connection)
+        self._departures.append((player, connection))
 
     def erase(self, player: str) -> None:
         self._erasures.append(player)
@@ -112,10 +115,13 @@ class PlayerDirectory:
             self._wake_nodes(nodes)
 
     async def _write_departures(self) -> None:
-        for pending, query in (self._erasures, presence.erase), (self._departures, presence.depart):
-            if count := len(pending):
-                await self._store.coordinate(query(pending.copy()))
-                del pending[:count]
+        await self._write(self._erasures, presence.erase)
+        await self._write(self._departures, presence.depart)
+
+    async def _write(self, pending: list[T], query: Callable[[list[T]], Query[None]]) -> None:
+        if count := len(pending):
+            await self._store.coordinate(query(pending.copy()))
+            del pending[:count]
 
     async def _poll(self) -> None:
         coordinate, node = self._store.coordinate, self._store.node

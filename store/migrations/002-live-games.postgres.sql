@@ -4,3 +4,12 @@ ALTER TABLE leases ADD COLUMN parked_by TEXT ARRAY COLLATE "C" NOT NULL DEFAULT 
 
 -- The cursors of the results up to this one were handed out as bare numbers.
 INSERT INTO counters SELECT 'bare_cursors', value FROM counters WHERE name = 'finished';
+
+-- The nodes that did not answer this node's latest probe, in order.
+ALTER TABLE nodes ADD silent TEXT ARRAY COLLATE "C" NOT NULL DEFAULT '{}';
+
+-- Players whose node was expelled, until they sign in again or their time for that is up.
+CREATE TABLE stranded (
+    player TEXT COLLATE "C" PRIMARY KEY REFERENCES players ON DELETE CASCADE,
+    since TIMESTAMPTZ NOT NULL
+);

@@ -7,7 +7,6 @@ class MemoryLink:
     def __init__(self):
         self.handlers = {}
         self.sent = []
-        self.connected = True
 
     def subscribe(self, subject, handler):
         self.handlers[subject] = handler
@@ -19,7 +18,7 @@ class MemoryLink:
         self.sent.append(Packet(subject, data, reply_to))
 
     async def flush(self, seconds):
-        return self.connected
+        return True
 
     def deliver(self, subject, data, reply_to=""):
         wildcard = f"{subject.rpartition('.')[0]}.*"

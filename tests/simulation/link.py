@@ -26,13 +26,13 @@ class Line:
 class Link:
     address = None
 
-    def __init__(self, world, phone):
+    def __init__(self, world, phone, gateway):
         self.phone = phone
         self.unanswered = {}
         self._world = world
         self._up = Line(world, self._to_server)
         self._down = Line(world, self._to_phone)
-        self.session = Session(world.gateway.services, self, CODECS[MSGPACK])
+        self.session = Session(gateway.services, self, CODECS[MSGPACK])
         world.links.append(self)
 
     def request(self, message):

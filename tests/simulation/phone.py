@@ -2,8 +2,6 @@
 
 import itertools
 
-from tests.simulation.link import Link
-
 
 class Phone:
     """It plays `fights_wanted` fights or, wanting none, is a spectator."""
@@ -38,10 +36,10 @@ class Phone:
     def dial(self):
         if self.gone or self.link:
             return
-        if self._world.gateway is None:
+        self.link = self._world.connect(self)
+        if self.link is None:
             self._world.soon(1, self.dial)
             return
-        self.link = Link(self._world, self)
         self._welcomed = False
         self._asked.clear()
         self._following.clear()
@@ -180,10 +178,11 @@ class Phone:
         first, events = self.seen[prompt["fight"]]
         assert prompt["seq"] <= first + len(events), "a prompt overtook its events"
         self.prompted.add((prompt["fight"], prompt["fighter"], prompt["prompt"], self._world.now()))
+        self._world.soon(self.most_thinking_seconds(prompt), lambda: self._act(prompt))
+
+    def most_thinking_seconds(self, prompt):
         dawdles = self._world.mishap(self._world.weather.dawdling)
-        self._world.soon(
-            self._world.settings.turn_seconds * 2 if dawdles else 0.3, lambda: self._act(prompt)
-        )
+        return self._world.settings.turn_seconds * 2 if dawdles else 0.3
 
     def _act(self, prompt):
         key = (prompt["fight"], prompt["prompt"])

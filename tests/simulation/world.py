@@ -28,6 +28,7 @@ from fracas.server.wiring import running
 from fracas.store.query import StoreUnavailable
 from fracas.store.sqlite import MEMORY, prepare
 from tests.simulation.disk import Disk
+from tests.simulation.link import Link
 from tests.simulation.phone import Phone
 from tests.simulation.promises import Promises
 
@@ -89,6 +90,9 @@ class World:
 
     def soon(self, most_seconds, action):
         self.loop.call_later(self.random.uniform(0, most_seconds), action)
+
+    def connect(self, phone):
+        return self.gateway and Link(self, phone, self.gateway)
 
     async def run(self):
         self._boot()
@@ -172,6 +176,11 @@ class World:
 
 def simulate(seed):
     """Raises `AssertionError` for a broken promise. Returns the entries written and a digest."""
+    with closing(prepare(MEMORY)) as database:
+        return run_seeded(seed, World, database)
+
+
+def run_seeded(seed, new_world, database):
     random, entropy, broken = Random(seed), Random(f"entropy {seed}"), []
 
     def on_exception(loop, context):
@@ -182,7 +191,7 @@ def simulate(seed):
         nonlocal main
         main = asyncio.current_task()
         asyncio.get_running_loop().set_exception_handler(on_exception)
-        world = World(random, database)
+        world = new_world(random, database)
         return await world.run(), world.trace.hexdigest()
 
     def virtual_loop():
@@ -190,7 +199,6 @@ def simulate(seed):
 
     main = outcome = None
     with (
-        closing(prepare(MEMORY)) as database,
         patch.object(secrets, "token_bytes", entropy.randbytes),
         patch.object(rulebooks, "time", lambda: 0),
         patch("fracas.server.wiring.Page", PAGE_READ_ONCE),

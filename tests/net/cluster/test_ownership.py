@@ -14,7 +14,6 @@ from fracas.actors.settings import Timing
 from fracas.net.bus.nats import NatsBus
 from fracas.net.cluster.membership import Membership
 from fracas.net.cluster.ownership import LeasedOwnership
-from fracas.store import leases
 from fracas.store.databases import open_store
 from fracas.store.records import pack
 from tests.rig.memory_link import MemoryLink
@@ -31,21 +30,18 @@ async def start_node(postgres):
 
     async def start():
         store = await stack.enter_async_context(open_store(db))
-        runtime, link, expelled = Runtime(), MemoryLink(), []
+        runtime, link = Runtime(), MemoryLink()
         stack.callback(runtime.stop)
         books = Rulebooks([rulebook("arena")])
         await store.write(books.save())
         membership = Membership(store.node, runtime.now)
-        new_node = partial(Node, runtime, store, rulebooks=books, timing=Timing(pace=600))
-        bus = NatsBus(new_node, membership, 10, store, link, "c")
-        on_expelled = partial(expelled.append, True)
+        new_node = partial(Node, runtime, store, rulebooks=books, timing=Timing(pace_ms=600_000))
+        bus = NatsBus(new_node, membership, 10, store, link, "c", LEASE_SECONDS, 15)
         ownership = LeasedOwnership(
-            bus.node, bus.arenas, membership, store, LEASE_SECONDS, bus, on_expelled
+            bus.node, bus.arenas, membership, store, LEASE_SECONDS, bus, lambda: None
         )
         await ownership.start()
-        return SimpleNamespace(
-            bus=bus, link=link, membership=membership, ownership=ownership, expelled=expelled
-        )
+        return SimpleNamespace(bus=bus, link=link)
 
     async with AsyncExitStack() as stack:
         yield start
@@ -57,29 +53,6 @@ async def open_fight(node):
     node.bus.arenas.open(new_fight, verdicts.append)
     await eventually(lambda: verdicts and node.bus.arenas.runs(new_fight.fight))
     return new_fight.fight
-
-
-async def test_a_node_that_stops_hands_over_its_fights_and_the_matchmaker(start_node):
-    first = await start_node()
-    fight = await open_fight(first)
-    await eventually(first.bus.leads)
-    second = await start_node()
-    await first.ownership.stop()
-    await eventually(lambda: second.bus.arenas.runs(fight) and second.bus.leads())
-    assert fight not in first.bus.arenas
-
-
-async def test_a_node_off_the_bus_is_suspended_then_expelled_and_then_joins_again(start_node):
-    first = await start_node()
-    fight = await open_fight(first)
-    second = await start_node()
-    first.link.connected = False
-    await eventually(lambda: second.bus.arenas.runs(fight))
-    assert not first.membership.can_serve()
-    await eventually(lambda: first.expelled and fight not in first.bus.arenas)
-    first.link.connected = True
-    await eventually(lambda: first.membership.can_serve() and second.membership.count_peers())
-    assert await first.bus.node.store.read(leases.held(second.bus.name)) == [fight]
 
 
 async def test_an_unknown_request_is_answered_and_an_unknown_notice_is_skipped(start_node):
