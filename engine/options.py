@@ -8,6 +8,20 @@ from fracas.engine.errors import FracasError, unknown
 from fracas.engine.mode import AnyMode, Data
 
 
+def check_options_type(mode: AnyMode) -> None:
+    """A queue's fights use the defaults, and clients are shown the schema."""
+    try:
+        if mode.options_type is not None:
+            msgspec.structs.fields(mode.options_type)
+            msgspec.json.schema(mode.options_type)
+            plain_options(mode.options_type())
+    except TypeError as error:
+        raise FracasError(
+            f"{mode.name}: options_type must be a msgspec Struct of plain data, "
+            f"with a default for every field: {error}"
+        ) from None
+
+
 def checked_options(mode: AnyMode, content: Any, wish: Data | None) -> Data | None:
     """What a client asks for, with the defaults filled in; None if the mode has no options.
 

@@ -7,6 +7,8 @@ from importlib.metadata import EntryPoint, entry_points
 from fracas.engine.commands import EVENT_FORMAT, Setup
 from fracas.engine.errors import FracasError, unknown
 from fracas.engine.mode import AnyMode, Mode
+from fracas.engine.options import check_options_type
+from fracas.engine.teams import check_team_size
 
 
 @cache
@@ -77,4 +79,6 @@ def _load(point: EntryPoint) -> AnyMode:
         )
     if missing := [field for field in ("title", "content_type") if not hasattr(mode, field)]:
         raise FracasError(f"{point.value} must declare its {' and '.join(missing)}")
+    check_team_size(mode)
+    check_options_type(mode)
     return mode

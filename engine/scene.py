@@ -30,7 +30,7 @@ def with_fighter(view: View, fighter: str, /, **changes: Any) -> View:
 def winners_of(fight_ended: Event) -> list[int]:
     """The winning sides. A fight of event format 1 names only a `winner`."""
     winner = fight_ended.get("winner")
-    return list(fight_ended.get("winners", () if winner is None else [winner]))
+    return fight_ended.get("winners") or ([] if winner is None else [winner])
 
 
 class Scene(Struct, frozen=True):

@@ -25,6 +25,7 @@ from fracas.cli.options import (
 from fracas.clients import LiveFight, connect
 from fracas.clients.bots.play import at_random, autopilot_for, play, scripted
 from fracas.clients.bots.script import Script
+from fracas.clients.results import result_for
 from fracas.clients.sdk.client import DEFAULT_URL
 from fracas.clients.terminal.drawings import resolve_loadout
 from fracas.engine.registry import find_mode
@@ -79,12 +80,9 @@ def bot(
 
 async def _outcome(fight: LiveFight) -> str:
     result = await fight.finished()
-    if result["reason"] == "aborted":
-        return "aborted"
-    places = result["places"]
-    if places[fight.side] == 1:
-        return "won" if result["winner"] == fight.side else "drew"
-    return "lost" if len(places) == 2 else f"placed {places[fight.side]} of {len(places)}"
+    assert fight.side is not None
+    word, place, teams = result_for(fight.scene.sides, result, fight.side)
+    return f"placed {place} of {teams}" if word == "placed" else word
 
 
 def _note(text: str) -> None:

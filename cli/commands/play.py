@@ -3,6 +3,7 @@
 import asyncio
 from typing import Annotated
 
+import msgspec
 import typer
 
 from fracas.cli.options import (
@@ -23,7 +24,7 @@ from fracas.clients.terminal import player
 from fracas.clients.terminal.identity import signed_in_guest
 from fracas.clients.terminal.lobby import FightRequest
 from fracas.clients.terminal.screen import on_screen
-from fracas.engine import FracasError
+from fracas.engine import Data, FracasError
 
 
 def play(
@@ -35,6 +36,20 @@ def play(
         bool, typer.Option("--private", help="Open a private room, and show its code.")
     ] = False,
     join: Annotated[str | None, typer.Option(metavar="CODE", help="Join a private room.")] = None,
+    party: Annotated[
+        str | None,
+        typer.Option(metavar="WORD", help="Queue as one team with those who give the same word."),
+    ] = None,
+    party_size: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=1000, help="How many are in the party.", show_default="a whole team"
+        ),
+    ] = None,
+    team: Annotated[int | None, typer.Option(min=1, help="Your team in a room, from 1.")] = None,
+    options: Annotated[
+        str | None, typer.Option(metavar="JSON", help="The mode's options for a --private room.")
+    ] = None,
     name: Name = None,
     token: Token = None,
     url: Url = DEFAULT_URL,
@@ -46,7 +61,25 @@ def play(
     """
     if (versus == "bots") + private + (join is not None) > 1:
         raise FracasError("choose one of --versus bots, --private and --join")
-    request = FightRequest(mode, parse_loadout(loadout), level, versus, private, join)
+    in_a_room = private or join is not None
+    if party and in_a_room:
+        raise FracasError("--party is for the queue: in a room, choose a --team")
+    if team and not in_a_room:
+        raise FracasError("--team is for a room: in the queue, share a --party word")
+    if options and not private:
+        raise FracasError("--options are for a --private room")
+    request = FightRequest(
+        mode,
+        parse_loadout(loadout),
+        level,
+        versus,
+        private,
+        join,
+        party=party,
+        party_size=party_size,
+        team=team,
+        options=_parse_options(options),
+    )
 
     async def run() -> None:
         signing_in = (
@@ -58,3 +91,10 @@ def play(
             await on_screen(lambda screen: player.play(screen, client, request), typing=True)
 
     asyncio.run(run())
+
+
+def _parse_options(text: str | None) -> Data | None:
+    try:
+        return msgspec.json.decode(text, type=Data) if text else None
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        raise FracasError(f"--options must be a JSON object: {error}") from None

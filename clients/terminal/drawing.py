@@ -11,6 +11,7 @@ from typing import ClassVar
 from rich.text import Text
 
 from fracas.clients.loadouts import menu_index
+from fracas.clients.results import team_of, teams_of
 from fracas.clients.terminal.text import fitted, side_colour, side_name
 from fracas.engine import Action, Data, Event, Turn, fighter_in
 from fracas.engine.scene import Scene
@@ -23,11 +24,14 @@ class Drawing:
     def picture(self, scene: Scene, turn: Turn | None, width: int, height: int) -> list[Text]:
         """The fight as it stands, in at most `height` lines. `turn` is the viewer's own."""
         lines = []
+        has_teams = 1 < len(teams_of(scene.sides)) < len(scene.sides)
         for sheet in scene.state["fighters"]:
             mark = "▶ " if turn and turn.fighter == sheet["id"] else "  "
             owner = "" if sheet["side"] is None else side_name(scene, sheet["side"])
             name = fitted(self.fighter(scene, sheet["id"]), 14)
             stats = fields(sheet, but=("id", "kind", "side", "name"))
+            if has_teams and sheet["side"] is not None:
+                stats = f"team {team_of(scene.sides, sheet['side']) + 1}  {stats}"
             lines.append(Text.assemble(mark, name, " ", fitted(owner, 14), " ", stats))
         if rest := fields(scene.state, but=("fighters",)):
             lines.append(Text(f"  {rest}", "dim"))
@@ -45,7 +49,8 @@ class Drawing:
             sheet = fighter_in(scene.state, fighter)
         except KeyError:  # Summoned, in a mode whose rules are not installed here.
             return Text(fighter)
-        return Text.assemble((str(sheet.get("name", fighter)), side_colour(sheet["side"])))
+        team = None if sheet["side"] is None else team_of(scene.sides, sheet["side"])
+        return Text.assemble((str(sheet.get("name", fighter)), side_colour(team)))
 
     def tell(self, scene: Scene, event: Event) -> Text | None:
         """One of the mode's own events in words, given the scene before it. None skips it."""

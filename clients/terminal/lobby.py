@@ -9,19 +9,20 @@ from typing import Literal, NoReturn
 from msgspec import Struct
 from rich.text import Text
 
-from fracas.clients import Client, LiveFight, ServerError
+from fracas.clients import Client, Disconnected, LiveFight, ServerError
 from fracas.clients.terminal.command_line import CommandLine, Quit
+from fracas.clients.terminal.drawing import fields
 from fracas.clients.terminal.drawings import drawing_for, resolve_loadout
 from fracas.clients.terminal.layout import banner, in_columns, indented, padded, page_of
 from fracas.clients.terminal.tasks import first_completed
-from fracas.engine import FracasError
+from fracas.engine import Data, FracasError
 from fracas.net.wire import replies
 
 LEAVE_SECONDS = 2.0
 
 
 class FightRequest(Struct, frozen=True):
-    """The fight that the player asks for."""
+    """The fight that the player asks for. People count a `team` from 1."""
 
     mode: str
     loadout: object = None
@@ -29,6 +30,10 @@ class FightRequest(Struct, frozen=True):
     versus: Literal["players", "bots"] | None = None
     private: bool = False
     code: str | None = None
+    party: str | None = None
+    party_size: int | None = None
+    team: int | None = None
+    options: Data | None = None
 
 
 class LobbyScreen:
@@ -86,12 +91,30 @@ class LobbyScreen:
 
     async def _enter(self, loadout: object) -> None:
         client, request = self._client, self._request
+        team = None if request.team is None else self._team(str(request.team))
         if request.code is not None:
-            await client.join_room(request.code, loadout, level=request.level)
+            await client.join_room(request.code, loadout, level=request.level, team=team)
         elif request.private:
-            await client.create_room(request.mode, loadout, level=request.level)
+            await client.create_room(
+                request.mode, loadout, level=request.level, team=team, options=request.options
+            )
         else:
-            await client.queue(request.mode, loadout, level=request.level, versus=request.versus)
+            await client.queue(
+                request.mode,
+                loadout,
+                level=request.level,
+                versus=request.versus,
+                party=request.party,
+                party_size=request.party_size,
+            )
+
+    def _team(self, typed: str) -> int:
+        if self._mode.team_size == 1:
+            raise FracasError(f"{self._mode.title} has no teams")
+        teams = [str(team + 1) for team in range(self._mode.max_players // self._mode.team_size)]
+        if typed not in teams:
+            raise FracasError(f"choose a team from 1 to {len(teams)}")
+        return teams.index(typed)
 
     async def _transcribe_status(self) -> NoReturn:
         lobby = None
@@ -109,17 +132,28 @@ class LobbyScreen:
     async def _take_commands(self) -> NoReturn:
         while True:
             line = await self._command_line.read_line()
-            if line is not None and line.casefold() == "start":
-                try:
-                    await self._client.start_room()
-                except ServerError as error:
-                    self._command_line.show_error(error.message)
+            command, _, rest = (line or "").casefold().partition(" ")
+            if command == "team" or (command == "start" and not rest):
+                await self._run_room_command(command, rest.strip())
             elif line is None or (line and not self._screen.full):
                 # Piped input is read early, and the rest of it is meant for the fight.
                 self._screen.keyboard.put_back(line)
                 await asyncio.Future()
             elif line:
                 self._command_line.show_error("the fight has not started yet")
+
+    async def _run_room_command(self, command: str, argument: str) -> None:
+        try:
+            if command == "start":
+                await self._client.start_room()
+            else:
+                await self._client.choose_team(self._team(argument))
+        except ServerError as error:
+            self._command_line.show_error(error.message)
+        except Disconnected:
+            raise
+        except FracasError as error:
+            self._command_line.show_error(error)
 
     def _waiting_layout(self, width: int, height: int) -> list[Text]:
         return self._page(self._status(width - 1), width, height)
@@ -141,7 +175,10 @@ class LobbyScreen:
                 self._queue_status("In the queue. Looking for a fair match.", []) if queued else []
             )
         tier = "" if lobby.tier == "open" else f" (tier {lobby.tier})"
-        if lobby.starts_in_ms is None:
+        party_size = self._request.party_size or self._mode.team_size
+        if self._request.party and lobby.waiting < party_size:
+            start_note = f"Your party needs {party_size} players."
+        elif lobby.starts_in_ms is None:
             start_note = f"A fight needs {self._mode.min_players} players."
         else:
             left = lobby.starts_in_ms / 1000 - (time.monotonic() - self._received_at)
@@ -159,9 +196,12 @@ class LobbyScreen:
             start_note = "It starts when full. Type start to begin now, with bots if need be."
         else:
             start_note = f"It starts when full, or when {host.name} says so."
+        if 1 < self._mode.team_size < room.seats:
+            start_note += " Type team N to change teams."
         return [
             Text.assemble(("Private room ", "bold"), (room.code, "bold yellow")),
             Text(f"Others join with: fracas play {room.mode} --join {room.code}"),
+            *([Text(f"Options: {fields(room.options)}")] if room.options else []),
             Text(),
             Text(f"{len(room.players)} of {room.seats} seats taken:"),
             *self._player_list(room.players, width),
@@ -172,7 +212,12 @@ class LobbyScreen:
     def _player_list(self, members: list[replies.Member], width: int) -> list[Text]:
         me = self._client.welcome.player
         names = [
-            Text.assemble(("  ● ", "green"), each.name, (" (you)" * (each.player == me), "dim"))
+            Text.assemble(
+                ("  ● ", "green"),
+                "" if each.team is None else f"team {each.team + 1}: ",
+                each.name,
+                (" (you)" * (each.player == me), "dim"),
+            )
             for each in members
         ]
         return in_columns(names, width)

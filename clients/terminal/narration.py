@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from rich.text import Text
 
-from fracas.clients.terminal.drawing import Drawing
+from fracas.clients.results import teams_of
+from fracas.clients.terminal.drawing import Drawing, fields
 from fracas.clients.terminal.drawings import drawing_for
-from fracas.clients.terminal.text import harmless_line, side_name
+from fracas.clients.terminal.text import harmless_line, side_name, side_names
 from fracas.engine import Event
 from fracas.engine.registry import installed_modes
-from fracas.engine.scene import Scene
+from fracas.engine.scene import Scene, winners_of
 
 
 def narrate(events: Iterable[Event]) -> Iterator[Text]:
@@ -34,9 +35,11 @@ class Narrator:
         self.title = self._rules.title if self._rules else scene.mode
 
     def introduction(self) -> Text:
-        names = [side_name(self.scene, side) for side in range(len(self.scene.sides))]
-        between = Text(" against " if len(names) == 2 else ", ")
-        return harmless_line(Text.assemble((f"{self.title}: ", "bold"), between.join(names)))
+        scene = self.scene
+        teams = [side_names(scene, team) for team in teams_of(scene.sides)]
+        between = ", " if len(teams) == len(scene.sides) > 2 else " against "
+        title = f"{self.title} ({fields(scene.options)})" if scene.options else self.title
+        return harmless_line(Text.assemble((f"{title}: ", "bold"), Text(between).join(teams)))
 
     def tell(self, event: Event) -> Text | None:
         """Move the scene on by one event, and put that event in words."""
@@ -68,9 +71,12 @@ class Narrator:
 def verdict(scene: Scene, ended: Event) -> Text:
     if ended["reason"] == "aborted":
         return Text("The fight was aborted, and does not count.", "bold")
-    if ended["winner"] is not None:
-        how = " wins by forfeit." if ended["reason"] == "forfeit" else " wins!"
-        return Text.assemble(("★ ", "yellow"), side_name(scene, ended["winner"]), (how, "bold"))
+    if ended["reason"] == "lost":
+        return Text("The fight is lost.", "bold")
+    if winners := winners_of(ended):
+        verb = " wins" if len(winners) == 1 else " win"
+        how = f"{verb} by forfeit." if ended["reason"] == "forfeit" else f"{verb}!"
+        return Text.assemble(("★ ", "yellow"), side_names(scene, winners), (how, "bold"))
     first = [side_name(scene, side) for side, place in enumerate(ended["places"]) if place == 1]
     if len(first) == len(scene.sides):
         return Text("The fight is a draw.", "bold")

@@ -8,6 +8,7 @@ from typing import NoReturn
 from rich.text import Text
 
 from fracas.clients import Client, LiveFight, Prompt, ServerError
+from fracas.clients.results import result_for
 from fracas.clients.sdk.changes import Changes
 from fracas.clients.terminal.command_line import CommandLine, Quit
 from fracas.clients.terminal.fight_view import FightView, transcribe_link
@@ -85,12 +86,16 @@ class Controls:
     async def _follow(self) -> Event:
         """Show all the events so far before showing a prompt."""
         fight, moments, shown = self._fight, self._fight.events(), 0
+        private = None
         while True:
             while shown < fight.seq:
                 self._fight_view.show(await anext(moments))
                 shown += 1
             if fight.result:
                 return fight.result
+            if fight.private != private:
+                private = fight.private
+                self._screen.transcribe(self._fight_view.private(self._screen.width))
             if not self._prompt and fight.open_prompts:
                 self._show_prompt(fight.open_prompts[0])
             self._changes.notify()
@@ -150,20 +155,15 @@ class Controls:
             self._command_line.show_error("too late: that turn has been played for you")
 
     async def _result(self, ended: Event) -> Text:
-        places = ended["places"]
         if ended["reason"] == "aborted" or self._fight.side is None:
             return Text("No result.", "bold")
-        place = places[self._fight.side]
-        if place == 1:
-            line = (
-                Text("You draw.", "bold")
-                if ended["winner"] is None
-                else Text("You win!", "bold green")
-            )
-        elif len(places) == 2:
-            line = Text("You lose.", "bold red")
-        else:
-            line = Text(f"You finish {ordinal(place)} of {len(places)}.", "bold")
+        word, place, teams = result_for(self._fight.scene.sides, ended, self._fight.side)
+        line = {
+            "won": Text("You win!", "bold green"),
+            "drew": Text("You draw.", "bold"),
+            "lost": Text("You lose.", "bold red"),
+            "placed": Text(f"You finish {ordinal(place)} of {teams}.", "bold"),
+        }[word]
         if ended["rated"]:
             with suppress(FracasError, TimeoutError):  # The result stands without it.
                 async with asyncio.timeout(RATING_SECONDS):

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from msgspec import to_builtins
 from rich.text import Text
 
+from fracas.clients.results import result_for
 from fracas.clients.terminal.text import fitted, harmless, ordinal
 from fracas.net.wire.replies import FightRow, HistoryRow, LeaderboardRow, Side
 
@@ -30,7 +32,7 @@ def history_table(rows: Sequence[HistoryRow]) -> list[Text]:
         (
             f"{datetime.fromtimestamp(row.started_ms / 1000):%b %d %H:%M}",
             row.mode,
-            _who([side for side in row.sides if side.side != row.side]),
+            _who(_rivals(row), " and "),
             _result(row),
             "" if row.rating_change is None else f"{row.rating_change:+}",
             row.fight,
@@ -51,10 +53,10 @@ def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Text]
     return lines
 
 
-def _who(sides: Sequence[Side]) -> str:
+def _who(sides: Sequence[Side], between: str = " v ") -> str:
     if len(sides) > 2:
         return f"{_short(sides[0])} and {len(sides) - 1} more"
-    return " v ".join(map(_short, sides))
+    return between.join(map(_short, sides))
 
 
 def _short(side: Side) -> str:
@@ -62,13 +64,19 @@ def _short(side: Side) -> str:
 
 
 def _winner(row: FightRow) -> str:
-    return str(row.reason) if row.winner is None else _short(row.sides[row.winner])
+    if row.winner is None:
+        return str(row.reason)
+    return _who([row.sides[side] for side in row.winners or [row.winner]], " and ")
+
+
+def _rivals(row: HistoryRow) -> list[Side]:
+    own = row.sides[row.side]
+    return [
+        side for side in row.sides if side != own and (own.team is None or side.team != own.team)
+    ]
 
 
 def _result(row: HistoryRow) -> str:
-    if row.reason == "aborted" or not row.places:
-        return "aborted"
-    place = row.places[row.side]
-    if place == 1:
-        return "draw" if row.winner is None else "won"
-    return "lost" if len(row.places) == 2 else ordinal(place)
+    fields = to_builtins(row)
+    word, place, _ = result_for(fields["sides"], fields, row.side)
+    return {"drew": "draw", "placed": ordinal(place)}.get(word, word)

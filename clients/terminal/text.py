@@ -1,9 +1,11 @@
 """Helpers that build, fit and sanitize the text of pictures and log lines."""
 
 import re
+from collections.abc import Sequence
 
 from rich.text import Text
 
+from fracas.clients.results import team_of
 from fracas.engine.scene import Scene, fighter_in
 
 SIDE_COLOURS = ("bright_cyan", "bright_magenta", "bright_yellow", "bright_green", "bright_blue")
@@ -28,7 +30,14 @@ def side_colour(side: int | None) -> str:
 
 
 def side_name(scene: Scene, side: int) -> Text:
-    return Text.assemble((scene.sides[side]["name"], f"bold {side_colour(side)}"))
+    colour = side_colour(team_of(scene.sides, side))
+    return Text.assemble((scene.sides[side]["name"], f"bold {colour}"))
+
+
+def side_names(scene: Scene, sides: Sequence[int]) -> Text:
+    """As in "Ada, Bo and Cy"."""
+    *others, last = (side_name(scene, side) for side in sides)
+    return Text.assemble(Text(", ").join(others), " and ", last) if others else last
 
 
 def fighter_name(scene: Scene, fighter: str) -> Text:

@@ -1,6 +1,6 @@
-"""The whole check: content, loadouts, then fights in each style of play."""
+"""The whole check: content, loadouts, options, then fights in each style of play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from fracas.engine.clock import Clock
-from fracas.engine.commands import Seat, Setup, Start
+from fracas.engine.commands import Seat, Setup, Start, Terms
 from fracas.engine.conformance.data_checks import (
     DataChecker,
     Nonconformance,
@@ -22,11 +22,13 @@ from fracas.engine.conformance.playthrough import Playthrough, Style
 from fracas.engine.conformance.restart import rerun_in_subprocess
 from fracas.engine.content import load_content
 from fracas.engine.dice import Dice
-from fracas.engine.errors import BadLoadout
+from fracas.engine.errors import BadLoadout, FracasError
 from fracas.engine.fight import Fight
 from fracas.engine.mode import AnyMode, Data
 from fracas.engine.offline import fill_with_bots
+from fracas.engine.options import check_options_type, checked_options
 from fracas.engine.registry import find_mode
+from fracas.engine.teams import check_team_size, sides_needed
 
 
 def check_mode(
@@ -47,18 +49,24 @@ def check_mode(
         raise ValueError("the check needs one fight at least")
     rules = find_mode(mode) if isinstance(mode, str) else mode
     with _located(rules, f"seed {seed!r}"):
+        with attributed_to("the mode's declaration"):
+            check_team_size(rules)
+            check_options_type(rules)
         stored = _stored_content(rules, Path(content) if content else None)
         _check_loadouts(rules, stored, seed)
+        choices = _accepted_options(rules, stored, seed)
         with attributed_to("the mode's clock"):
             msgspec.convert(msgspec.to_builtins(rules.clock), Clock | None)
 
     playthroughs = []
-    sizes = cycle((rules.max_players, rules.min_players))
+    sizes = cycle((rules.max_players, sides_needed(rules, 1)))
     for number, style, size in zip(range(fights), cycle(Style), sizes):
         fight_seed = f"{seed}-{number}"
-        with _located(rules, f"seed {fight_seed!r}, {size} sides, {style}"):
+        options = Dice(fight_seed).choice(choices) if number >= len(Style) else choices[0]
+        where = f"seed {fight_seed!r}, {size} sides, {style}"
+        with _located(rules, f"{where}, options {shown(options)}" if options else where):
             seats = _drawn_seats(rules, stored, fight_seed, size)
-            setup = Setup.new(rules, fight_seed, seats, number % 3 == 2)
+            setup = Setup.new(rules, fight_seed, seats, number % 3 == 2, Terms(options))
             playthrough = Playthrough(rules, stored, setup, style)
             playthrough.play(max_actions)
             playthrough.replay()
@@ -122,6 +130,45 @@ def _check_loadouts(mode: AnyMode, content: Any, seed: str) -> None:
             fielded.append(DataChecker().check(f"the loadout for {asked}", loadout))
             with attributed_to(f"loadout accepted {asked}, but starting a fight with it"):
                 _start_with(mode, content, seed, loadout)
+
+
+def _accepted_options(mode: AnyMode, content: Any, seed: str) -> list[Data | None]:
+    """The defaults, and then each change to one option that the mode lets through."""
+    with attributed_to("checking the default options"):
+        accepted = [default := checked_options(mode, content, None)]
+    if mode.options_type is None:
+        return accepted
+    wishes = [wish for wish in mutations(default) if isinstance(wish, dict)]
+    for field in msgspec.inspect.type_info(mode.options_type).fields:  # type: ignore[attr-defined]
+        wishes += ({field.encode_name: value} for value in _telling_values(field.type))
+    for wish in wishes:
+        with attributed_to(f"option_problems, given {shown(wish)},"):
+            try:
+                options = checked_options(mode, content, round_trip(wish))
+            except FracasError:
+                continue
+        if options not in accepted:
+            accepted.append(options)
+            with attributed_to(f"the options {shown(options)} were accepted, but starting a fight"):
+                seats = fill_with_bots(mode, content, seed)
+                Fight(mode, content, Setup.new(mode, seed, seats, terms=Terms(options))).play(
+                    Start()
+                )
+    return accepted
+
+
+def _telling_values(kind: msgspec.inspect.Type) -> Iterable[object]:
+    """Each choice of a type that lists them, or a number's bounds."""
+    match kind:
+        case msgspec.inspect.LiteralType(values=values):
+            return values
+        case msgspec.inspect.EnumType(cls=members):
+            return [member.value for member in members]
+        case msgspec.inspect.IntType() | msgspec.inspect.FloatType():
+            return [kind.ge, kind.le]
+        case msgspec.inspect.Metadata(type=inner):
+            return _telling_values(inner)
+    return [True, False]
 
 
 def _start_with(mode: AnyMode, content: Any, seed: str, loadout: Data) -> None:

@@ -60,7 +60,7 @@ class Playthrough:
             self._run(fight, self._next_command(fight))
         self._checker.confirm_unchanged()
         places = fight.result["places"]
-        if min(places) != 1:
+        if min(places) != 1 and fight.result["reason"] != "lost":
             raise Nonconformance(f"the outcome needs a place for each side, from 1, not {places}")
 
     def replay(self) -> None:
@@ -84,6 +84,19 @@ class Playthrough:
         with attributed_to(f"step {len(self.commands)}, {shown(command)},"):
             self.events.append(fight.play(command))
         self.commands.append(command)
+        if fight.result is None:
+            self._check_private(fight)
+
+    def _check_private(self, fight: Fight) -> None:
+        for side in range(len(self.setup.seats)):
+            with attributed_to(f"private, asked for side {side},"):
+                private, again = fight.game.private(side), fight.game.private(side)
+            if private is None:
+                continue
+            if not isinstance(private, dict):
+                raise Nonconformance(f"private gives a map or None, not {shown(private)}")
+            if self._checker.check("a side's private view", private) != again:
+                raise Nonconformance("private gave another view when it was asked again")
 
     def _next_command(self, fight: Fight) -> Command:
         if self.style is Style.FORFEITS and self._dice.chance(1, 5):

@@ -5,9 +5,10 @@ import runpy
 import subprocess
 import sys
 from decimal import Decimal
+from typing import Literal
 
 import pytest
-from msgspec import Struct
+from msgspec import Struct, defstruct
 
 from fracas.engine import BadLoadout, Clock, IllegalAction, Outcome
 from fracas.engine.conformance import Nonconformance, check_mode
@@ -178,6 +179,17 @@ FAULTS = {
     "accepted the wish None at level 0.*ZeroDivisionError": in_mode(
         loadout=takes_any_level, tier=lambda mode, content, loadout: str(9 // loadout["level"])
     ),
+    "team_size must be": in_mode(team_size=3),
+    "options_type must be": in_mode(options_type=defstruct("Needy", [("map", str)])),
+    "'map': 'void'.*were accepted": in_mode(
+        options_type=defstruct("Options", [("map", Literal["field", "void"], "field")]),
+        start=lambda _, content, seats, dice, rated, options: {
+            "field": Sound(content, len(seats), dice)
+        }[options.map],
+    ),
+    "private gives a map": in_game(private=lambda game, side: [side]),
+    "private view was changed": in_game(private=lambda game, side: game.life),
+    "private gave another": in_game(private=lambda game, side: {"top": game.dice.below(99)}),
     "bot_loadout drew another": in_mode(bot_loadout=lambda *_: {"hat": next(TICKS)}),
 }
 

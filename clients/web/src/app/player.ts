@@ -56,10 +56,10 @@ export async function resumePlaying(): Promise<void> {
 export async function queue(
   client: Client,
   mode: string,
-  entry: Entry,
+  entry: Entry & Pick<wire.Queue, "party" | "party_size">,
   versus?: "bots",
 ): Promise<void> {
-  ticket.value = versus ? undefined : { mode, sinceMs: Date.now() };
+  ticket.value = versus && !entry.party ? undefined : { mode, sinceMs: Date.now() };
   try {
     await client.queue(mode, { ...entry, ...(versus && { versus }) });
   } catch (error) {

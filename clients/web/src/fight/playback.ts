@@ -21,6 +21,7 @@ export interface Playback {
   catalog: unknown;
   playhead: Playhead;
   prompts: Signal<readonly Prompt[]>;
+  privateView: Signal<LiveFight["private"]>;
 }
 
 export function usePlayback(client: Client | undefined, id: string): Query<Playback> {
@@ -63,6 +64,8 @@ async function startPlayback(
   onAbort(fight.on("event", ({ event }) => timeline.append(event as unknown as CommonEvent)));
   const prompts = signal(fight.openPrompts);
   onAbort(fight.on("prompts", (open) => (prompts.value = open)));
+  const privateView = signal(fight.private);
+  onAbort(fight.on("private", (view) => (privateView.value = view)));
 
   const catalog = await fight.catalog();
   for await (const { seq } of fight.events()) if (seq >= head) break;
@@ -70,7 +73,7 @@ async function startPlayback(
   const playhead = new Playhead(timeline, result ? undefined : lagMs);
   if (!result && timeline.timeOf(fight.seq) > FROM_START_MS) playhead.seek(fight.seq);
   onAbort(playhead.run());
-  return { fight, catalog, playhead, prompts };
+  return { fight, catalog, playhead, prompts, privateView };
 }
 
 const holders = new WeakMap<LiveFight, number>();

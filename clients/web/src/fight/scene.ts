@@ -6,6 +6,7 @@ export interface Side {
   name: string;
   bot: boolean;
   autopilot?: boolean;
+  team?: number | null;
 }
 
 export interface Sheet {
@@ -28,8 +29,9 @@ export interface FightStarted {
 
 export interface FightEnded {
   type: "fight_ended";
-  reason: "won" | "draw" | "forfeit" | "aborted";
+  reason: "won" | "draw" | "lost" | "forfeit" | "aborted";
   winner: number | null;
+  winners?: number[] | null;
   places: number[];
   rated: boolean;
   seed: string;

@@ -10,6 +10,7 @@ import { Icon } from "../art/icon.tsx";
 import { hasDrawing } from "../modes/index.ts";
 import { Share } from "../widgets/share.tsx";
 import { Failed, Loading } from "../widgets/states.tsx";
+import { Table } from "../widgets/table.tsx";
 import { Charts } from "./charts.tsx";
 import { ControlPanel } from "./control-panel.tsx";
 import { Log } from "./log.tsx";
@@ -67,6 +68,7 @@ function Fight({ playback }: { playback: Playback }) {
           ))}
       </div>
       <div class="sidebar">
+        {!over && <Facts title="Only you see" fields={playback.privateView.value} />}
         {!over &&
           mine !== undefined &&
           (fight.side === undefined ? (
@@ -83,9 +85,20 @@ function Fight({ playback }: { playback: Playback }) {
             />
           ))}
         {drawing.Aside && <drawing.Aside {...stage} />}
+        <Facts title="Options" fields={fight.options} />
         <Log playhead={playhead} catalog={catalog} />
       </div>
     </div>
+  );
+}
+
+function Facts({ title, fields }: { title: string; fields?: object }) {
+  if (!fields) return null;
+  return (
+    <section class="panel" aria-label={title}>
+      <h2>{title}</h2>
+      <Table fields={fields} />
+    </section>
   );
 }
 

@@ -2,32 +2,40 @@ import { Icon } from "../art/icon.tsx";
 import { SideName } from "../widgets/name.tsx";
 import { classes, ordinal } from "../widgets/words.ts";
 import type { FightEnded, Side } from "./scene.ts";
+import { teamsOf, winnersOf } from "./teams.ts";
 
 interface Props {
   sides: Side[];
-  result: Pick<FightEnded, "reason" | "winner">;
+  result: FightEnded;
 }
 
-export function Outcome({ sides, result: { reason, winner } }: Props) {
-  if (reason === "aborted") return <>The fight was aborted, and does not count.</>;
-  if (winner === null) return <>The fight is a draw.</>;
+export function Outcome({ sides, result }: Props) {
+  const winners = winnersOf(result);
+  if (result.reason === "aborted") return <>The fight was aborted, and does not count.</>;
+  if (result.reason === "lost") return <>The fight is lost.</>;
+  if (winners.length === 0) return <>The fight is a draw.</>;
   return (
     <>
-      <SideName scene={{ sides }} side={winner} /> wins{reason === "forfeit" ? " by forfeit." : "!"}
+      {winners.map((side, index) => [
+        index > 0 && (index === winners.length - 1 ? " and " : ", "),
+        <SideName key={side} scene={{ sides }} side={side} />,
+      ])}{" "}
+      {winners.length === 1 ? "wins" : "win"}
+      {result.reason === "forfeit" ? " by forfeit." : "!"}
     </>
   );
 }
 
 /** How a fight ended for one of its sides, in a word. */
-export function resultLabel(
-  { reason, winner, places }: Pick<FightEnded, "reason" | "winner" | "places">,
-  side: number,
-): string {
-  const place = places[side] ?? 1;
-  if (reason === "aborted") return "Aborted";
-  if (winner === side) return "Victory";
-  if (place === 1) return "Draw";
-  return places.length > 2 ? `${ordinal(place)} of ${places.length}` : "Defeat";
+export function resultLabel({ sides, result }: Props, side: number): string {
+  const placeOf = (one: number) => result.places[one] ?? 1;
+  if (result.reason === "aborted") return "Aborted";
+  if (winnersOf(result).includes(side)) return "Victory";
+  if (result.reason === "draw" && placeOf(side) === 1) return "Draw";
+  const teams = teamsOf(sides).map((team) => team.map((member) => member.side));
+  const rivals = teams.filter((team) => !team.includes(side));
+  const place = 1 + rivals.filter((team) => Math.min(...team.map(placeOf)) < placeOf(side)).length;
+  return teams.length > 2 && place > 1 ? `${ordinal(place)} of ${teams.length}` : "Defeat";
 }
 
 /** The ribbon across the stage of a fight that is over. */
@@ -40,12 +48,12 @@ export function Verdict({
   result: FightEnded;
   mine?: number;
 }) {
-  const victory = result.winner !== null && (mine === undefined || mine === result.winner);
+  const victory = winnersOf(result).some((side) => mine === undefined || side === mine);
   return (
     <div class={classes("verdict", victory && "victory")} role="status">
       <strong>
         <Icon name={victory ? "crown" : "flag"} />{" "}
-        {mine === undefined ? "Finished" : resultLabel(result, mine)}
+        {mine === undefined ? "Finished" : resultLabel({ sides, result }, mine)}
       </strong>
       <p>
         <Outcome sides={sides} result={result} />

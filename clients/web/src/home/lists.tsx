@@ -4,6 +4,7 @@ import { links } from "../app/route.ts";
 import { modes, titleOf } from "../app/viewer.ts";
 import { Icon } from "../art/icon.tsx";
 import type { FightEnded } from "../fight/scene.ts";
+import { teamsOf, winnersOf } from "../fight/teams.ts";
 import { Outcome, resultLabel } from "../fight/verdict.tsx";
 import { drawingFor } from "../modes/index.ts";
 import { Name } from "../widgets/name.tsx";
@@ -44,7 +45,7 @@ function FightRow({ row }: { row: wire.FightRow | wire.HistoryRow }) {
       </span>
       <span class="what">
         <span class="who">
-          {sides.length === 2 ? (
+          {sides.length === 2 && teamsOf(sides).length === 2 ? (
             sides.map(({ side, name }) => [
               side === 1 && <small key="versus">vs</small>,
               row.winner === side && <Icon key="won" name="crown" label="Winner" />,
@@ -59,8 +60,8 @@ function FightRow({ row }: { row: wire.FightRow | wire.HistoryRow }) {
         <small>{facts.filter(Boolean).join(" · ")}</small>
       </span>
       {"side" in row && result ? (
-        <b class={classes("result", row.winner === row.side && "won")}>
-          {resultLabel(result, row.side)}{" "}
+        <b class={classes("result", winnersOf(result).includes(row.side) && "won")}>
+          {resultLabel({ sides, result }, row.side)}{" "}
           {row.rating_change !== null && <small>{signed(row.rating_change)}</small>}
         </b>
       ) : (

@@ -7,9 +7,11 @@ import "./plain.css";
 import { Figure, type Look } from "../art/figure.tsx";
 import { Icon } from "../art/icon.tsx";
 import { PALETTES } from "../art/parts.tsx";
-import type { Scene, Sheet } from "../fight/scene.ts";
+import type { Scene, Sheet, Side } from "../fight/scene.ts";
+import { teamOf, teamsOf } from "../fight/teams.ts";
 import { Name, tintOf } from "../widgets/name.tsx";
-import { spaced, titled } from "../widgets/words.ts";
+import { pairs, shown, Table } from "../widgets/table.tsx";
+import { titled } from "../widgets/words.ts";
 import type { ControlsProps, Drawing, PickerProps, StageProps } from "./drawing.ts";
 
 type Fields = Record<string, unknown>;
@@ -28,9 +30,6 @@ const MOST_BUTTONS = 24;
 /** What a loadout's text is when it is not JSON. */
 class Unreadable {}
 
-const shown = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
-const pairs = (fields: object) =>
-  Object.entries(fields).map(([key, value]): [string, string] => [spaced(key), shown(value)]);
 const LOOKS: Look[] = [
   { palette: PALETTES.tide, body: "tunic", headgear: "band", weapon: "sword" },
   { palette: PALETTES.dusk, body: "robe", headgear: "hat", weapon: "staff" },
@@ -58,30 +57,22 @@ function inWords({ type, ...fields }: Fields, scene: Scene<Plain["view"]>) {
   };
 }
 
-function Table({ fields }: { fields: object }) {
-  return (
-    <dl>
-      {pairs(fields).map(([key, value]) => (
-        <div key={key}>
-          <dt>{key}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
-    </dl>
-  );
-}
-
 function Stage({ scene, mine }: StageProps<Plain>) {
   const { fighters, ...rest } = scene.state;
+  const teams = teamsOf(scene.sides).length;
+  const team = (side: number) => teamOf(scene.sides[side] as Side);
   return (
     <section class="plain" tabIndex={0} aria-label="Sheets">
       <Table fields={rest} />
       {fighters.map(({ id, side, kind, name: _name, ...sheet }) => (
         <div key={id} class="plate">
-          {side !== null && <Figure look={lookOf(side)} />}
+          {side !== null && <Figure look={lookOf(team(side))} />}
           <div class="title">
             <Name tint={tintOf(scene, side)}>{nameOf(scene, id)}</Name>
             {side === mine && <span class="tag">You</span>}
+            {side !== null && teams > 1 && teams < scene.sides.length && (
+              <small>Team {team(side) + 1}</small>
+            )}
           </div>
           <Table fields={{ kind, ...sheet }} />
         </div>

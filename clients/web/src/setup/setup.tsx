@@ -12,6 +12,7 @@ import { Icon } from "../art/icon.tsx";
 import type { Entry, Shapes } from "../modes/drawing.ts";
 import { drawingFor } from "../modes/index.ts";
 import { Failed, QueryResult } from "../widgets/states.tsx";
+import { OptionsForm } from "./options.tsx";
 import { InQueue, InRoom } from "./waiting.tsx";
 
 /** Each mode's last entry, to play again with. */
@@ -61,6 +62,9 @@ function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; 
   const drawing = drawingFor(mode);
   const [entry, setEntry] = useState(() => lastEntries.get(mode) ?? drawing.firstEntry(catalog));
   const [name, setName] = useState(guest.value?.name ?? "");
+  const [party, setParty] = useState<Party>({ party: "", party_size: row.team_size ?? 1 });
+  const [options, setOptions] = useState({});
+  const queued = party.party.trim() ? { ...entry, ...party, party: party.party.trim() } : entry;
   const [busy, setBusy] = useState(false);
   const objection = drawing.objection?.(entry, catalog);
   const entering = (enter: (client: Client) => Promise<unknown>) => ({
@@ -75,9 +79,9 @@ function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; 
       setBusy(false);
     },
   });
-  const bots = entering((client) => queue(client, mode, entry, "bots"));
+  const bots = entering((client) => queue(client, mode, queued, "bots"));
   const seat = roomAt(mode, code);
-  if (seat) return <InRoom room={seat} />;
+  if (seat) return <InRoom room={seat} teamSize={row.team_size ?? 1} />;
   if (ticket.value?.mode === mode && !code)
     return <InQueue sinceMs={ticket.value.sinceMs} onBots={bots.onClick} />;
   return (
@@ -96,6 +100,10 @@ function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; 
         />
       </label>
       <drawing.Picker catalog={catalog} entry={entry} onChange={setEntry} />
+      {!code && <PartyForm teamSize={row.team_size ?? 1} value={party} onChange={setParty} />}
+      {!code && row.options && (
+        <OptionsForm schema={row.options} values={options} onChange={setOptions} />
+      )}
       {!code && <JoinByCode mode={mode} />}
       <div class="launch">
         <p role="status">{objection}</p>
@@ -115,14 +123,14 @@ function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; 
             <button
               type="button"
               class="button"
-              {...entering((client) => queue(client, mode, entry))}
+              {...entering((client) => queue(client, mode, queued))}
             >
               <Icon name="sword" /> Find {row.max_players > 2 ? "players" : "a rival"}
             </button>
             <button
               type="button"
               class="button"
-              {...entering((client) => client.createRoom(mode, entry))}
+              {...entering((client) => client.createRoom(mode, { ...entry, options }))}
             >
               <Icon name="link" /> Private room
             </button>
@@ -130,6 +138,50 @@ function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; 
         )}
       </div>
     </>
+  );
+}
+
+interface Party {
+  party: string;
+  party_size: number;
+}
+
+function PartyForm(props: { teamSize: number; value: Party; onChange(party: Party): void }) {
+  const { teamSize, value, onChange } = props;
+  if (teamSize === 1) return null;
+  return (
+    <div class="setting">
+      <label for="party">
+        <b>Party word</b> <small>Friends who enter the same secret word land on one team.</small>
+      </label>
+      <span class="actions">
+        <input
+          id="party"
+          type="text"
+          maxLength={64}
+          size={12}
+          autocomplete="off"
+          autocapitalize="none"
+          value={value.party}
+          onInput={({ currentTarget }) => onChange({ ...value, party: currentTarget.value })}
+        />
+        {teamSize > 2 && (
+          <select
+            aria-label="Party size"
+            value={value.party_size}
+            onChange={({ currentTarget }) =>
+              onChange({ ...value, party_size: Number(currentTarget.value) })
+            }
+          >
+            {Array.from({ length: teamSize - 1 }, (_, more) => (
+              <option key={more} value={more + 2}>
+                {more + 2} friends
+              </option>
+            ))}
+          </select>
+        )}
+      </span>
+    </div>
   );
 }
 

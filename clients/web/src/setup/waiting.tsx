@@ -8,6 +8,7 @@ import { useNow } from "../widgets/clock.ts";
 import { Countdown } from "../widgets/lobby.tsx";
 import { Name } from "../widgets/name.tsx";
 import { Share } from "../widgets/share.tsx";
+import { Table } from "../widgets/table.tsx";
 import { counted, minutesAndSeconds } from "../widgets/words.ts";
 
 export function InQueue({ sinceMs, onBots }: { sinceMs: number; onBots(): void }) {
@@ -33,7 +34,7 @@ export function InQueue({ sinceMs, onBots }: { sinceMs: number; onBots(): void }
   );
 }
 
-export function InRoom({ room }: { room: wire.Room }) {
+export function InRoom({ room, teamSize }: { room: wire.Room; teamSize: number }) {
   const link = links.room(room.mode, room.code);
   const hosting = room.players[0]?.player === guest.value?.player;
   return (
@@ -50,7 +51,12 @@ export function InRoom({ room }: { room: wire.Room }) {
         />
         <Share link={link} />
       </div>
-      <Members players={room.players} />
+      {room.options && <Table fields={room.options} />}
+      {teamSize > 1 && teamSize < room.seats ? (
+        <Teams room={room} teamSize={teamSize} />
+      ) : (
+        <Members players={room.players} />
+      )}
       <p role="status">
         {room.players.length} of {room.seats} seats are taken. The fight starts when all are, or
         when the host says.
@@ -68,6 +74,33 @@ export function InRoom({ room }: { room: wire.Room }) {
         <Leave />
       </div>
     </section>
+  );
+}
+
+function Teams({ room, teamSize }: { room: wire.Room; teamSize: number }) {
+  const teams = Array.from({ length: room.seats / teamSize }, (_, team) => team);
+  return (
+    <div class="teams">
+      {teams.map((team) => {
+        const members = room.players.filter((member) => member.team === team);
+        const own = members.some((member) => member.player === guest.value?.player);
+        return (
+          <section key={team} aria-label={`Team ${team + 1}`}>
+            <h3>Team {team + 1}</h3>
+            <Members players={members} />
+            {!own && members.length < teamSize && (
+              <button
+                type="button"
+                class="button small"
+                onClick={() => player.value?.chooseTeam(team).catch(showError)}
+              >
+                Join team {team + 1}
+              </button>
+            )}
+          </section>
+        );
+      })}
+    </div>
   );
 }
 
