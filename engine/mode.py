@@ -42,6 +42,9 @@ class Column:
     words: Mapping[str, str] = field(default_factory=dict)
     """Other words for the values of a `Literal`, each with the value that it means."""
 
+    keys_of: str | None = None
+    """The setting, a map, whose keys are its values. A designer's entries add to that map."""
+
     percent: bool = False
     """Whether `50%` may stand for 50."""
 
@@ -221,6 +224,10 @@ class Mode(ABC, Generic[ContentT]):
 
     def traits(self, content: ContentT, loadout: Data) -> Mapping[str, Sequence[str]]:
         """What balance reports group a side by, such as `{"hero": [...], "element": [...]}`."""
+        return {}
+
+    def roster(self, content: ContentT) -> Mapping[str, Sequence[str]]:
+        """All that bots should field, by trait. A balance report names any that none did."""
         return {}
 
     @abstractmethod

@@ -1,9 +1,19 @@
 """The names of a catalogue's entries, as designers give them and as players type them."""
 
 from collections.abc import Iterator, Sequence
-from typing import Protocol, TypeVar
+from typing import Annotated, Protocol, TypeVar
+
+from msgspec import Meta
 
 from fracas.engine.errors import BadLoadout, unknown
+
+Keyword = Annotated[
+    str,
+    Meta(
+        pattern=r"^[a-z][a-z0-9_]{0,23}$(?!\n)",
+        description="up to 24 small letters, digits and underscores, a letter first",
+    ),
+]
 
 
 class Named(Protocol):

@@ -108,9 +108,9 @@ def _cell(matchup: Matchup | None) -> Text:
 
 def _summary(report: Report) -> Iterator[RenderableType]:
     for label, fact in wording.facts(report):
-        yield Text.assemble((f"{label:<13}", "bold"), printable(fact))
+        yield Text.assemble((f"{label:<15}", "bold"), printable(fact))
     if not report.outliers:
-        yield Text.assemble((f"{'Outliers':<13}", "bold"), wording.no_outliers(report))
+        yield Text.assemble((f"{'Outliers':<15}", "bold"), wording.no_outliers(report))
     for outlier in report.outliers:
         yield _text(wording.finding(outlier), STYLES[outlier.verdict])
         yield _text(f"  {outlier.replay}")

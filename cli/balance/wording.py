@@ -93,6 +93,11 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
     for unit, length in report.lengths.items():
         usual = f"median {length.median:,}, 80% in {length.p10:,}–{length.p90:,}"
         yield unit.capitalize(), f"{usual}, longest {length.max:,} (seed {length.longest_seed})"
+    if report.never_fielded:
+        yield (
+            "Never fielded",
+            ", ".join(f"{one.name} ({one.trait})" for one in report.never_fielded),
+        )
 
 
 def sections(rows: Sequence[SubjectT]) -> Iterator[tuple[str, list[SubjectT]]]:

@@ -79,7 +79,8 @@ def balance(
             workers or min(usable_cores(), MAX_WORKERS),
             lambda done: progress.update(task, completed=done, refresh=True),
         )
-    report = analyse(study, rules, seed, [str(folder) if folder else None for folder in folders])
+    places = [str(folder) if folder else None for folder in folders]
+    report = analyse(study, rules, seed, plan.contents, places)
 
     if as_json:
         print(json.dumps(msgspec.to_builtins(report)))

@@ -59,7 +59,7 @@ def check(
     if path.is_dir():
         readings = read_folder(modes, path)
         files = [(name, reading) for reading in readings for name in reading.overrides]
-        understood = {reading.mode.name: reading.content for reading in readings}
+        understood = {each.mode.name: msgspec.structs.asdict(each.content) for each in readings}
     elif path.exists():
         files = [read_file(modes, path)]
         understood = _held_by(*files[0])
@@ -81,7 +81,7 @@ def _held_by(name: str, reading: Reading) -> Any:
     if name != settings_name(reading.mode):
         return reading.fields[Path(name).stem]
     file = reading.overrides[name].path
-    return {key: value for key, value in reading.fields.items() if reading.origins[key] == file}
+    return {key: value for key, value in reading.fields.items() if reading.origins.get(key) == file}
 
 
 def _plain(value: object) -> Any:

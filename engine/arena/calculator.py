@@ -11,40 +11,40 @@ from fracas.engine.arena.blow import (
     ADVANTAGE,
     DISADVANTAGE,
     NEUTRAL,
-    Stacking,
+    Combatant,
     affinity,
+    after_blow,
     strike,
     targets,
 )
-from fracas.engine.arena.catalog import ArenaContent, Buffs, Percent, Stat
-from fracas.engine.arena.hero import ElementName
+from fracas.engine.arena.catalog import MAX_STAT, ArenaContent, Buffs, Percent, Stat
 from fracas.engine.arena.kata import NoLivingDefender
-from fracas.engine.arena.view import buff_state, hero_of
+from fracas.engine.arena.rules import Rules, Stacking
 from fracas.engine.dice import Dice
+from fracas.engine.errors import FracasError, unknown
 from fracas.engine.exact import spelled
 from fracas.engine.mode import Data
 
 AFFINITIES = {ADVANTAGE: "advantage", NEUTRAL: "neutral", DISADVANTAGE: "disadvantage"}
 LABELS = {
     "critical": "critical: 1.5 + {leth}/5000",
-    "attack_buff": "attacker has ATTACK",
-    "holy_buff": "attacker has HOLY, and ignores defense",
     "defense": "defense: 1 − {defense}/7500, at least 0",
-    "defense_and_buff": "defense and DEFENSE: 1 − {defense}/7500 − 0.25, at least 0",
-    "defense_buff": "defender has DEFENSE",
+    "defense_and_buff": "defense and DEFENSE: 1 − {defense}/7500 − {guard}, at least 0",
     "advantage": "advantage: {attacking} beats {defending}",
     "disadvantage": "disadvantage: {attacking} fears {defending}",
 }
+CAUSES = {"steals": "stolen", "returns": "returned", "per_turn": "at the end of the turn"}
 
 
 class CaseHero(Struct, forbid_unknown_fields=True):
-    element: ElementName
+    element: str
     pow: Stat
     lp: Stat
     defense: Stat = 0
     leth: Stat = 0
     crtr: Percent = 0
     buffs: Buffs = ()
+    max_lp: Stat = MAX_STAT
 
 
 class Case(Struct, forbid_unknown_fields=True):
@@ -56,14 +56,13 @@ class Case(Struct, forbid_unknown_fields=True):
 
 def work_out(content: ArenaContent, fields: Data) -> Data:
     case = msgspec.convert(fields, Case)
-    attacker, *defenders = (
-        hero_of(msgspec.structs.asdict(hero)) for hero in (case.attacker, *case.defenders)
-    )
+    stacking = case.defense_stacking or content.defense_stacking
+    rules = msgspec.structs.replace(content, defense_stacking=stacking)
+    attacker, *defenders = (_combatant(rules, hero) for hero in (case.attacker, *case.defenders))
     exposed = targets(attacker, defenders)
     if not exposed:
         raise NoLivingDefender
-    stacking = case.defense_stacking or content.defense_stacking
-    target, damage, factors = strike(attacker, defenders, Dice(case.seed), stacking)
+    target, damage, lost, factors = strike(attacker, defenders, Dice(case.seed))
 
     index = defenders.index(target)
     chosen = f"defender {index + 1}, {AFFINITIES[affinity(attacker, target)]}"
@@ -72,23 +71,50 @@ def work_out(content: ArenaContent, fields: Data) -> Data:
         roll = "yes" if "critical" in factors else "no"
         steps.append((f"critical, drawn at {attacker.crtr}%", roll))
     steps.append(("pow", str(attacker.pow)))
-    terms = {
-        "leth": attacker.leth,
-        "defense": target.defense,
-        "attacking": buff_state(attacker)["counts_as"],
-        "defending": buff_state(target)["counts_as"],
-    }
+    labels = _labels(attacker, target)
     ratios = {name: Fraction(*factor) for name, factor in factors.items()}
-    steps += [(LABELS[name].format(**terms), f"× {spelled(ratios[name])}") for name in ratios]
+    steps += [(labels[name], f"× {spelled(ratios[name])}") for name in ratios]
     steps += [
         ("product", spelled(prod(ratios.values(), start=Fraction(attacker.pow)))),
         ("damage, rounded down", str(damage)),
         ("target's lp", f"{case.defenders[index].lp} → {target.lp}"),
     ]
+    for cause, change in after_blow(attacker, target, lost):
+        steps.append((f"attacker's lp, {CAUSES[cause]}", f"{attacker.lp - change} → {attacker.lp}"))
     return {
         "lp": [defender.lp for defender in defenders],
+        "attacker_lp": attacker.lp,
         "target": index,
         "damage": damage,
         "factors": factors,
         "breakdown": [{"label": label, "value": value} for label, value in steps],
     }
+
+
+def _combatant(rules: Rules, hero: CaseHero) -> Combatant:
+    if hero.element not in rules.elements:
+        raise FracasError(unknown("element", hero.element, rules.elements))
+    for buff in hero.buffs:
+        if buff not in rules.buffs:
+            raise FracasError(unknown("buff", buff, rules.buffs))
+    if hero.lp > hero.max_lp:
+        raise FracasError(f"an lp of {hero.lp} is over the max_lp of {hero.max_lp}")
+    return Combatant(rules, msgspec.structs.asdict(hero))
+
+
+def _labels(attacker: Combatant, target: Combatant) -> dict[str, str]:
+    buffs = attacker.rules.buffs
+    terms = {
+        "leth": attacker.leth,
+        "defense": target.defense,
+        "guard": spelled(Fraction(100 - buffs["defense"].taken_percent, 100)),
+        "attacking": attacker.counts_as,
+        "defending": target.counts_as,
+    }
+    labels = {name: label.format(**terms) for name, label in LABELS.items()}
+    for role, factors in ("attacker", attacker.dealt), ("defender", target.taken):
+        for factor in factors:
+            buff = factor.rpartition("_")[0]
+            pierces = role == "attacker" and buffs[buff].ignores_defense
+            labels[factor] = f"{role} has {buff.upper()}{', and ignores defense' * pierces}"
+    return labels

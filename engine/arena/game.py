@@ -1,15 +1,17 @@
 """One fight: sides alternate, and each rotates through its living heroes.
 
-A turn is a skill, if the hero casts it, then a blow, after which the hero's own buffs and cooldown
-count down. A round is over once every living hero has had a turn in it.
+A turn is a skill, if the hero casts it, then a blow, then what buffs do to the hero's life. Its own
+buffs and cooldown then count down. A round is over once every living hero has had a turn.
 """
 
 from collections.abc import Sequence
 
-from fracas.engine.arena.blow import strike
+from msgspec.structs import asdict
+
+from fracas.engine.arena.blow import Combatant, after_blow, strike
 from fracas.engine.arena.catalog import TEAM_SIZE, ArenaContent, CatalogHero
-from fracas.engine.arena.hero import BUFFS, ELEMENTS, Hero
-from fracas.engine.arena.view import FIGHTER_IDS, PLACE_OF, buff_state
+from fracas.engine.arena.rules import BUFFS, Rules
+from fracas.engine.arena.view import FIGHTER_IDS, PLACE_OF
 from fracas.engine.dice import Dice
 from fracas.engine.mode import Action, Data, Event, Game, Outcome, View
 
@@ -19,14 +21,11 @@ ATTACK_ONLY = [ATTACK]
 SKILL_ON: dict[str, Action] = {each: {"type": "skill", "target": each} for each in FIGHTER_IDS}
 
 
-class Fighter(Hero):
+class Fighter(Combatant):
     """A hero in a fight. `buff_turns` holds the buffs that will run out, and is never mutated."""
 
-    def __init__(self, place: int, listed: CatalogHero, lp_percent: int) -> None:
-        lp = listed.lp * lp_percent // 100
-        element = ELEMENTS[listed.element]
-        super().__init__(element, listed.pow, listed.defense, listed.leth, listed.crtr, lp)
-        self.buffs = [BUFFS[name] for name in dict.fromkeys(listed.buffs)]
+    def __init__(self, rules: Rules, place: int, listed: CatalogHero, lp_percent: int) -> None:
+        super().__init__(rules, asdict(listed) | {"lp": listed.lp * lp_percent // 100})
         self.id = FIGHTER_IDS[place]
         self.side = place // TEAM_SIZE
         self.listed = listed
@@ -49,8 +48,12 @@ class Fighter(Hero):
             "skill": self.listed.skill,
             "cooldown": self.cooldown,
             "buff_turns": self.buff_turns,
-            **buff_state(self),
+            **self.buff_state(),
         }
+
+    def buff_state(self) -> Data:
+        """The fields of a sheet that change when a buff comes or goes."""
+        return {"buffs": self.buffs, "counts_as": self.counts_as}
 
 
 class ArenaGame(Game):
@@ -61,7 +64,7 @@ class ArenaGame(Game):
         starter = dice.below(2)
         second = 100 + content.second_side_lp_percent
         self._fighters = [
-            Fighter(place, listed, 100 if place // TEAM_SIZE == starter else second)
+            Fighter(content, place, listed, 100 if place // TEAM_SIZE == starter else second)
             for place, listed in enumerate(heroes)
         ]
         # Each side's living heroes, the next to play first.
@@ -72,7 +75,7 @@ class ArenaGame(Game):
         self._with_skill = [ATTACK, *SKILL_ON.values()]
 
     def opening(self) -> View:
-        return {
+        view = {
             "fighters": [fighter.sheet() for fighter in self._fighters],
             "starter": self._active.side,
             "next": self._active.id,
@@ -80,6 +83,8 @@ class ArenaGame(Game):
             "turn": 1,
             "max_turns": self._content.max_turns,
         }
+        changed = BUFFS.changes_in(self._content.buffs)
+        return view | {"buffs": changed} if changed else view
 
     def waiting(self) -> Sequence[str]:
         return (self._active.id,)
@@ -93,7 +98,7 @@ class ArenaGame(Game):
         cooling = hero.cooldown
         events = [self._cast(hero, action["target"])] if action["type"] == "skill" else []
 
-        target, damage, factors = strike(hero, foes, self._dice, self._content.defense_stacking)
+        target, damage, lost, factors = strike(hero, foes, self._dice)
         attacked: Event = {
             "type": "attacked",
             "fighter": fighter,
@@ -105,6 +110,8 @@ class ArenaGame(Game):
         events.append(attacked)
         if not target.lp:
             events.append(self._defeat(target, hero))
+        if hero.steals_percent or hero.lp_per_turn or target.returns_percent:
+            events += self._after_blow(hero, target, lost, bool(foes))
 
         if cooling:
             attacked["cooldown"] = hero.cooldown = cooling - 1
@@ -124,8 +131,7 @@ class ArenaGame(Game):
         turns = None
         if skill not in bearer.listed.buffs:
             turns = self._content.buff_turns
-            if skill not in bearer.buff_turns:
-                bearer.buffs.append(BUFFS[skill])
+            bearer.set_buffs([*bearer.buffs, skill])
             bearer.buff_turns = bearer.buff_turns | {skill: turns}
         return {
             "type": "skill_cast",
@@ -134,8 +140,17 @@ class ArenaGame(Game):
             "buff": skill,
             "turns": turns,
             "cooldown": caster.cooldown,
-            **buff_state(bearer),
+            **bearer.buff_state(),
         }
+
+    def _after_blow(self, hero: Fighter, target: Fighter, lost: int, goes_on: bool) -> list[Event]:
+        events = []
+        for cause, change in after_blow(hero, target, lost, goes_on):
+            changed = {"fighter": hero.id, "cause": cause, "change": change, "lp": hero.lp}
+            events.append({"type": "lp_changed"} | changed)
+            if not hero.lp:
+                events.append(self._defeat(hero, target if cause == "returns" else hero))
+        return events
 
     def _defeat(self, fallen: Fighter, killer: Fighter) -> Event:
         self._lines[fallen.side].remove(fallen)
@@ -150,20 +165,22 @@ class ArenaGame(Game):
             if turns > 1:
                 hero.buff_turns[buff] = turns - 1
             else:
-                hero.buffs.remove(BUFFS[buff])
+                hero.set_buffs(name for name in hero.buffs if name != buff)
                 events.append(
-                    {"type": "buff_ended", "fighter": hero.id, "buff": buff, **buff_state(hero)}
+                    {"type": "buff_ended", "fighter": hero.id, "buff": buff, **hero.buff_state()}
                 )
         return events
 
     def _pass_turn(self, friends: list[Fighter], foes: list[Fighter]) -> str | None:
         """Who plays next, if anyone does."""
         self._turns += 1
-        if not foes or self._turns == self._content.max_turns:
-            self.outcome = Outcome.won_by(None if foes else self._active.side)
+        if not (friends and foes) or self._turns == self._content.max_turns:
+            standing = [line[0].side for line in self._lines if line]
+            self.outcome = Outcome.won_by(standing[0] if len(standing) == 1 else None)
             return None
         self._yet_to_play.discard(self._active.id)
         self.round_over = not self._yet_to_play
-        friends.append(friends.pop(0))
+        if self._active.lp:
+            friends.append(friends.pop(0))
         self._active = foes[0]
         return self._active.id

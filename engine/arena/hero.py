@@ -1,7 +1,6 @@
 """The kata's hero. Other code depends on these fields: add to them, but never change one."""
 
 from enum import IntEnum
-from typing import Literal, TypeAlias
 
 
 class HeroElement(IntEnum):
@@ -15,13 +14,6 @@ class Buff(IntEnum):
     DEFENSE = 2
     HOLY = 3
     TURNCOAT = 4
-
-
-# How files and messages spell them.
-ElementName: TypeAlias = Literal["fire", "water", "earth"]
-BuffName: TypeAlias = Literal["attack", "defense", "holy", "turncoat"]
-ELEMENTS = {element.name.lower(): element for element in HeroElement}
-BUFFS = {buff.name.lower(): buff for buff in Buff}
 
 
 class Hero:

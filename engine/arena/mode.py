@@ -1,12 +1,12 @@
 """The arena, as Fracas runs it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 
 from fracas.engine.arena.autopilot import choose
 from fracas.engine.arena.calculator import work_out
 from fracas.engine.arena.catalog import TEAM_SIZE, ArenaContent, CatalogHero
 from fracas.engine.arena.game import ArenaGame
+from fracas.engine.arena.rules import CONTENT_FOLDER
 from fracas.engine.arena.view import after
 from fracas.engine.dice import Dice
 from fracas.engine.errors import BadLoadout
@@ -20,10 +20,11 @@ class ArenaMode(Mode[ArenaContent]):
     summary = "Three heroes against three. Fire fears water, water fears earth, earth fears fire."
 
     content_type = ArenaContent
-    content_folder = Path(__file__).parent / "content"
+    content_folder = CONTENT_FOLDER
     tables = ("heroes",)
 
     def content_problems(self, content: ArenaContent) -> Iterator[Problem]:
+        yield from content.problems()
         if len(content.heroes) < TEAM_SIZE:
             yield ("heroes",), f"a team needs {TEAM_SIZE} heroes, and there are fewer"
 
@@ -55,10 +56,16 @@ class ArenaMode(Mode[ArenaContent]):
 
     def traits(self, content: ArenaContent, loadout: Data) -> Mapping[str, Sequence[str]]:
         names = self.fielded(content, loadout)
+        heroes = [named("hero", name, content.heroes) for name in names]
         return {
             "hero": names,
-            "element": [named("hero", name, content.heroes).element for name in names],
+            "element": [hero.element for hero in heroes],
+            "buff": [buff for hero in heroes for buff in (hero.skill, *hero.buffs)],
         }
+
+    def roster(self, content: ArenaContent) -> Mapping[str, Sequence[str]]:
+        names = [hero.name for hero in content.heroes]
+        return {"hero": names, "element": list(content.elements), "buff": list(content.buffs)}
 
     def start(
         self, content: ArenaContent, loadouts: Sequence[Data], dice: Dice, rated: bool

@@ -1,30 +1,10 @@
 """What viewers see of a fight. Events state new values, so `after` knows no rules."""
 
-from fracas.engine.arena.blow import counts_as
-from fracas.engine.arena.hero import BUFFS, ELEMENTS, Hero
 from fracas.engine.mode import Data, Event, View
 from fracas.engine.scene import with_fighter
 
 FIGHTER_IDS = ("a1", "a2", "a3", "b1", "b2", "b3")
 PLACE_OF = {fighter: place for place, fighter in enumerate(FIGHTER_IDS)}
-
-_BUFF_NAMES = {buff: name for name, buff in BUFFS.items()}
-_ELEMENT_NAMES = {element: name for name, element in ELEMENTS.items()}
-
-
-def buff_state(hero: Hero) -> Data:
-    """The fields of a sheet that change when a buff comes or goes."""
-    return {
-        "buffs": [_BUFF_NAMES[buff] for buff in hero.buffs],
-        "counts_as": _ELEMENT_NAMES[counts_as(hero)],
-    }
-
-
-def hero_of(sheet: Data) -> Hero:
-    stats = sheet["pow"], sheet["defense"], sheet["leth"], sheet["crtr"], sheet["lp"]
-    hero = Hero(ELEMENTS[sheet["element"]], *stats)
-    hero.buffs = [BUFFS[name] for name in sheet["buffs"]]
-    return hero
 
 
 def after(view: View, event: Event) -> View:
@@ -37,6 +17,8 @@ def after(view: View, event: Event) -> View:
             if event["turns"]:
                 turns = turns | {event["buff"]: event["turns"]}
             return _with_buffs(view, event["target"], event, buff_turns=turns)
+        case "lp_changed":
+            return with_fighter(view, event["fighter"], lp=event["lp"])
         case "buff_ended":
             return _with_buffs(view, event["fighter"], event)
         case "round_ended":

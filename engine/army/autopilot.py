@@ -7,7 +7,7 @@ the rest. It counts in exact numbers, so it chooses the same on every machine.
 from fractions import Fraction
 
 from fracas.engine.army.catalog import ArmyContent
-from fracas.engine.army.field import BLASTS, Field, hindrance, silence_chance
+from fracas.engine.army.field import Field, hindrance
 from fracas.engine.army.platoon import Platoon
 from fracas.engine.mode import Action, Turn
 
@@ -27,18 +27,19 @@ def choose(content: ArmyContent, turn: Turn) -> Action:
 
     def worth(action: Action) -> Fraction | int:
         target = platoons[action["target"]]
-        spell = None if hindrance(actor, target) else actor.spell
-        if spell in BLASTS:
+        kind = None if hindrance(actor, target) else field.kind_of(actor)
+        if kind == "blast":
             damage, victims = field.blast(actor, target)
             return sum(removed(victim, damage) for victim in victims)
         damage = field.blow(actor, target, inner_fire)
         by_arms, by_magic = threats[target]
         curse = Fraction(0)
-        if spell == "howl":
+        if kind == "howl":
             loss = field.loss(actor, field.weigh(actor, [target]))
             curse = by_arms * (max(loss, target.howl) - target.howl) / 100
-        elif spell == "silence":
-            curse = by_magic * silence_chance(field.weigh(actor, [target]), target, damage)
+        elif kind == "silence":
+            weighing = field.weigh(actor, [target])
+            curse = by_magic * field.silence_chance(actor, weighing, target, damage)
         return removed(target, damage) + curse * max(0, target.hp - damage) / target.hp
 
     return max(turn.legal, key=worth)
@@ -50,12 +51,13 @@ def _threat(field: Field, platoon: Platoon) -> tuple[int, int]:
     exposed = [foe for foe in field.foes(platoon) if not foe.magic_immune]
     if platoon.silenced:
         return by_arms, 0
-    if platoon.spell in BLASTS and exposed:
+    kind = field.kind_of(platoon)
+    if kind == "blast" and exposed:
         damage, victims = field.blast(platoon, exposed[0])
         return 0, damage * len(victims)
-    if platoon.spell == "heal":
+    if kind == "heal":
         return by_arms, field.healing(platoon)
-    if platoon.spell == "inner_fire":
+    if kind == "inner_fire":
         friends = field.friends(platoon)
         arms = sum(friend.count * friend.strength for friend in friends)
         return by_arms, arms * field.gain(platoon, field.weigh(platoon, friends)) // 100

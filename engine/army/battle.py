@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import floor
 
-from fracas.engine.army.field import BLASTS, Field, Weighing, hindrance, silence_chance
-from fracas.engine.army.platoon import Platoon, category_of
+from fracas.engine.army.field import Field, Weighing, hindrance
+from fracas.engine.army.platoon import Platoon
 from fracas.engine.dice import Dice
 from fracas.engine.exact import half_up
 from fracas.engine.mode import Data, Event
@@ -22,11 +22,11 @@ class Battle(Field):
         gains = dict.fromkeys(self.platoons, Fraction(0))
         losses = gains.copy()
         for caster in self.platoons:
-            if caster.spell == "berserker":
+            if self.kind_of(caster) == "berserker":
                 weighing = self.weigh(caster, self.friends(caster))
                 percent, tally = self.gain(caster, weighing), gains
                 targets = self.living(caster.side)
-            elif caster.spell == "roots":
+            elif self.kind_of(caster) == "roots":
                 weighing = self.weigh(caster, self.foes(caster))
                 percent, tally = self.loss(caster, weighing), losses
                 targets = [foe for foe in self.foes(caster) if not foe.magic_immune]
@@ -42,18 +42,18 @@ class Battle(Field):
         return events
 
     def take_turn(self, platoon: Platoon, target: Platoon, dice: Dice) -> list[Event]:
-        spell = platoon.spell
-        if spell is None or category_of(spell) == 2:
+        kind = self.kind_of(platoon)
+        if kind is None or self.spell_of(platoon).category == 2:
             return self._attack(platoon, target) + self.heal(platoon)
         if because := hindrance(platoon, target):
             return self._attack(platoon, target, because)
-        if spell in BLASTS:
+        if kind == "blast":
             return [self._blast(platoon, target)]
         weighing = self.weigh(platoon, [target])  # As it stands before the blow.
         events = self._attack(platoon, target)
-        if spell == "howl":
+        if kind == "howl":
             return [*events, self._howl(platoon, target, weighing)]
-        chance = silence_chance(weighing, target, events[-1]["hits"][0]["damage"])
+        chance = self.silence_chance(platoon, weighing, target, events[-1]["hits"][0]["damage"])
         return [*events, self._silence(platoon, target, weighing, chance, dice)]
 
     def cast_inner_fire(self, attacker: Platoon) -> list[Event]:
@@ -64,7 +64,7 @@ class Battle(Field):
         ]
 
     def heal(self, caster: Platoon) -> list[Event]:
-        if not caster.can_cast("heal"):
+        if not self.can_cast(caster, "heal"):
             return []
         heal = self.healing(caster)
         patient = max(self.living(caster.side), key=lambda friend: friend.wounds)
@@ -76,8 +76,9 @@ class Battle(Field):
     def raise_dead(self, side: int, deaths: int) -> list[Event]:
         events = []
         for caster in self.living(side):
-            if caster.can_cast("necromancy"):
-                raised = min(deaths, floor(caster.count * self.m[side]))
+            if self.can_cast(caster, "necromancy"):
+                most = caster.count * self.m[side] * self.spell_of(caster).percent / 100
+                raised = min(deaths, floor(most))
                 events.append(self._cast(caster, [], deaths=deaths, raised=raised))
                 deaths -= raised
         return events
@@ -89,12 +90,11 @@ class Battle(Field):
         weighing: Weighing | None = None,
         **outcome: object,
     ) -> Event:
-        assert caster.spell is not None
         event = {
             "type": "spell_cast",
             "fighter": caster.id,
             "spell": caster.spell,
-            "category": category_of(caster.spell),
+            "category": self.spell_of(caster).category,
             "n": caster.count,
             "m": str(self.m[caster.side]),
             "x": None,
@@ -127,7 +127,7 @@ class Battle(Field):
     def _blast(self, caster: Platoon, target: Platoon) -> Event:
         damage, victims = self.blast(caster, target)
         event = self._cast(caster, victims)
-        if BLASTS[event["spell"]].sacrifice:
+        if self.spell_of(caster).sacrifice:
             event["carnage"] = str(self.carnage(caster, target))
             caster.hp = 0
         return event | {"hits": [_hit(victim, damage) for victim in victims]}

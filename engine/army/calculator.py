@@ -2,15 +2,16 @@
 
 from decimal import Context, Decimal
 from fractions import Fraction
-from typing import Annotated, get_args
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
 from fracas.engine.army.battle import Battle
-from fracas.engine.army.catalog import ArmyContent, Level, MagicLevel, Spell
+from fracas.engine.army.catalog import ArmyContent, Level, MagicLevel
 from fracas.engine.army.formulas import formula, shown, terms
-from fracas.engine.army.platoon import Platoon, category_of
+from fracas.engine.army.platoon import Platoon
+from fracas.engine.army.spells import Spell
 from fracas.engine.dice import Dice
 from fracas.engine.errors import FracasError, unknown
 from fracas.engine.mode import Data, Event
@@ -19,6 +20,8 @@ Amount = Annotated[int, Meta(ge=0, le=10**12)]
 
 # A case gives no hit points, so its units get more than any blow can take.
 UNDYING = 10**40
+# Any spell makes a platoon a caster. This one is a blast, so it does nothing outside its own turn.
+UNNAMED_SPELL = "?"
 PERCENT_DIGITS = Context(prec=50)
 HINDRANCES = {"silenced": "the caster is silenced", "immune": "the main target is immune to magic"}
 
@@ -35,7 +38,7 @@ CasePlatoons = Annotated[tuple[CasePlatoon, ...], Meta(max_length=1000)]
 
 
 class Case(Struct, forbid_unknown_fields=True):
-    spell: Spell
+    spell: str
     caster: CasePlatoon
     magic_level: MagicLevel = 0
     allies: CasePlatoons = ()
@@ -45,28 +48,30 @@ class Case(Struct, forbid_unknown_fields=True):
 
 
 def work_out(content: ArmyContent, fields: Data) -> Data:
-    if isinstance(spell := fields.get("spell"), str) and spell not in get_args(Spell):
-        raise FracasError(unknown("spell", spell, get_args(Spell)))
+    if isinstance(name := fields.get("spell"), str) and name not in content.spells:
+        raise FracasError(unknown("spell", name, content.spells))
     case = msgspec.convert(fields, Case)
+    spell = content.spells[case.spell]
     caster = _platoon("caster", 0, case.caster)
     caster.spell, caster.silenced = case.spell, case.silenced
     allies = [_platoon(f"ally {n}", 0, each) for n, each in enumerate(case.allies, 1)]
     enemies = [_platoon(f"enemy {n}", 1, each) for n, each in enumerate(case.enemies, 1)]
+    spells = content.spells | {UNNAMED_SPELL: Spell("blast")}
+    content = msgspec.structs.replace(content, spells=spells)
     events = _play(Battle(content, [caster, *allies, *enemies], (case.magic_level, 0)), case)
 
     damage = {hit["target"]: hit["damage"] for event in events for hit in event.get("hits", ())}
     cast = next((event for event in events if event["type"] == "spell_cast"), {})
-    category = category_of(case.spell)
-    steps = [("spell", f"{case.spell}, category {'I' * category}")]
+    steps = [("spell", f"{case.spell}, category {'I' * spell.category}")]
     if case.silenced:
-        lasts = case.spell in ("berserker", "roots")
+        lasts = spell.kind in ("berserker", "roots")
         steps.append(
             ("silenced", "too late: it applies before any silence" if lasts else "no spell")
         )
     for event in events:
-        steps += _steps(event)
+        steps += _steps(content, event)
     return {
-        "category": category,
+        "category": spell.category,
         "damage": [damage.get(enemy.id, 0) for enemy in enemies],
         "percent": _decimal(Fraction(cast.get("percent", 0))),
         "heal": cast.get("heal", 0),
@@ -85,8 +90,7 @@ def _platoon(name: str, side: int, listed: CasePlatoon) -> Platoon:
         unit_hp=UNDYING,
         initiative=0,
         magic_immune=listed.magic_immune,
-        # Any spell makes it a caster, and this one does nothing outside its own turn.
-        spell="smite" if listed.caster else None,
+        spell=UNNAMED_SPELL if listed.caster else None,
         max_count=listed.count,
         hp=listed.count * UNDYING,
     )
@@ -95,10 +99,10 @@ def _platoon(name: str, side: int, listed: CasePlatoon) -> Platoon:
 def _play(battle: Battle, case: Case) -> list[Event]:
     """All that the caster does in a battle of one turn."""
     caster = battle.platoons[0]
-    foes = battle.foes(caster)
-    if not (caster.hp or case.spell == "necromancy"):
+    foes, spell = battle.foes(caster), battle.spell_of(caster)
+    if not (caster.hp or spell.kind == "necromancy"):
         raise FracasError(f"{case.spell} needs a living caster, and its count is 0")
-    if not foes and category_of(case.spell) == 1:
+    if not foes and spell.category == 1:
         raise FracasError(f'{case.spell} needs a main target: list one under "enemies"')
     # Inner fire shows in a friend's blow, and the case may list no friend. This one weighs nothing.
     events = battle.set_initiative() + battle.cast_inner_fire(
@@ -111,8 +115,8 @@ def _play(battle: Battle, case: Case) -> list[Event]:
     return events + battle.raise_dead(caster.side, case.deaths)
 
 
-def _steps(event: Event) -> list[tuple[str, str]]:
-    steps = [(event.get("spell", "basic attack"), formula(event))]
+def _steps(content: ArmyContent, event: Event) -> list[tuple[str, str]]:
+    steps = [(event.get("spell", "basic attack"), formula(event, content.spells))]
     if because := event.get("because"):
         steps.append(("  because", HINDRANCES[because]))
     steps += [(f"  {name}", value) for name, value in terms(event).items()]

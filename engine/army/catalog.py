@@ -1,26 +1,12 @@
 """The army mode's content: `army.toml` and `units.csv`."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from fracas.engine.army.spells import SPELLS, Spell
 from fracas.engine.mode import Column
-
-Spell: TypeAlias = Literal[
-    "heal",
-    "smite",
-    "inner_fire",
-    "blizzard",
-    "kamikaze",
-    "berserker",
-    "chain_lightning",
-    "necromancy",
-    "howl",
-    "requiem",
-    "silence",
-    "roots",
-    "starfall",
-]
+from fracas.engine.names import Keyword
 
 # With this and every stat at its bound, the hardest blow still fits in 53 bits.
 MAX_COUNT = 10_000_000
@@ -45,7 +31,7 @@ class Unit(Struct, frozen=True, forbid_unknown_fields=True):
     initiative: Annotated[int, Meta(ge=0, le=1000), Column(hints=["init", "speed"])]
     price: Annotated[int, Meta(ge=1, le=10**9), Column(hints=["cost"])]
     magic_immune: bool = False
-    spells: Annotated[tuple[Spell, ...], Meta(max_length=13)] = ()
+    spells: Annotated[tuple[str, ...], Meta(max_length=13), Column(keys_of="spells")] = ()
 
 
 class PlatoonSpec(Struct, frozen=True, forbid_unknown_fields=True):
@@ -65,7 +51,7 @@ class ReadyArmy(Struct, frozen=True, forbid_unknown_fields=True):
     platoons: PlatoonSpecs
 
 
-class ArmyContent(Struct, frozen=True, forbid_unknown_fields=True):
+class ArmyContent(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     units: Annotated[tuple[Unit, ...], Meta(min_length=1, max_length=1000)]
     armies: Annotated[tuple[ReadyArmy, ...], Meta(min_length=1, max_length=100)]
     budget: Annotated[int, Meta(ge=1, le=10**15)]
@@ -75,3 +61,7 @@ class ArmyContent(Struct, frozen=True, forbid_unknown_fields=True):
     carnage_step_percent: Annotated[int, Meta(ge=0, le=100)]
     carnage_max_percent: Annotated[int, Meta(ge=0, le=1000)]
     max_rounds: Annotated[int, Meta(ge=1, le=1000)]
+    spells: Annotated[dict[Keyword, Spell], Meta(max_length=100)] = SPELLS
+
+    def __post_init__(self) -> None:
+        SPELLS.replace_if_equal(self, "spells")

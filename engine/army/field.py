@@ -7,35 +7,7 @@ from typing import NamedTuple
 
 from fracas.engine.army.catalog import ArmyContent
 from fracas.engine.army.platoon import Platoon, weight_of
-from fracas.engine.exact import spelled
-
-
-class Blast(NamedTuple):
-    """A spell that damages so many `platoons`, or with None all. A sacrifice kills its casters."""
-
-    damage: int
-    platoons: int | None
-    bonus_per_caster: Fraction = Fraction(0)
-    sacrifice: bool = False
-
-    def dealt(self, n: int, m: Fraction, carnage: Fraction) -> int:
-        factor = (m + self.bonus_per_caster * n) * (carnage if self.sacrifice else 1)
-        return floor(self.damage * n * factor)
-
-    @property
-    def formula(self) -> str:
-        magic = f"(M + {spelled(self.bonus_per_caster)}·n)" if self.bonus_per_caster else "M"
-        return f"{self.damage}·n·{magic}{'·carnage' if self.sacrifice else ''}"
-
-
-BLASTS = {
-    "smite": Blast(30, 1),
-    "blizzard": Blast(400, 3),
-    "kamikaze": Blast(25, 1, sacrifice=True),
-    "chain_lightning": Blast(200, 1, bonus_per_caster=Fraction(1, 200)),
-    "requiem": Blast(200, None),
-    "starfall": Blast(220, 5),
-}
+from fracas.engine.army.spells import Kind, Spell
 
 
 class Weighing(NamedTuple):
@@ -72,6 +44,17 @@ class Field:
     def foes(self, platoon: Platoon) -> list[Platoon]:
         return self.living(1 - platoon.side)
 
+    def spell_of(self, caster: Platoon) -> Spell:
+        assert caster.spell is not None
+        return self._content.spells[caster.spell]
+
+    def kind_of(self, platoon: Platoon) -> Kind | None:
+        """The kind of its spell, if it has one."""
+        return self.spell_of(platoon).kind if platoon.spell else None
+
+    def can_cast(self, platoon: Platoon, kind: Kind) -> bool:
+        return self.kind_of(platoon) == kind and not platoon.silenced
+
     def carnage(self, attacker: Platoon, target: Platoon) -> Fraction:
         times_past_the_first = max(0, attacker.count // target.count - 1)
         percent = times_past_the_first * self._content.carnage_step_percent
@@ -81,19 +64,19 @@ class Field:
         return Weighing(caster.weight, weight_of(against))
 
     def gain(self, caster: Platoon, weighing: Weighing) -> Fraction:
-        """20%·X·M, in percent."""
-        return 20 * weighing.x * self.m[caster.side]
+        """In percent."""
+        return self.spell_of(caster).percent * weighing.x * self.m[caster.side]
 
     def loss(self, caster: Platoon, weighing: Weighing) -> Fraction:
         return min(self.gain(caster, weighing), Fraction(100))
 
     def healing(self, caster: Platoon) -> int:
-        return floor(10 * caster.count * self.m[caster.side])
+        return floor(self.spell_of(caster).heal * caster.count * self.m[caster.side])
 
     def inner_fires(self, attacker: Platoon) -> Iterator[tuple[Platoon, Weighing]]:
         """Who strengthens this platoon's next blow, weighed as things stand."""
         for friend in self.friends(attacker):
-            if friend.can_cast("inner_fire"):
+            if self.can_cast(friend, "inner_fire"):
                 yield friend, self.weigh(friend, self.friends(friend))
 
     def blow(self, attacker: Platoon, target: Platoon, inner_fire: Fraction) -> int:
@@ -102,18 +85,19 @@ class Field:
         return floor(attacker.count * strength * self.carnage(attacker, target))
 
     def blast(self, caster: Platoon, target: Platoon) -> tuple[int, list[Platoon]]:
-        """The damage that one of the `BLASTS` deals to each platoon, and the platoons."""
-        assert caster.spell is not None
-        blast = BLASTS[caster.spell]
+        """The damage that a blast deals to each platoon, and the platoons."""
+        blast = self.spell_of(caster)
         damage = blast.dealt(caster.count, self.m[caster.side], self.carnage(caster, target))
         others = (foe for foe in self.foes(caster) if foe is not target and not foe.magic_immune)
-        return damage, [target, *others][: blast.platoons]
+        return damage, [target, *others][: None if blast.platoons == "all" else blast.platoons]
+
+    def silence_chance(
+        self, caster: Platoon, weighing: Weighing, target: Platoon, damage: int
+    ) -> Fraction:
+        chance = min(weighing.x * self.spell_of(caster).percent / 100, Fraction(1))
+        return chance if target.spell and target.hp and damage else Fraction(0)
 
 
 def hindrance(caster: Platoon, target: Platoon) -> str | None:
     """Why a category I caster makes a plain basic attack on this target, if it does."""
     return "silenced" if caster.silenced else "immune" if target.magic_immune else None
-
-
-def silence_chance(weighing: Weighing, target: Platoon, damage: int) -> Fraction:
-    return min(weighing.x, Fraction(1)) if target.spell and target.hp and damage else Fraction(0)

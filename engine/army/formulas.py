@@ -1,8 +1,9 @@
 """An event's arithmetic in the manual's terms, for `fracas calc` and the battle report."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 
-from fracas.engine.army.field import BLASTS
+from fracas.engine.army.spells import Spell
 from fracas.engine.exact import spelled
 from fracas.engine.mode import Event
 
@@ -32,18 +33,5 @@ def terms(event: Event) -> dict[str, str]:
     return found
 
 
-def formula(event: Event) -> str:
-    match spell := event.get("spell"):
-        case None:
-            return "n·strength·carnage"
-        case "heal":
-            return "10·n·M"
-        case "inner_fire" | "berserker":
-            return "20%·X·M"
-        case "howl" | "roots":
-            return "min(20%·X·M, 100%)"
-        case "silence":
-            return "min(X, 100%) on a damaged caster"
-        case "necromancy":
-            return "min(n·M, deaths)"
-    return BLASTS[spell].formula
+def formula(event: Event, spells: Mapping[str, Spell]) -> str:
+    return spells[event["spell"]].formula if "spell" in event else "n·strength·carnage"

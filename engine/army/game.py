@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fracas.engine.army.battle import Battle
 from fracas.engine.army.catalog import ArmyContent
 from fracas.engine.army.platoon import Platoon
+from fracas.engine.army.spells import SPELLS
 from fracas.engine.dice import Dice
 from fracas.engine.mode import Action, Data, Event, Game, Outcome, View
 
@@ -24,8 +25,9 @@ class ArmyGame(Game):
         self._round = 1
 
     def opening(self) -> View:
-        return {
-            "fighters": [platoon.sheet() for platoon in self._platoons.values()],
+        spells = self._content.spells
+        view = {
+            "fighters": [platoon.sheet(spells) for platoon in self._platoons.values()],
             "armies": [
                 {"name": loadout["army"], "magic_level": loadout["magic_level"], "m": str(m)}
                 for loadout, m in zip(self._loadouts, self._battle.m, strict=True)
@@ -35,6 +37,8 @@ class ArmyGame(Game):
             "round": 1,
             "max_rounds": self._content.max_rounds,
         }
+        changed = SPELLS.changes_in(spells)
+        return view | {"spells": changed} if changed else view
 
     def begin(self) -> list[Event]:
         events = self._battle.set_initiative()

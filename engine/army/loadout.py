@@ -14,6 +14,7 @@ from fracas.engine.army.catalog import (
     ReadyArmy,
     Unit,
 )
+from fracas.engine.dice import Dice
 from fracas.engine.errors import BadLoadout
 from fracas.engine.mode import Data
 from fracas.engine.names import folded, named
@@ -59,6 +60,44 @@ def checked_loadout(content: ArmyContent, asked: object) -> Data:
         "magic_level": magic_level,
         "platoons": [msgspec.structs.asdict(spec) for spec in platoons],
     }
+
+
+def bot_army(content: ArmyContent, dice: Dice) -> Data:
+    """A ready army. If some unit or spell is in none of them, one army in two makes room for it."""
+    ready = dice.choice(content.armies)
+    newcomers = _newcomers(content)
+    if not newcomers or dice.chance(1, 2):
+        return checked_loadout(content, ready.name)
+    unit, spell = dice.choice(newcomers)
+    platoons = resolve_platoons(content, ready.platoons)
+    names = [spec.unit for spec in platoons]
+    place = names.index(unit.name) if unit.name in names else dice.below(len(platoons))
+    del platoons[place]
+    magic_level = min(
+        ready.magic_level, (content.budget - unit.price) // (content.magic_level_price or 1)
+    )
+    while (funds := content.budget - cost_of(content, magic_level, platoons)) < unit.price:
+        platoons.pop()
+    platoons.insert(place, PlatoonSpec(unit.name, min(funds // unit.price, MAX_COUNT), spell))
+    return checked_loadout(
+        content, msgspec.to_builtins(_Request(None, magic_level, tuple(platoons)))
+    )
+
+
+def _newcomers(content: ArmyContent) -> list[tuple[Unit, str | None]]:
+    """Each unit that the budget can buy, with each of its spells, if no ready army has the pair."""
+    units = {folded(unit.name): unit for unit in content.units}
+    listed = {
+        (unit := units[folded(spec.unit)], _selected(unit, spec.spell))
+        for army in content.armies
+        for spec in army.platoons
+    }
+    return [
+        (unit, spell)
+        for unit in content.units
+        for spell in unit.spells or (None,)
+        if unit.price <= content.budget and (unit, spell) not in listed
+    ]
 
 
 def resolve_platoons(content: ArmyContent, specs: Iterable[PlatoonSpec]) -> list[PlatoonSpec]:

@@ -1,22 +1,15 @@
 """A platoon's units pool their hit points, so no work here grows with their number."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Self
 
-from fracas.engine.army.catalog import Spell
+from fracas.engine.army.spells import Spell
 from fracas.engine.mode import Data
 
 CASTER_WEIGHTS = {2: 1, 4: 3, 6: 7}
 WEIGHTS = dict(enumerate(map(Fraction, ("0.25", "0.5", "1", "2.5", "5", "15", "100", "1000")), 1))
-
-CATEGORY_II = frozenset(("heal", "inner_fire", "berserker", "necromancy", "roots"))
-
-
-def category_of(spell: Spell) -> int:
-    """Category I is cast instead of attacking. Category II goes with a basic attack."""
-    return 2 if spell in CATEGORY_II else 1
 
 
 @dataclass(slots=True, eq=False)
@@ -29,7 +22,7 @@ class Platoon:
     unit_hp: int
     initiative: int
     magic_immune: bool
-    spell: Spell | None
+    spell: str | None
     max_count: int
     hp: int
     silenced: bool = False
@@ -50,13 +43,10 @@ class Platoon:
             return Fraction(self.count * CASTER_WEIGHTS[self.level])
         return self.count * WEIGHTS[self.level]
 
-    def can_cast(self, spell: Spell) -> bool:
-        return self.spell == spell and not self.silenced
-
-    def sheet(self) -> Data:
+    def sheet(self, spells: Mapping[str, Spell]) -> Data:
         return {field: getattr(self, field) for field in self.__slots__} | {
             "kind": "platoon",
-            "category": category_of(self.spell) if self.spell else None,
+            "category": spells[self.spell].category if self.spell else None,
             "count": self.count,
             "max_hp": self.max_count * self.unit_hp,
             "howl": str(self.howl),

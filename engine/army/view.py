@@ -9,9 +9,9 @@ def after(view: View, event: Event) -> View:
         case {"type": "attacked" | "spell_cast", "hits": hits}:
             for hit in hits:
                 view = with_fighter(view, hit["target"], hp=hit["hp"], count=hit["count"])
-        case {"type": "spell_cast", "spell": "heal", "targets": [target]}:
+        case {"type": "spell_cast", "restored": _, "targets": [target]}:
             return with_fighter(view, target, hp=event["hp"], count=event["count"])
-        case {"type": "spell_cast", "spell": "howl", "targets": [target]}:
+        case {"type": "spell_cast", "howl": _, "targets": [target]}:
             return with_fighter(view, target, howl=event["howl"])
         case {"type": "spell_cast", "silenced": True, "targets": [target]}:
             return with_fighter(view, target, silenced=True)

@@ -4,8 +4,9 @@ import re
 import shlex
 from bisect import bisect_left
 from collections import ChainMap, Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
+from typing import Any, TypeAlias
 
 from msgspec.structs import asdict, replace
 
@@ -18,6 +19,7 @@ from fracas.engine.balance.report import (
     Matchup,
     Outlier,
     Report,
+    Subject,
     Verdict,
     WinRate,
 )
@@ -28,19 +30,23 @@ from fracas.engine.mode import AnyMode
 
 MAX_BARS = 30
 
+Roster: TypeAlias = Mapping[str, Sequence[str]]
 
-def analyse(study: Study, mode: AnyMode, series: str, folders: Sequence[str | None]) -> Report:
+
+def analyse(
+    study: Study, mode: AnyMode, series: str, contents: Sequence[Any], folders: Sequence[str | None]
+) -> Report:
     """`folders` says where each version's content is, None being the default."""
     first, *others = (
-        _report(tally, mode, series, folder)
-        for tally, folder in zip(study.tallies, folders, strict=True)
+        _report(tally, mode, series, mode.roster(content), folder)
+        for tally, content, folder in zip(study.tallies, contents, folders, strict=True)
     )
     if not others:
         return first
     return replace(first, against=others[0], changes=list(_changes(study, series)))
 
 
-def _report(tally: Tally, mode: AnyMode, series: str, folder: str | None) -> Report:
+def _report(tally: Tally, mode: AnyMode, series: str, roster: Roster, folder: str | None) -> Report:
     groups = _groups(tally)
     needed = evidence_needed(len(groups))
     rates = {group: _win_rate(group, tally, mode.max_players, needed) for group in groups}
@@ -71,7 +77,18 @@ def _report(tally: Tally, mode: AnyMode, series: str, folder: str | None) -> Rep
         draws=_draws(tally, series),
         lengths=lengths,
         matchups=_matchups(tally),
+        never_fielded=_never_fielded(tally, roster),
     )
+
+
+def _never_fielded(tally: Tally, roster: Roster) -> list[Subject]:
+    seen = tally.records.keys() | tally.mirrors.keys()
+    return [
+        Subject(trait, name, None)
+        for trait, names in roster.items()
+        for name in names
+        if Group(trait, name) not in seen and name not in tally.fielded
+    ]
 
 
 def _groups(*tallies: Tally) -> list[Group]:

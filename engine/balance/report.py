@@ -91,5 +91,6 @@ class Report(Struct, frozen=True, kw_only=True):
     draws: Draws
     lengths: dict[str, Length]
     matchups: list[Matchup]
+    never_fielded: list[Subject] = []
     against: "Report | None" = None
     changes: list[Change] = []

@@ -23,6 +23,7 @@ class FightSummary(Struct, frozen=True):
     first_mover: int | None
     actions: int
     rounds: int
+    fielded: frozenset[str] = frozenset()
 
 
 def seed_of(series: str, number: int) -> str:
@@ -57,4 +58,5 @@ def summarize_fight(mode: AnyMode, content: Any, seed: str) -> FightSummary:
         first_mover=openers.pop() if len(openers) == 1 else None,
         actions=actions,
         rounds=rounds,
+        fielded=frozenset(name for each in loadouts for name in mode.fielded(content, each)),
     )

@@ -46,6 +46,7 @@ class Tally:
         self.records: defaultdict[Group, Record] = defaultdict(Record)
         self.examples: defaultdict[Group, Examples] = defaultdict(Examples)
         self.mirrors: Counter[Group] = Counter()
+        self.fielded: set[str] = set()
         self.matchups: defaultdict[tuple[Group, Group], Record] = defaultdict(Record)
         self.actions = Lengths()
         self.rounds = Lengths()
@@ -55,6 +56,7 @@ class Tally:
     def add(self, number: int, summary: FightSummary) -> dict[Group, Result]:
         """Count a fight, and return each group's result in it."""
         self.tiers[summary.tier] += 1
+        self.fielded |= summary.fielded
         self.actions.add(number, summary.actions)
         self.rounds.add(number, summary.rounds)
         best = min(summary.places)
@@ -82,6 +84,7 @@ class Tally:
     def merge(self, other: Self) -> None:
         self.tiers += other.tiers
         self.mirrors += other.mirrors
+        self.fielded |= other.fielded
         _merge_each(self.records, other.records)
         _merge_each(self.examples, other.examples)
         _merge_each(self.matchups, other.matchups)

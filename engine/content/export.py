@@ -13,7 +13,7 @@ from msgspec import inspect, structs
 from fracas.engine.content.cells import written_cell
 from fracas.engine.content.findings import Findings
 from fracas.engine.content.folder import listing, settings_name, usual_name
-from fracas.engine.content.header import Table, tables_of
+from fracas.engine.content.header import Table
 from fracas.engine.content.loading import Reading
 from fracas.engine.content.shapes import expected
 from fracas.engine.errors import FracasError
@@ -56,7 +56,7 @@ def _files_of(reading: Reading) -> Iterator[tuple[str, bytes]]:
     name = settings_name(reading.mode)
     versions = reading.versions(name)
     yield name, (versions[-1].text if versions else _settings_text(reading)).encode()
-    for table in tables_of(reading.mode):
+    for table in reading.tables:
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows(_rows(reading, table))
         # Excel misreads accents unless the file has a byte order mark.

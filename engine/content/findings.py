@@ -56,12 +56,12 @@ def _grouped(findings: Iterable[Finding]) -> Iterator[str]:
         column, is_in_a_row = re.subn(r"^row \d+", "", place)
         kind = Finding(file, column, re.sub(r"['\"].*['\"]|\d+", "", cause))
         kinds.setdefault(kind if is_in_a_row else finding, {}).setdefault(cause, []).append(finding)
-    for causes in kinds.values():
+    for kind, causes in kinds.items():
         groups = list(causes.values())
         for group in groups[:MAX_EXAMPLES]:
             yield f"{group[0]} (in {_rows(group)})" if group[1:] else str(group[0])
         if rest := [finding for group in groups[MAX_EXAMPLES:] for finding in group]:
-            yield f"{rest[0].file}: the same with other values, in {_rows(rest)}"
+            yield f"{kind.file}{kind.place}: the same with other values, in {_rows(rest)}"
 
 
 def _rows(findings: list[Finding]) -> str:

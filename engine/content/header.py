@@ -1,8 +1,8 @@
 """A mode's tables, and finding one's header among a file's sheets, separators and titles."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, get_args, get_type_hints
 
@@ -44,6 +44,20 @@ class Table:
     def field_under(self, heading: str) -> str | None:
         return self._headings.get(as_keyword(re.sub(r"\(?%\)?$", "", heading)))
 
+    @property
+    def named_settings(self) -> set[str]:
+        """The settings whose keys are the values of some column."""
+        return {field.column.keys_of for field in self.fields.values() if field.column.keys_of}
+
+    def knowing(self, keys: Mapping[str, Collection[str]]) -> "Table":
+        """The table in which such columns take those keys, as others take a `Literal`'s values."""
+        fields = {
+            name: field._replace(shape=_one_of(field.shape, keys[field.column.keys_of]))
+            for name, field in self.fields.items()
+            if field.column.keys_of
+        }
+        return replace(self, fields=self.fields | fields)
+
     @cached_property
     def _headings(self) -> dict[str, str]:
         return {
@@ -51,6 +65,12 @@ class Table:
             for name, field in self.fields.items()
             for heading in (name, *field.column.aliases)
         }
+
+
+def _one_of(shape: inspect.Type, keywords: Collection[str]) -> inspect.Type:
+    if isinstance(shape := bare(shape), inspect.CollectionType):
+        return structs.replace(shape, item_type=_one_of(shape.item_type, keywords))
+    return inspect.LiteralType(tuple(keywords))
 
 
 def tables_of(mode: AnyMode) -> Iterator[Table]:

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec import structs
 
 from fracas.engine.content.findings import Findings, UnreadableError
 from fracas.engine.content.folder import files_in, names_of, settings_name
-from fracas.engine.content.header import tables_of
+from fracas.engine.content.header import Table, tables_of
 from fracas.engine.content.settings import parsed, place_in, read_settings
 from fracas.engine.content.source import Source
 from fracas.engine.content.table import read_table
@@ -45,6 +46,10 @@ def read_folder(modes: Sequence[AnyMode], folder: Path | None) -> list["Reading"
     return readings
 
 
+def _default_of(field: structs.FieldInfo) -> Any:
+    return field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+
+
 class Reading:
     """One mode's files, read as far as they can be. `content` is valid if no problem was found."""
 
@@ -58,6 +63,12 @@ class Reading:
         self._findings = findings
         self._row_numbers: dict[str, list[int]] = {}
         self._has_gaps = False
+        extensible = {name for table in tables_of(mode) for name in table.named_settings}
+        for field in structs.fields(mode.content_type):
+            if field.encode_name in extensible:
+                self.fields[field.encode_name] = {} if field.required else _default_of(field)
+        # Even a faulty entry's key is known, so that the rows that name it are not blamed too.
+        self._keys = {name: list(entries) for name, entries in self.fields.items()}
         before = len(findings.problems)
         self._read_settings()
         self._read_tables()
@@ -74,6 +85,10 @@ class Reading:
         folder = self.mode.content_folder
         default = [Source(folder / name)] if folder and (folder / name).exists() else []
         return [*default, self.overrides[name]] if name in self.overrides else default
+
+    @property
+    def tables(self) -> list[Table]:
+        return [table.knowing(self._keys) for table in tables_of(self.mode)]
 
     @property
     def _settings_file(self) -> Path:
@@ -93,6 +108,11 @@ class Reading:
             with self._reading(source):
                 written = parsed(source)
                 settings = read_settings(source.path, written, self.mode, self._findings)
+                for name, keys in self._keys.items():
+                    if isinstance(entries := written.get(name), dict):
+                        keys += (key for key in entries if key not in keys)
+                    if name in settings:
+                        settings[name] = self.fields[name] | settings[name]
                 self.fields |= settings
                 self.origins |= dict.fromkeys(settings, source.path)
                 self._has_gaps |= any(
@@ -101,7 +121,7 @@ class Reading:
                 )
 
     def _read_tables(self) -> None:
-        for table in tables_of(self.mode):
+        for table in self.tables:
             for source in self.versions(table.file_name)[-1:]:
                 with self._reading(source):
                     before = len(self._findings.problems)

@@ -75,6 +75,12 @@ class DuelMode(Mode[DuelContent]):
         trait = "class" if "class" in loadout else "monster"
         return {trait: [loadout[trait]]}
 
+    def roster(self, content: DuelContent) -> Mapping[str, Sequence[str]]:
+        return {
+            "class": [each.name for each in content.classes],
+            "monster": [each.name for each in content.monsters],
+        }
+
     def start(
         self, content: DuelContent, loadouts: Sequence[Data], dice: Dice, rated: bool
     ) -> Game:

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from fracas.engine.errors import unknown
 from fracas.engine.mode import Problem
+from fracas.engine.names import Keyword
 
 MIN_LEVEL = 20
 MAX_LEVEL = 301
@@ -26,14 +27,7 @@ EffectType: TypeAlias = Literal[
 LASTING = ("poison", "relative_shield", "absolute_shield", "damage_return", "buff", "shackle")
 VALUELESS = ("antidote", "summon")
 
-Name = Annotated[
-    str,
-    Meta(
-        pattern=r"^[a-z][a-z0-9_]{0,23}$(?!\n)",
-        description="up to 24 small letters, digits and underscores, a letter first",
-    ),
-]
-Names = Annotated[tuple[Name, ...], Meta(max_length=64)]
+Names = Annotated[tuple[Keyword, ...], Meta(max_length=64)]
 Level = Annotated[int, Meta(ge=1, le=MAX_LEVEL)]
 Amount = Annotated[int, Meta(ge=0, le=100_000)]
 Positive = Annotated[int, Meta(ge=1, le=100_000)]
@@ -52,7 +46,7 @@ class ItemEffect(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
     on: Literal["target", "caster"] = "target"
     stat: Stat | None = None
     scale: Stat | None = None
-    bulb: Name | None = None
+    bulb: Keyword | None = None
 
 
 class Item(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -105,14 +99,14 @@ class RoyaleContent(Struct, frozen=True, forbid_unknown_fields=True):
     obstacles: tuple[Obstacles, Obstacles]
     chests: tuple[Chests, Chests]
     default_level: Annotated[int, Meta(ge=MIN_LEVEL, le=MAX_LEVEL)]
-    default_build: Name
+    default_build: Keyword
     max_weapons: Annotated[int, Meta(ge=1, le=8)]
     max_chips: Annotated[int, Meta(ge=0, le=24)]
     chest_kinds: Annotated[dict[ChestKind, Chest], Meta(min_length=1)]
     prices: dict[BoughtStat, Price]
-    items: Annotated[dict[Name, Item], Meta(max_length=500)]
-    bulbs: Annotated[dict[Name, Bulb], Meta(max_length=100)]
-    builds: Annotated[dict[Name, Build], Meta(min_length=1, max_length=100)]
+    items: Annotated[dict[Keyword, Item], Meta(max_length=500)]
+    bulbs: Annotated[dict[Keyword, Bulb], Meta(max_length=100)]
+    builds: Annotated[dict[Keyword, Build], Meta(min_length=1, max_length=100)]
 
 
 def problems(content: RoyaleContent) -> Iterator[Problem]:

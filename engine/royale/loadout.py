@@ -6,6 +6,7 @@ from typing import Annotated, get_args
 import msgspec
 from msgspec import Meta, Struct
 
+from fracas.engine.dice import Dice
 from fracas.engine.errors import BadLoadout, unknown
 from fracas.engine.mode import Data
 from fracas.engine.royale.catalog import (
@@ -91,6 +92,26 @@ def ready_made(content: RoyaleContent, name: str, level: int) -> Data:
         "weapons": best(build.weapons, content.max_weapons),
         "chips": best(build.chips, content.max_chips),
     }
+
+
+def bot_leek(content: RoyaleContent, level: int, dice: Dice) -> Data:
+    """A ready build. If some item is in none of them, one leek in two makes room for it."""
+    ready = ready_made(content, dice.choice(sorted(content.builds)), level)
+    slots = {"weapon": content.max_weapons, "chip": content.max_chips}
+    newcomers = [
+        (name, item.kind)
+        for name in outside_builds(content)
+        if (item := content.items[name]).level <= level and slots[item.kind]
+    ]
+    if not newcomers or dice.chance(1, 2):
+        return ready
+    name, kind = dice.choice(newcomers)
+    return ready | {"build": CUSTOM_BUILD, f"{kind}s": [name, *ready[f"{kind}s"]][: slots[kind]]}
+
+
+def outside_builds(content: RoyaleContent) -> list[str]:
+    listed = {name for build in content.builds.values() for name in (*build.weapons, *build.chips)}
+    return sorted(content.items.keys() - listed)
 
 
 def _spend(content: RoyaleContent, build: Build, purse: int) -> dict[str, int]:

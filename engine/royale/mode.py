@@ -9,7 +9,7 @@ from fracas.engine.royale.autopilot import choose
 from fracas.engine.royale.calculator import work_out
 from fracas.engine.royale.catalog import RoyaleContent, problems
 from fracas.engine.royale.game import RoyaleGame
-from fracas.engine.royale.loadout import TIERS, checked, ready_made, tier_of
+from fracas.engine.royale.loadout import TIERS, bot_leek, checked, outside_builds, tier_of
 from fracas.engine.royale.view import after
 
 
@@ -32,7 +32,7 @@ class RoyaleMode(Mode[RoyaleContent]):
 
     def bot_loadout(self, content: RoyaleContent, dice: Dice, rival: Data | None) -> Data:
         level = rival["level"] if rival else dice.between(*dice.choice(TIERS))
-        return ready_made(content, dice.choice(sorted(content.builds)), level)
+        return bot_leek(content, level, dice)
 
     def tier(self, content: RoyaleContent, loadout: Data) -> str:
         return tier_of(loadout["level"])
@@ -41,7 +41,13 @@ class RoyaleMode(Mode[RoyaleContent]):
         return (*loadout["weapons"], *loadout["chips"])
 
     def traits(self, content: RoyaleContent, loadout: Data) -> Mapping[str, Sequence[str]]:
-        return {"build": [loadout["build"]], "tier": [self.tier(content, loadout)]}
+        traits = {"build": [loadout["build"]], "tier": [self.tier(content, loadout)]}
+        # An item that a build lists is judged with that build.
+        items = [name for name in outside_builds(content) if name in self.fielded(content, loadout)]
+        return traits | {"item": items} if items else traits
+
+    def roster(self, content: RoyaleContent) -> Mapping[str, Sequence[str]]:
+        return {"build": list(content.builds), "item": list(content.items)}
 
     def start(
         self, content: RoyaleContent, loadouts: Sequence[Data], dice: Dice, rated: bool

@@ -35,8 +35,10 @@ def study_of(*versions):
 
 
 def analysed(study, sides):
-    mode = SimpleNamespace(name="toy", rules_version=1, max_players=sides)
-    return analyse(study, mode, "s", [None, "other"][: len(study.tallies)])
+    mode = SimpleNamespace(name="toy", rules_version=1, max_players=sides, roster=dict)
+    return analyse(
+        study, mode, "s", [{}] * len(study.tallies), [None, "other"][: len(study.tallies)]
+    )
 
 
 def report_of(*versions):

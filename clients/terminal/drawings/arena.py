@@ -1,5 +1,6 @@
 """The arena: two teams face to face, three lines to a hero."""
 
+import msgspec
 from rich.text import Text
 
 from fracas.clients import loadouts
@@ -13,16 +14,16 @@ from fracas.clients.terminal.text import (
     side_name,
 )
 from fracas.engine import Action, Data, Event, Turn, fighter_in
-from fracas.engine.arena.catalog import TEAM_SIZE
+from fracas.engine.arena.catalog import TEAM_SIZE, ArenaContent
+from fracas.engine.arena.rules import BUFFS, BuffRule
 from fracas.engine.scene import Scene
 
 ELEMENTS = {"fire": ("▲", "red"), "water": ("●", "dodger_blue1"), "earth": ("■", "green")}
 BUFF_COLOURS = {"attack": "dark_orange", "defense": "cyan", "holy": "yellow", "turncoat": "orchid"}
-BUFF_EFFECTS = {
-    "attack": "deals 25% more",
-    "defense": "takes 25% less",
-    "holy": "pierces DEF, no elements, deals 20% less",
-    "turncoat": "counts as the element it fears",
+LP_CAUSES = {
+    "steals": " by stealing it",
+    "returns": " to returned damage",
+    "per_turn": " from its buffs",
 }
 NOTABLE_FACTORS = {"critical": "bold yellow", "advantage": "green", "disadvantage": "red"}
 WIDEST_TEAM = 54
@@ -58,6 +59,10 @@ class ArenaDrawing(Drawing):
                 bearer = "itself" if on_itself else self.fighter(scene, event["target"])
                 how = f" for {counted(turns, 'turn')}." if turns else ", who has it for good."
                 return Text.assemble(caster, " casts ", _buff(event["buff"]), " on ", bearer, how)
+            case "lp_changed":
+                change = f" {'gains' if event['change'] > 0 else 'loses'} {abs(event['change'])} LP"
+                how = f"{LP_CAUSES[event['cause']]}, {event['lp']} left."
+                return Text.assemble(self.fighter(scene, event["fighter"]), change, how)
             case "buff_ended":
                 bearer = self.fighter(scene, event["fighter"])
                 return Text.assemble(_buff(event["buff"]), " wears off ", bearer, ".")
@@ -75,20 +80,28 @@ class ArenaDrawing(Drawing):
         sheet = fighter_in(scene.state, turn.fighter)
         if sheet["cooldown"]:
             return Text(f"Its skill is back in {counted(sheet['cooldown'], 'turn')}.")
-        effect = f": {BUFF_EFFECTS[sheet['skill']]}. An attack follows."
-        return Text.assemble(_buff(sheet["skill"]), effect)
+        buffs = BUFFS | msgspec.convert(scene.state.get("buffs", {}), dict[str, BuffRule])
+        return Text.assemble(
+            _buff(sheet["skill"]), f": {buffs[sheet['skill']]}. An attack follows."
+        )
 
     def loadout_menu(self, catalog: Data) -> list[Text]:
-        heroes = catalog["heroes"]
-        fire, water, earth = map(_element, ELEMENTS)
+        heroes, rules = catalog["heroes"], msgspec.convert(catalog, ArenaContent)
+        wins = [
+            Text.assemble(_element(element), " beats ", Text(" and ").join(map(_element, beaten)))
+            for element, beaten in rules.elements.items()
+            if beaten
+        ]
         heading = f"{'':5}{'Hero':14}{'Element':8}{'LP':>6}{'POW':>6}{'DEF':>6}{'CRTR':>6}"
         return [
             Text(f"Pick {TEAM_SIZE} heroes by number or name, in their order of play: 1 5 9"),
             Text(f"Enter alone takes {', '.join(hero['name'] for hero in heroes[:TEAM_SIZE])}."),
-            Text(" beats ").join([water, fire, earth, water]),
+            *(Text(", ").join(wins[start : start + 3]) for start in range(0, len(wins), 3)),
             Text(),
             Text(f"{heading}{'LETH':>6}  {'Skill':10}Always", "dim"),
             *(_listing(number, hero) for number, hero in enumerate(heroes, 1)),
+            Text(),
+            *(Text.assemble(_buff(name), f" {buff}") for name, buff in rules.buffs.items()),
         ]
 
     def _blow(self, scene: Scene, event: Event) -> Text:
@@ -136,12 +149,13 @@ def _listing(number: int, hero: Data) -> Text:
 
 
 def _element(element: str) -> Text:
-    sign, colour = ELEMENTS[element]
+    sign, colour = ELEMENTS.get(element, ("◆", "grey70"))
     return Text(f"{sign} {element}", colour)
 
 
 def _buff(buff: str, turns: int | None = None, letters: int | None = None) -> Text:
-    return Text(buff.upper()[:letters] + (f"·{turns}" if turns else ""), BUFF_COLOURS[buff])
+    name = buff.upper().replace("_", " ")[:letters]
+    return Text(name + (f"·{turns}" if turns else ""), BUFF_COLOURS.get(buff, "grey70"))
 
 
 DRAWING = ArenaDrawing

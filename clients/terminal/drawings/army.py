@@ -15,33 +15,20 @@ from fracas.clients.terminal.text import (
 )
 from fracas.engine import Action, Data, Event, Turn, fighter_in
 from fracas.engine.army.catalog import ArmyContent, ReadyArmy, Unit
-from fracas.engine.army.field import BLASTS
 from fracas.engine.army.formulas import formula, shown, terms
+from fracas.engine.army.spells import SPELLS, Spell
 from fracas.engine.scene import Scene
-
-
-def _blast_text(spell: str) -> str:
-    blast = BLASTS[spell]
-    whom = "" if blast.platoons == 1 else f" {blast.platoons or 'all'} platoons"
-    return f"hits{whom} for {blast.formula}{'; the casters die' if blast.sacrifice else ''}"
-
 
 MAGIC = "medium_purple1"
 WIDEST_ARMY = 60
 EFFECTS = {
-    "heal": "attacks, then heals the most wounded friend by 10·n·M",
-    "smite": _blast_text("smite"),
-    "inner_fire": "attacks; the rest of its army is 20%·X·M stronger",
-    "blizzard": _blast_text("blizzard"),
-    "kamikaze": _blast_text("kamikaze"),
-    "berserker": "attacks; its army starts with 20%·X·M more initiative",
-    "chain_lightning": _blast_text("chain_lightning"),
-    "necromancy": "attacks; raises up to n·M skeleton archers after the battle",
-    "howl": "attacks, and the target loses 20%·X·M strength",
-    "requiem": _blast_text("requiem"),
-    "silence": "attacks, and silences a caster with chance X",
-    "roots": "attacks; the enemy starts with 20%·X·M less initiative",
-    "starfall": _blast_text("starfall"),
+    "heal": "attacks, then heals the most wounded friend by {}",
+    "inner_fire": "attacks; the rest of its army is {} stronger",
+    "berserker": "attacks; its army starts with {} more initiative",
+    "necromancy": "attacks; raises {} skeleton archers at the end",
+    "howl": "attacks, and the target loses {} strength",
+    "silence": "attacks; silences with chance {}",
+    "roots": "attacks; the enemy loses {} initiative",
 }
 ATTACK_REASONS = {"silenced": ", silenced,", "immune": ", facing an immune target,"}
 
@@ -100,7 +87,8 @@ class ArmyDrawing(Drawing):
     def advice(self, scene: Scene, turn: Turn) -> Text | None:
         sheet = fighter_in(scene.state, turn.fighter)
         if sheet["spell"] and not sheet["silenced"]:
-            return Text.assemble(_spell(sheet["spell"]), f": {EFFECTS[sheet['spell']]}.")
+            effect = _effect(_spells(scene)[sheet["spell"]])
+            return Text.assemble(_spell(sheet["spell"]), f": {effect}.")
         return Text(f"Name the target of a basic attack: {sheet['count']} × {sheet['strength']}.")
 
     def loadout_menu(self, catalog: Data) -> list[Text]:
@@ -125,14 +113,18 @@ class ArmyDrawing(Drawing):
             *map(_listing, content.units),
             Text(),
             Text("n: casters. M: 1 + 0.05 × magic level. X: their weight over the other's.", "dim"),
-            *(Text.assemble(fitted(_spell(spell), 17), EFFECTS[spell]) for spell in EFFECTS),
+            *(
+                Text.assemble(fitted(_spell(name), 17), _effect(spell))
+                for name, spell in content.spells.items()
+            ),
         ]
 
     def _report_line(self, scene: Scene, event: Event, verb: Text) -> Text:
         """A log line: the fighter, its action, the outcome, and then the arithmetic."""
         numbers = ", ".join(f"{name} {value}" for name, value in terms(event).items())
         actor, outcome = self.fighter(scene, event["fighter"]), self._outcome(scene, event)
-        return Text.assemble(actor, verb, outcome, ". ", (f"[{formula(event)}; {numbers}]", "dim"))
+        arithmetic = f"[{formula(event, _spells(scene))}; {numbers}]"
+        return Text.assemble(actor, verb, outcome, ". ", (arithmetic, "dim"))
 
     def _outcome(self, scene: Scene, event: Event) -> Text:
         if "hits" in event:
@@ -144,7 +136,7 @@ class ArmyDrawing(Drawing):
             return Text.assemble((str(event["hits"][0]["damage"]), "bold"), to, victims)
         targets = Text(", ").join(self.fighter(scene, id_) for id_ in event["targets"])
         whom, percent = targets or Text("nobody"), f"{shown(event.get('percent', '0'))}%"
-        match event["spell"]:
+        match _spells(scene)[event["spell"]].kind:
             case "heal":
                 return Text.assemble(f"{event['restored']} of {event['heal']} restored to ", whom)
             case "inner_fire":
@@ -162,6 +154,17 @@ class ArmyDrawing(Drawing):
                 return Text.assemble(whom, f"{verdict}, at a chance of {percent}")
         raised = counted(event["raised"], "skeleton archer")
         return Text(f"{raised} raised from {counted(event['deaths'], 'death')}")
+
+
+def _spells(scene: Scene) -> dict[str, Spell]:
+    return SPELLS | msgspec.convert(scene.state.get("spells", {}), dict[str, Spell])
+
+
+def _effect(spell: Spell) -> str:
+    if spell.kind != "blast":
+        return EFFECTS[spell.kind].format(spell.formula)
+    whom = "" if spell.platoons == 1 else f" {spell.platoons} platoons"
+    return f"hits{whom} for {spell.formula}{'; the casters die' if spell.sacrifice else ''}"
 
 
 def _platoon_line(sheet: Data, acting: bool, width: int) -> Text:

@@ -1,6 +1,5 @@
 import re
 from itertools import combinations
-from typing import get_args
 
 import msgspec
 import pytest
@@ -8,7 +7,7 @@ import pytest
 from fracas.clients.terminal.drawings import drawing_for
 from fracas.clients.terminal.narration import Narrator, narrate
 from fracas.engine import FracasError
-from fracas.engine.army.catalog import Spell
+from fracas.engine.army.spells import SPELLS
 from fracas.engine.offline import play_out
 from fracas.engine.scene import Scene
 from tests.engine.army.army_rig import ARMY, SHIPPED, Scenario, army, new_fight
@@ -47,7 +46,7 @@ def test_every_spell_is_cast_and_told_between_the_ready_armies():
         for line in narrate(play_out(new_fight(*pair, content=SHIPPED)))
     )
     told = re.findall(r" casts ([a-z ]+): .+\. \[.+; n \d+, .*M [\d.]+", report)
-    assert {spell.replace(" ", "_") for spell in told} == set(get_args(Spell))
+    assert {spell.replace(" ", "_") for spell in told} == set(SPELLS)
 
 
 def test_the_picture_fits_the_screen():
@@ -66,7 +65,7 @@ def test_the_picture_fits_the_screen():
 def test_the_menu_lists_every_army_unit_and_spell_within_80_columns():
     lines = [line.plain for line in DRAWING.loadout_menu(CATALOG)]
     assert max(map(len, lines)) < 80
-    for name in (*(each.name for each in SHIPPED.units + SHIPPED.armies), *get_args(Spell)):
+    for name in (*(each.name for each in SHIPPED.units + SHIPPED.armies), *SPELLS):
         assert name.replace("_", " ") in "\n".join(lines)
     [example] = (line for line in lines if line.startswith("  magic"))
     assert DRAWING.loadout(CATALOG, example)["army"] is None

@@ -3,13 +3,12 @@
 import re
 from math import prod
 from random import Random
-from typing import get_args
 
 import msgspec
 import pytest
 from playwright.sync_api import expect
 
-from fracas.engine.army.catalog import Spell
+from fracas.engine.army.spells import SPELLS
 from fracas.engine.content import load_content
 from fracas.engine.errors import BadLoadout
 from fracas.engine.offline import bot_fight
@@ -30,7 +29,7 @@ def affordable(loadout):
 def test_the_page_follows_battles_and_its_factors_make_their_results(retell):
     lines = retell(ARMY, [bot_fight(ARMY, CONTENT, str(seed)) for seed in range(12)])
     worked = [line for line in lines if line[0]["type"] in ("attacked", "spell_cast")]
-    assert {event.get("spell") for event, _ in worked} == {None, *get_args(Spell)}
+    assert {event.get("spell") for event, _ in worked} == {None, *SPELLS}
     for _, factors in worked:
         *steps, result = (float(re.sub(r"[×%, ]", "", value)) for _, value in factors)
         # Factors are shown to three places.

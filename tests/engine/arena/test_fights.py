@@ -173,8 +173,10 @@ def check_blow(content, view, blow):
 def test_seeded_fights_never_drift():
     """If this fails after a change to the rules, raise `rules_version`."""
     events = [list(play_out(bot_fight(ARENA, CONTENT, f"pinned {n}"))) for n in range(20)]
-    for started, *_ in events:
+    for started, *_, ended in events:
         del started["sides"]  # Bots' names are no part of the rules.
+        for added_by_fracas in ("winners", "absent"):
+            ended.pop(added_by_fracas, None)
     digest = sha256(json.dumps(events).encode()).hexdigest()[:16]
     assert (ARENA.rules_version, digest) == (1, "e96dae43b3c5f55f")
 

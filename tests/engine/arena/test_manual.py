@@ -28,9 +28,12 @@ def test_the_loadout_is_valid():
 
 
 def test_the_defaults_are_those_shipped():
-    rows = re.findall(r'^\| `(\w+)` \| `?(\d+|"\w+")`? \|', MANUAL, re.MULTILINE)
+    rows = re.findall(
+        r'^\| `(\w+)` \| `?(\d+|"\w+")`? \|', MANUAL.partition("### Elem")[0], re.MULTILINE
+    )
     content = load_content(ARENA)
-    settings = {name: getattr(content, name) for name in content.__struct_fields__[1:]}
+    names = set(content.__struct_fields__) - {"heroes", "elements", "buffs"}
+    settings = {name: getattr(content, name) for name in names}
     assert {name: json.loads(value) for name, value in rows} == settings
 
 

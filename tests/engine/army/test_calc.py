@@ -1,12 +1,10 @@
 import json
 from decimal import Decimal
-from typing import get_args
 
 import pytest
 from typer.testing import CliRunner
 
 from fracas.cli.main import app
-from fracas.engine.army.catalog import Spell
 from tests.engine.army.army_rig import ARMY, SHIPPED
 
 
@@ -47,7 +45,7 @@ def results(answer):
     return {key: answer[key] for key in ("damage", *NOTHING)}
 
 
-@pytest.mark.parametrize("spell", get_args(Spell))
+@pytest.mark.parametrize("spell", SHIPPED.spells)
 def test_every_spell_as_it_is_silenced_and_facing_immunity(spell):
     level, expected = SPELLS[spell]
     scene = {"allies": ALLIES, "enemies": HOST, "deaths": 99}

@@ -1,5 +1,4 @@
 import shutil
-from typing import get_args
 
 import msgspec
 import pytest
@@ -7,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fracas.engine import BadLoadout, FracasError
-from fracas.engine.army.catalog import Spell
+from fracas.engine.army.spells import SPELLS
 from fracas.engine.content import load_content
 from tests.engine.army.army_rig import ARMY, SHIPPED, army
 
@@ -98,7 +97,7 @@ def test_the_ready_armies_field_every_caster_and_spell():
     casters = {unit.name for unit in SHIPPED.units if unit.spells}
     assert len(casters) == 12
     assert casters <= {unit for each in traits for unit in each["unit"]}
-    assert {spell for each in traits for spell in each["spell"]} == set(get_args(Spell))
+    assert {spell for each in traits for spell in each["spell"]} == set(SPELLS)
 
 
 def test_content_survives_being_stored_with_a_fight():

@@ -5,8 +5,6 @@ import shlex
 from typer.testing import CliRunner
 
 from fracas.cli.main import app
-from fracas.engine.army.field import BLASTS
-from fracas.engine.army.platoon import category_of
 from tests.engine.army.army_rig import ARMY, SHIPPED
 from tests.rig.manual import ROOT, examples
 
@@ -31,14 +29,7 @@ def test_the_report_is_that_of_the_simulation():
 def test_the_table_of_spells_is_that_of_the_catalogue():
     text = (ROOT / PAGE).read_text(encoding="utf-8")
     assert re.findall(r"^\| ([\w ]+) \((\d)\) \| `(\w+)` \| (I+) \|", text, re.MULTILINE) == [
-        (unit.name, str(unit.level), spell, "I" * category_of(spell))
+        (unit.name, str(unit.level), spell, "I" * SHIPPED.spells[spell].category)
         for unit in SHIPPED.units
         for spell in unit.spells
     ]
-
-
-def test_the_web_page_explains_blasts_with_the_damage_of_the_rules():
-    """Events do not carry a spell's base damage, so the page has a copy of it."""
-    source = (ROOT / "clients/web/src/modes/army/spells.ts").read_text("utf-8")
-    table = re.findall(r"(\w+): (\d+),", source.partition("BLAST_DAMAGE")[2])
-    assert dict(table) == {spell: str(blast.damage) for spell, blast in BLASTS.items()}

@@ -30,7 +30,8 @@ def test_a_folder_overrides_only_the_files_and_settings_that_it_holds(tmp_path):
     for other in ("README.txt", "~$heroes.xlsx", "._heroes.csv", "heroes.csv.bak", "arena.html"):
         saved(tmp_path / other, "")
     understood = json.loads(fracas("content", "check", tmp_path, "--json"))
-    defaults = json.loads(msgspec.json.encode({name: load_content(m) for name, m in MODES.items()}))
+    whole = {name: msgspec.structs.asdict(load_content(mode)) for name, mode in MODES.items()}
+    defaults = json.loads(msgspec.json.encode(whole))
     assert [hero["name"] for hero in understood["arena"].pop("heroes")] == ["Ash", "Écume", "Clay"]
     del defaults["arena"]["heroes"]
     defaults["arena"]["defense_stacking"] = "additive"

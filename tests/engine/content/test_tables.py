@@ -191,7 +191,7 @@ def test_a_report_has_a_line_for_each_cause_and_not_for_each_row(tmp_path):
     assert "'Steel': choose from " in steel
     assert steel.endswith("(in 900 rows: 2, 3, 4, 5, 6, …)")
     assert len(values) == 5
-    assert rest == "heroes.csv: the same with other values, in 895 rows: 7, 8, 9, 10, 11, …"
+    assert "column defense: the same with other values, in 895 rows: 7, 8, 9, 10, 11, …" in rest
 
 
 def test_a_column_of_the_designers_own_is_skipped_aloud(tmp_path):
