@@ -7,6 +7,7 @@ which an overloaded machine gives it little.
 
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -16,7 +17,12 @@ from fracas.engine.guard import Calls, this_thread
 TICK_SECONDS = 0.1
 MAX_CPU_SECONDS = 1.0
 # For a mode that sleeps or waits in its loop, and so uses no CPU.
-MAX_TICKS = 50
+MAX_WAIT_SECONDS = 5.0
+# A mode that loops in each of its fights would hold the loop for minutes. So after a few
+# interruptions it gets a share of these limits, until a while has passed with none.
+STRIKES = 3
+STRICT_SHARE = 0.1
+STRICT_SECONDS = 60
 
 
 @contextmanager
@@ -41,15 +47,25 @@ def _cpu_clock() -> Callable[[], float]:
 
 
 def _watch(calls: Calls, cpu_clock: Callable[[], float], done: threading.Event) -> None:
-    watched, ticks, used, cpu = 0, 0, 0.0, 0.0
+    watched, waited, used, cpu = 0, 0.0, 0.0, 0.0
+    strikes: Counter[object] = Counter()
+    struck, struck_at, tick = 0, 0.0, TICK_SECONDS
     # A mode with a bare `except` may catch an interruption, so more follow at once.
-    while not done.wait(0.001 if calls.interrupted else TICK_SECONDS):
+    while not done.wait(0.001 if calls.current == struck != 0 else tick):
         current, before, cpu = calls.current, cpu, cpu_clock()
         if not current or current != watched:
-            watched, ticks, used = current, 0, 0.0
+            watched, waited, used = current, 0.0, 0.0
+            if time.monotonic() - struck_at > STRICT_SECONDS:
+                strikes.clear()
+                tick = TICK_SECONDS
             continue
-        ticks += 1
+        waited += tick
         # A garbage collection or a paused virtual machine looks like one very long tick.
-        used += min(cpu - before, TICK_SECONDS)
-        if used >= MAX_CPU_SECONDS or ticks >= MAX_TICKS:
+        used += min(cpu - before, tick)
+        mode = type(calls.mode)
+        share = STRICT_SHARE if strikes[mode] >= STRIKES else 1
+        if used >= MAX_CPU_SECONDS * share or waited >= MAX_WAIT_SECONDS * share:
+            strikes[mode] += watched != struck
+            struck, struck_at = watched, time.monotonic()
+            tick = TICK_SECONDS * STRICT_SHARE
             calls.interrupt(watched)

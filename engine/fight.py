@@ -43,7 +43,7 @@ class Fight:
         self.content = content
         self.setup = setup
         loadouts = [seat.loadout for seat in setup.seats]
-        chosen = {}
+        chosen: dict[str, Any] = {}
         if mode.options_type:
             chosen["options"] = msgspec.convert(setup.options or {}, mode.options_type)
         start = partial(mode.start, **chosen)

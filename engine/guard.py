@@ -33,11 +33,12 @@ class Interrupted(BaseException):
 class Calls:
     """One thread's calls into modes. `current` numbers the one under way, and is 0 between them."""
 
-    __slots__ = ("count", "current", "interrupted", "thread")
+    __slots__ = ("count", "current", "interrupted", "mode", "thread")
 
     def __init__(self) -> None:
         self.thread = threading.get_ident()
         self.count = self.current = 0
+        self.mode: AnyMode | None = None
         self.interrupted = False
 
     def interrupt(self, number: int) -> None:
@@ -66,6 +67,7 @@ def guarded(mode: AnyMode, call: Callable[[*Arguments], T], *arguments: *Argumen
         return call(*arguments)
     try:
         try:
+            calls.mode = mode
             calls.current = calls.count = calls.count + 1
             result = call(*arguments)
         finally:

@@ -23,7 +23,7 @@ MODE = Faulty()
 def _short_limits(monkeypatch):
     monkeypatch.setattr(watchdog, "TICK_SECONDS", 0.005)
     monkeypatch.setattr(watchdog, "MAX_CPU_SECONDS", 0.03)
-    monkeypatch.setattr(watchdog, "MAX_TICKS", 200)
+    monkeypatch.setattr(watchdog, "MAX_WAIT_SECONDS", 1)
 
 
 def work(seconds):
@@ -63,6 +63,22 @@ def test_neither_many_short_calls_nor_other_code_nor_waiting_for_a_cpu_count():
         guarded(MODE, time.sleep, 0.1)
 
 
+def test_a_mode_that_keeps_looping_gets_less_time_and_other_modes_do_not(monkeypatch):
+    class Other(Faulty):
+        pass
+
+    monkeypatch.setattr(watchdog, "MAX_WAIT_SECONDS", 60)
+    monkeypatch.setattr(watchdog, "TICK_SECONDS", 0.1)
+    with limiting_mode_calls():
+        for _ in range(watchdog.STRIKES):
+            with pytest.raises(OverLimitError):
+                guarded(MODE, work, 60)
+        monkeypatch.setattr(watchdog, "MAX_CPU_SECONDS", 0.5)
+        guarded(Other(), work, 0.3)
+        with pytest.raises(OverLimitError):
+            guarded(MODE, work, 0.45)
+
+
 def test_the_limit_outlasts_another_server_on_the_thread():
     with limiting_mode_calls():
         with limiting_mode_calls():
@@ -73,7 +89,7 @@ def test_the_limit_outlasts_another_server_on_the_thread():
 
 def test_an_interruption_never_lands_outside_its_call(monkeypatch):
     monkeypatch.setattr(watchdog, "TICK_SECONDS", 0.0001)
-    monkeypatch.setattr(watchdog, "MAX_TICKS", 1)
+    monkeypatch.setattr(watchdog, "MAX_WAIT_SECONDS", 0)
     dice, interrupted = random.Random(1), 0
     with limiting_mode_calls():
         while interrupted < 100:
@@ -89,7 +105,7 @@ def test_a_pause_of_the_process_does_not_count():
 import os, signal, time
 from fracas.actors import watchdog
 from fracas.engine.guard import guarded
-watchdog.TICK_SECONDS, watchdog.MAX_CPU_SECONDS, watchdog.MAX_TICKS = 0.02, 0.1, 25
+watchdog.TICK_SECONDS, watchdog.MAX_CPU_SECONDS, watchdog.MAX_WAIT_SECONDS = 0.02, 0.1, 0.5
 def hook():
     time.sleep(0.05)
     os.kill(os.getpid(), signal.SIGSTOP)

@@ -60,7 +60,7 @@ def _installed(monkeypatch):
     monkeypatch.setitem(installed_versions(), ("faulty", 1), installed_modes()["faulty"])
     monkeypatch.setattr(watchdog, "TICK_SECONDS", 0.01)
     monkeypatch.setattr(watchdog, "MAX_CPU_SECONDS", 0.05)
-    monkeypatch.setattr(watchdog, "MAX_TICKS", 10**6)
+    monkeypatch.setattr(watchdog, "MAX_WAIT_SECONDS", 600)
 
 
 async def call_every_hook(player):
