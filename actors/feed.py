@@ -15,10 +15,14 @@ from functools import partial
 from typing import Protocol, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fracas.actors import log
+from fracas.actors.feed_status import FeedStatus, Viewer
 from fracas.actors.messages import (
+    Attendance,
     Batch,
+    ClocksRead,
     Head,
     News,
     Parked,
@@ -43,10 +47,8 @@ class Snapshot(Struct, frozen=True):
     at_ms: int
 
 
-class Subscriber(Protocol):
+class Subscriber(Viewer, Protocol):
     """One connection's subscription to one fight. No call may block."""
-
-    player: str | None
 
     def begin(self, start: Snapshot | int) -> None:
         """Answer the `watch`, with a snapshot or the number of the latest event."""
@@ -129,6 +131,7 @@ class Feed(Actor[Mail]):
         self._mode = mode
         self._rules: AnyMode | None = None
         self._for_players = for_players
+        self._delayed = not for_players and node.timing.spectator_delay_seconds > 0
         self._on_stop = on_stop
         # Event numbers: the last released, the last received, and the last known to exist.
         self._head = self._received = self._announced = last.head if last else 0
@@ -140,6 +143,7 @@ class Feed(Actor[Mail]):
         # For each live subscriber, the prompt that it was last sent for each fighter.
         self._live: dict[Subscriber, dict[str, tuple[int, int]]] = {}
         self._private_sent: dict[Subscriber, bytes] = {}
+        self._status = FeedStatus()
         self._unserved: list[Subscriber] = []
         self._ahead: dict[Subscriber, int] = {}
         self._scene: Scene | None = None
@@ -162,6 +166,12 @@ class Feed(Actor[Mail]):
             case PrivateView():
                 if self._for_players:
                     self._pass_on_private(message)
+            case ClocksRead():
+                self._show_clocks(message)
+            case Attendance(online) if self._for_players:
+                self._status.show_presence(self._live, message)
+                if any(one.player not in online for one in self.subscribers):
+                    self._report_presence()
             case _Release():
                 self._release_due()
             case _Serve(batch):
@@ -172,6 +182,8 @@ class Feed(Actor[Mail]):
                 self._watch(subscriber, after)
             case Unwatch(subscriber):
                 self._drop(subscriber)
+                if self.subscribers:
+                    self._report_presence()
             case _Filled(entries):
                 self._filled(entries)
             case _Page(subscriber, seq, entries):
@@ -207,6 +219,7 @@ class Feed(Actor[Mail]):
             self._alarm.cancel()
             self._node.bus.unsubscribe(self._fight, self.tell)
             self._on_stop()
+            self._report_presence()
 
     def _take(self, batch: Batch) -> None:
         if batch.seq != self._received + 1:
@@ -240,9 +253,9 @@ class Feed(Actor[Mail]):
         self._filling = False
         if self._received < self._announced or len(entries) == journal.ENTRIES_PER_PAGE:
             self._fill()
-        elif self._for_players and self._live:
-            # Prompts that came during the gap were not passed on.
-            self._node.bus.remind(self._fight)
+        elif self._live:
+            # Prompts that came during the gap were not passed on, and the store has no clocks.
+            self._ask_for_reminder(self._live)
 
     def _plan_release(self, batch: Batch) -> None:
         runtime, now = self.runtime, self.runtime.now()
@@ -274,6 +287,8 @@ class Feed(Actor[Mail]):
     def _move_head(self, batch: Batch) -> None:
         self._head = batch.head
         self._over = batch.final
+        if batch.clocks:
+            self._status.lacking_clocks.clear()
         if self._ahead:
             ahead, self._ahead = self._ahead, {}
             for subscriber, seq in ahead.items():
@@ -319,8 +334,29 @@ class Feed(Actor[Mail]):
                 sent[subscriber] = message.view
                 subscriber.private(message)
 
+    def _show_clocks(self, news: ClocksRead) -> None:
+        if self._delayed:
+            return
+        if self._held and news.reading:
+            self._held[-1] = replace(self._held[-1], clocks=news.reading)
+        else:
+            self._status.show_clocks(self._live, news)
+
+    def _ask_for_reminder(self, subscribers: Collection[Subscriber]) -> None:
+        lacking = self._status.lacking_clocks
+        if not self._delayed:
+            # One reminder serves all the spectators that arrive before it.
+            if self._for_players or not lacking:
+                self._node.bus.remind(self._fight)
+            lacking.update(subscribers)
+
+    def _report_presence(self) -> None:
+        if self._for_players and not self._over:
+            self._node.bus.report_presence(self._fight)
+
     def _watch(self, subscriber: Subscriber, after: int | None) -> None:
         self.subscribers.add(subscriber)
+        self._report_presence()
         if after is not None:
             subscriber.begin(self._head)
             self._advance(subscriber, after)
@@ -340,8 +376,7 @@ class Feed(Actor[Mail]):
             self._ahead[subscriber] = seq
         else:
             self._live[subscriber] = {}
-            if self._for_players:
-                self._node.bus.remind(self._fight)
+            self._ask_for_reminder((subscriber,))
 
     def _build_scene(self, batches: Sequence[Batch]) -> None:
         """The scene is brought up to date only when someone asks for a snapshot."""
@@ -386,6 +421,7 @@ class Feed(Actor[Mail]):
         self.subscribers.discard(subscriber)
         self._live.pop(subscriber, None)
         self._ahead.pop(subscriber, None)
+        self._status.forget(subscriber)
         self._private_sent.pop(subscriber, None)
         if not self.subscribers:
             self.tell(_StopIfIdle())
@@ -412,6 +448,10 @@ class Feeds:
     def audience(self, fight: str) -> int:
         feed = self._feeds.get((fight, False))
         return len(feed.subscribers) if feed else 0
+
+    def players(self, fight: str) -> list[str]:
+        feed = self._feeds.get((fight, True))
+        return [one.player for one in feed.subscribers if one.player] if feed else []
 
     def _forget(self, key: tuple[str, bool]) -> None:
         del self._feeds[key]

@@ -10,6 +10,7 @@ from typing import Any, Literal, Self, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from fracas.engine.clock import ClockReading
 from fracas.engine.commands import DEFAULT_TERMS, Terms
 from fracas.engine.mode import Action, Data
 from fracas.store.players import Player
@@ -58,6 +59,13 @@ class Remind(Message, frozen=True):
     """Asks a fight to publish its head and its open prompts again."""
 
 
+class Watching(Message, frozen=True):
+    """All of a fight's players that watch it on one node."""
+
+    node: str
+    players: list[str]
+
+
 # What a fight tells its feeds.
 
 
@@ -65,6 +73,7 @@ class Batch(Message, frozen=True):
     """Committed events, numbered `seq` to `head`, as one MessagePack list.
 
     `at_ms` is the first event's time. Only a merged batch has another for its last, in `last_ms`.
+    One that was read from the store has no `clocks`.
     """
 
     seq: int
@@ -73,18 +82,20 @@ class Batch(Message, frozen=True):
     final: bool
     events: bytes
     last_ms: int | None = None
+    clocks: ClockReading | None = None
 
     @classmethod
-    def of(cls, entry: Entry) -> Self:
-        return cls(entry.head - entry.size + 1, entry.head, entry.at_ms, entry.final, entry.events)
+    def of(cls, entry: Entry, clocks: ClockReading | None = None) -> Self:
+        seq = entry.head - entry.size + 1
+        return cls(seq, entry.head, entry.at_ms, entry.final, entry.events, None, clocks)
 
     @classmethod
     def merged(cls, batches: Sequence[Self]) -> Self:
         first, last = batches[0], batches[-1]
         if first is last:
             return first
-        events = [event for batch in batches for event in unpack_events(batch.events)]
-        return cls(first.seq, last.head, first.at_ms, last.final, pack(events), last.at_ms)
+        events = pack([event for batch in batches for event in unpack_events(batch.events)])
+        return cls(first.seq, last.head, first.at_ms, last.final, events, last.at_ms, last.clocks)
 
     def after(self, seq: int) -> Self:
         if seq < self.seq:
@@ -134,7 +145,23 @@ class PrivateView(Message, frozen=True):
     view: bytes
 
 
-News: TypeAlias = PrivateView | Batch | Head | Parked | PromptOpened | PromptClosed
+class ClocksRead(Message, frozen=True):
+    """The clocks between two batches. `reading` is None if the mode hides them."""
+
+    reading: ClockReading | None
+    reminder: bool
+
+
+class Attendance(Message, frozen=True):
+    """Players, each with its side. One that may still be on its way is in neither."""
+
+    online: dict[str, int]
+    offline: dict[str, int]
+
+
+News: TypeAlias = (
+    PrivateView | Batch | Head | ClocksRead | Attendance | Parked | PromptOpened | PromptClosed
+)
 
 
 # What a connection asks of the matchmaker.

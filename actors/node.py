@@ -34,7 +34,10 @@ class Bus(Protocol):
     def ask_fight(self, fight: str, request: PlayerRequest, reply: Reply) -> None: ...
 
     def remind(self, fight: str) -> None:
-        """Have a fight publish its head and its open prompts again."""
+        """Have a fight publish its head, its clocks, its attendance and its open prompts again."""
+
+    def report_presence(self, fight: str) -> None:
+        """Tell a fight which of its players now watch it on this node."""
 
     def ask_matchmaker(self, request: LobbyRequest, reply: Reply) -> None: ...
 

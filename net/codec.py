@@ -55,7 +55,7 @@ class Codec:
 
     def batch_frame(self, fight: str, batch: Batch) -> bytes:
         events, mark = self._embed(batch.events), mark_of(batch.last_ms or batch.at_ms)
-        return self.frame(replies.Events(fight, batch.seq, batch.at_ms, events, mark))
+        return self.frame(replies.Events(fight, batch.seq, batch.at_ms, events, mark, batch.clocks))
 
     def shared_frame(self, fight: str, batch: Batch) -> bytes:
         """Frame a live batch only once, however many subscribers its feed delivers it to."""

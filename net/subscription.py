@@ -7,6 +7,7 @@ import msgspec
 
 from fracas.actors.feed import Feeds, Snapshot, Unwatch
 from fracas.actors.messages import UNAVAILABLE, Batch, PrivateView, PromptClosed, PromptOpened
+from fracas.engine.clock import ClockReading
 from fracas.net.codec import Codec, mark_of
 from fracas.net.errors import RequestError
 from fracas.net.transport import Transport
@@ -133,6 +134,12 @@ class Subscription:
     def private(self, view: PrivateView) -> None:
         message = replies.Private(self._fight, view.seq, msgspec.msgpack.decode(view.view))
         self._send(self._codec.frame(message))
+
+    def clocks(self, reading: ClockReading) -> None:
+        self._send(self._codec.frame(replies.Clocks(self._fight, reading)))
+
+    def presence(self, side: int, online: bool) -> None:
+        self._send(self._codec.frame(replies.Presence(self._fight, side, online)))
 
     def end(self, complete: bool) -> None:
         if self._send is _discard:

@@ -20,8 +20,8 @@ WITH passed AS (
     UPDATE leases SET number = offered.number
     FROM unnest(
         $2::text[], $3::int[], $4::int[], $5::int[], $6::bigint[], $7::int[], $8::int[],
-        $9::boolean[], $10::bytea[], $11::bytea[]
-    ) AS offered (fight, head, number, size, at_ms, prompt, side, final, command, events)
+        $9::boolean[], $10::bytea[], $11::bytea[], $12::bytea[]
+    ) AS offered (fight, head, number, size, at_ms, prompt, side, final, command, events, clocks)
     WHERE leases.fight = ANY($2) AND leases.fight = offered.fight
         AND leases.node = $1 AND leases.number = offered.number - 1
     RETURNING offered.*
@@ -39,7 +39,9 @@ def append(node: str, appends: Sequence[Append]) -> Query[set[str]]:
     """Returns the fights that were refused."""
     if openings := [item for item in appends if item.new_fight]:
         yield from _open(node, openings)
-    columns = zip(*((item.fight, *astuple(item.entry)) for item in appends), strict=True)
+    columns = zip(
+        *((item.fight, *astuple(item.entry), item.clocks) for item in appends), strict=True
+    )
     written = {row[0] for row in (yield _APPEND, (node, *columns))}
     refused = set()
     for item in appends:

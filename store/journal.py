@@ -21,7 +21,9 @@ def append(appends: Sequence[Append]) -> Query[set[str]]:
         if item.new_fight and not (yield from open_fight(item.new_fight, item.entry.at_ms)):
             refused.add(item.fight)
     accepted = [item for item in appends if item.fight not in refused]
-    yield from insert("entries", [(item.fight, *astuple(item.entry)) for item in accepted])
+    yield from insert(
+        "entries", [(item.fight, *astuple(item.entry), item.clocks) for item in accepted]
+    )
     for item in accepted:
         if item.result or item.sides_out:
             yield from record_outcome(item)

@@ -82,6 +82,7 @@ class Append(Struct, frozen=True, gc=False):
     new_fight: NewFight | None = None
     sides_out: Sequence[int] = ()
     result: Event | None = None
+    clocks: bytes | None = None
 
 
 class FightRecord(Struct, frozen=True):

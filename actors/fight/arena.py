@@ -23,7 +23,7 @@ fight after `--park-minutes`, unless a restart or another node has brought its r
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Set
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -34,6 +34,7 @@ from fracas.actors import log
 from fracas.actors.fight import late_requests, validation
 from fracas.actors.fight.heroes import Heroes
 from fracas.actors.fight.recovery import NeedsRules, Over, Recovered, Unplayable, recover
+from fracas.actors.fight.timekeeper import CHECK_CLOCKS, CheckClocks, Timekeeper
 from fracas.actors.journal import Committed, Fenced, Journal, Receipt, Stalled
 from fracas.actors.messages import (
     COULD_NOT_START,
@@ -42,6 +43,7 @@ from fracas.actors.messages import (
     UNAVAILABLE,
     Answer,
     Batch,
+    ClocksRead,
     Done,
     Head,
     Matched,
@@ -55,6 +57,8 @@ from fracas.actors.messages import (
 )
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor
+from fracas.actors.uptime import Uptime
+from fracas.engine.clock import ClockReading
 from fracas.engine.commands import Abort, Act, Command, Order, SetAutopilot, Start
 from fracas.engine.errors import IllegalAction
 from fracas.engine.fight import Fight, aborted
@@ -85,13 +89,9 @@ class FromPlayer(Struct, frozen=True):
     reply: Reply
 
 
-class RestartClocks:
-    """Players can reach the fight again."""
-
-
 # A bare `Act` is a hero's choice for a player that has not made one: an order or the autopilot's.
 # A bare `Abort` is from a hero whose autopilot was over its time limit.
-Deferrable: TypeAlias = FromPlayer | Act | Abort | Open | Remind | RestartClocks
+Deferrable: TypeAlias = FromPlayer | Act | Abort | Open | Remind | CheckClocks
 Mail: TypeAlias = Deferrable | Recover | Recovered | NeedsRules | Unplayable | Over | Receipt
 Phase: TypeAlias = Literal[
     "new", "recovering", "parked", "idle", "committing", "stalled", "draining"
@@ -102,11 +102,12 @@ Phase: TypeAlias = Literal[
 class ArenaContext:
     """What a node's arenas share. `on_stop` is called with the id of each that stops.
 
-    While `can_serve` is false, nothing is played for anyone. `RestartClocks` follows that.
+    While `can_serve` is false, nothing is played for anyone. `Arena.restart_clocks` follows that.
     """
 
     node: Node
     journal: Journal
+    uptime: Uptime
     recoveries: asyncio.Semaphore
     on_stop: Callable[[str], None]
     can_serve: Callable[[], bool]
@@ -124,6 +125,8 @@ class Arena(Actor[Mail]):
         self._id = fight_id
         self._phase: Phase = "new"
         self._heroes = Heroes(context.node, fight_id)
+        self._timekeeper = Timekeeper(self, context.node, context.uptime, fight_id)
+        self.presence = self._timekeeper.presence
         self._deferred: list[Deferrable] = []
         self._failures = 0
         self._journal_bytes = 0
@@ -135,6 +138,19 @@ class Arena(Actor[Mail]):
     def route(self, request: PlayerRequest, reply: Reply) -> None:
         if not self.offer(FromPlayer(request, reply)):
             reply(UNAVAILABLE)
+
+    def report_presence(self, node: str, players: Collection[str]) -> None:
+        if self._timekeeper.report(node, players):
+            self.tell(CHECK_CLOCKS)
+
+    def hold_clocks(self, sides: Set[int]) -> None:
+        self._timekeeper.hold(sides)
+        self.runtime.tell_later(self, CHECK_CLOCKS)
+
+    def restart_clocks(self) -> None:
+        """Players can reach the fight again."""
+        self._timekeeper.restart()
+        self.runtime.tell_later(self, CHECK_CLOCKS)
 
     def halt(self) -> None:
         """Take no more commands, and stop once any pending write is committed or refused."""
@@ -172,6 +188,7 @@ class Arena(Actor[Mail]):
     def stop(self) -> None:
         if self.alive:
             super().stop()
+            self._timekeeper.stop()
             self._heroes.stop()
             self._retry_deferred()
             self._context.parked.discard(self._id)
@@ -185,6 +202,7 @@ class Arena(Actor[Mail]):
         if book is None:
             raise LookupError(f"this node lacks that content of {new.setup.mode}")
         self._fight = Fight(book.mode, book.content, new.setup)
+        self._timekeeper.begin(self._fight)
         self._run(Start(), message.reply, new)
 
     def _recover(self, _: Recover | None = None) -> None:
@@ -202,7 +220,8 @@ class Arena(Actor[Mail]):
         self._node.bus.publish(self._id, Head(message.last.head))
         if message.was_parked:
             self._node.bus.publish(self._id, Parked(False))
-        self._restart_clocks()
+        self._timekeeper.resume(message.fight, message.clocks)
+        self._check_clocks()
         self._retry_deferred()
 
     def _park(self, message: NeedsRules) -> None:
@@ -241,6 +260,8 @@ class Arena(Actor[Mail]):
 
     def _serve(self, message: FromPlayer) -> None:
         fight, request, reply = self._fight, message.request, message.reply
+        if request.player not in self.presence.online:
+            self._timekeeper.announce_presence()  # Its feed's report was lost, and will come again.
         ruling = validation.command_for(fight, request)
         if ruling is STALE_PROMPT and isinstance(request, Answer):
             side = fight.setup.side_of(request.player)
@@ -271,10 +292,13 @@ class Arena(Actor[Mail]):
 
     def _remind(self, _: Remind) -> None:
         self._node.bus.publish(self._id, Head(self._fight.head))
-        self._heroes.remind()
+        self._timekeeper.remind()
+        self._heroes.remind(self._timekeeper.clocks, self._context.uptime.now())
 
-    def _restart_clocks(self, _: RestartClocks | None = None) -> None:
-        self._heroes.update(self, self._fight, None, restart_clocks=True)
+    def _check_clocks(self, _: CheckClocks | None = None) -> None:
+        assert self._last
+        restarted = self._timekeeper.check(self._last)
+        self._heroes.update(self, self._fight, None, self._timekeeper.clocks, restarted)
 
     def _run_as_meant(self, command: Command, reply: Reply = no_reply) -> None:
         """An action is journalled as it was meant, however the client's library wrote it."""
@@ -298,7 +322,8 @@ class Arena(Actor[Mail]):
         entry = Entry.after(self._last, self.runtime.unix_ms(), command, events, side)
         self._count(entry)
         newly_out = fight.sides_out[already_out:]
-        self._submit(Append(self._id, entry, new, newly_out, fight.result), reply)
+        clocks = None if fight.result else self._timekeeper.after_command()
+        self._submit(Append(self._id, entry, new, newly_out, fight.result, clocks), reply)
 
     def _count(self, entry: Entry) -> None:
         """Raises `OverLimitError` if the journal has no room for this fight's next entry."""
@@ -326,7 +351,7 @@ class Arena(Actor[Mail]):
         else:
             message.reply(UNAVAILABLE)
 
-    def _defer_once(self, message: Act | Abort | Remind | RestartClocks) -> None:
+    def _defer_once(self, message: Act | Abort | Remind | CheckClocks) -> None:
         # A clock that ran out while players could not reach the fight does not count.
         counts = not isinstance(message, Act) or self._context.can_serve()
         if counts and message not in self._deferred:
@@ -345,6 +370,7 @@ class Arena(Actor[Mail]):
     def _stall(self, _: Stalled) -> None:
         if self._phase == "committing":
             self._phase = "stalled"
+            self.restart_clocks()
         self._answer(UNAVAILABLE)
         self._retry_deferred()
 
@@ -357,16 +383,17 @@ class Arena(Actor[Mail]):
         append = message.append
         self._last = append.entry
         self._answer(DONE)
-        self._announce(append)
         if append.result or self._phase == "draining":
+            self._announce(append, None)
             self.stop()
             return
-        # During a stall, players were turned away while their clocks ran.
-        stalled, self._phase = self._phase == "stalled", "idle"
-        self._heroes.update(self, self._fight, self._command, restart_clocks=stalled)
+        timekeeper, self._phase = self._timekeeper, "idle"
+        restarted = timekeeper.after_commit()
+        self._announce(append, timekeeper.reading())
+        self._heroes.update(self, self._fight, self._command, timekeeper.clocks, restarted)
         self._retry_deferred()
 
-    def _announce(self, append: Append) -> None:
+    def _announce(self, append: Append, clocks: ClockReading | None) -> None:
         bus = self._node.bus
         if append.new_fight:
             setup = append.new_fight.setup
@@ -376,7 +403,9 @@ class Arena(Actor[Mail]):
                 if player is not None:
                     bus.notify(player, Matched(self._id, setup.mode, side))
         if append.entry.size:
-            bus.publish(self._id, Batch.of(append.entry))
+            bus.publish(self._id, Batch.of(append.entry, clocks))
+        elif clocks and append.entry.prompt:  # A hidden choice makes no event.
+            bus.publish(self._id, ClocksRead(clocks, reminder=False))
         if append.result:
             reason = append.result["reason"]
             log.info("fight ended", fight=self._id, reason=reason, winner=append.result["winner"])
@@ -388,7 +417,7 @@ def _refuse(arena: Arena, message: FromPlayer | Open) -> None:
 
 
 def _ignore(arena: Arena, message: Mail) -> None:
-    """For a hero's choice or a restart of the clocks that this phase's end makes pointless."""
+    """For a hero's choice that this phase's end makes pointless."""
 
 
 _Handlers: TypeAlias = dict[type, Callable[[Arena, Any], None]]
@@ -399,7 +428,7 @@ _WAITING: _Handlers = {
     Remind: Arena._defer_once,
     Abort: Arena._defer_once,
     Act: _ignore,
-    RestartClocks: _ignore,
+    CheckClocks: Arena._defer_once,
 }
 _WRITING: _Handlers = {Committed: Arena._committed, Stalled: Arena._stall, Fenced: Arena._fenced}
 _REFUSING: _Handlers = {FromPlayer: _refuse, Open: _refuse}
@@ -425,10 +454,10 @@ _HANDLERS: dict[Phase, _Handlers] = {
         Act: Arena._play_unattended,
         Abort: Arena._give_up,
         Remind: Arena._remind,
-        RestartClocks: Arena._restart_clocks,
+        CheckClocks: Arena._check_clocks,
         Open: lambda _, repeat: repeat.reply(DONE),
     },
-    "committing": _WAITING | _WRITING | {Act: Arena._defer_once, RestartClocks: Arena._defer_once},
+    "committing": _WAITING | _WRITING | {Act: Arena._defer_once},
     "stalled": _WAITING | _WRITING | _REFUSING,
     "draining": _WAITING | _WRITING | _REFUSING,
 }

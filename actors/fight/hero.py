@@ -1,7 +1,8 @@
-"""One fighter's actor, which owns its clock, its waiting order and its autopilot.
+"""One fighter's actor, which owns its prompt, its waiting order and its autopilot.
 
 A hero decides who chooses its action, and when; the arena decides what comes of it. A player's
-answer goes straight to the arena, and the hero then hears that its turn was taken.
+answer goes straight to the arena, and the hero then hears that its turn was taken. Allies share a
+bank, so the arena keeps the clocks, and tells a hero when its time is up.
 
 | if at its turn it        | then it                                                     |
 |--------------------------|-------------------------------------------------------------|
@@ -12,6 +13,7 @@ answer goes straight to the arena, and the hero then hears that its turn was tak
 | has a player             | prompts it, and waits until the deadline                    |
 """
 
+import math
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -19,7 +21,7 @@ from msgspec import Struct
 
 from fracas.actors import log
 from fracas.actors.fight.private_views import PrivateViews
-from fracas.actors.messages import Closure, PromptClosed, PromptOpened, Remind
+from fracas.actors.messages import Closure, PromptClosed, PromptOpened
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor, Alarm
 from fracas.engine.commands import Abort, Act, Chooser
@@ -49,7 +51,7 @@ class YourTurn(Struct, frozen=True, gc=False):
     control: Control
     order: Any
     mid_turn: bool
-    new_deadline: bool
+    seconds_left: float
 
 
 class TurnTaken(Struct, frozen=True, gc=False):
@@ -62,28 +64,37 @@ class Stop:
     """The fighter has fallen, or its arena has no more need of it."""
 
 
-class _TimeUp:
+class Reminder(Struct, frozen=True, gc=False):
+    """Show the open prompt again."""
+
+    seconds_left: float
+
+
+class TimeUp:
+    """The open prompt's deadline has passed. This may be repeated."""
+
+
+class _PauseOver:
     pass
 
 
-Mail: TypeAlias = YourTurn | TurnTaken | Remind | Stop | _TimeUp
+Mail: TypeAlias = YourTurn | TurnTaken | Reminder | TimeUp | Stop | _PauseOver
 
-_TIME_UP = _TimeUp()
+_PAUSE_OVER = _PauseOver()
 
 
 class Hero(Actor[Mail]):
-    __slots__ = ("_alarm", "_context", "_deadline", "_due", "_open", "_player", "_shown")
+    __slots__ = ("_alarm", "_chosen", "_context", "_due", "_open", "_player", "_shown")
 
     def __init__(self, context: HeroContext, player: str | None) -> None:
         super().__init__(context.node.runtime)
         self._context = context
         self._player = player
         self._open: YourTurn | None = None
-        self._shown = False
-        # When the turn's time ends, and when the autopilot plays, which may be sooner.
-        self._deadline = 0.0
-        self._due: float | None = None
-        self._alarm = Alarm(self, _TIME_UP)
+        self._shown = self._chosen = False
+        # When the autopilot's pause ends.
+        self._due = math.inf
+        self._alarm = Alarm(self, _PAUSE_OVER)
 
     def receive(self, message: Mail) -> None:
         match message:
@@ -91,13 +102,15 @@ class Hero(Actor[Mail]):
                 self._begin(message)
             case TurnTaken():
                 self._close(message.by)
-            case _TimeUp():
-                if self._open and self._due is not None and self._due <= self.runtime.now():
-                    action = self._context.autopilot(self._open.turn, self._open.prompt)
-                    self._choose(self._open, action)
-            case Remind():
-                if self._open and self._shown and self._due is not None:
-                    self._show(self._open, self._due - self.runtime.now(), reminder=True)
+            case _PauseOver():
+                if self._due <= self.runtime.now():
+                    self._play_autopilot()
+            case TimeUp():
+                self._play_autopilot()
+            case Reminder(seconds_left):
+                if self._open and self._shown and not self._chosen:
+                    pause_left = self._due - self.runtime.now()
+                    self._show(self._open, min(seconds_left, pause_left), reminder=True)
             case Stop():
                 self.stop()
 
@@ -115,25 +128,27 @@ class Hero(Actor[Mail]):
         super().stop()
 
     def _begin(self, turn: YourTurn) -> None:
-        timing, now = self._context.node.timing, self.runtime.now()
-        self._open = turn
-        if turn.new_deadline or not self._deadline:
-            self._deadline = now + timing.turn_seconds
+        self._open, self._chosen, self._due = turn, False, math.inf
         if turn.order is not None:
             self._choose(turn, turn.order, "order")
             return
-        due = self._deadline
+        seconds = turn.seconds_left
         if turn.control is not PLAYER:
-            due = min(due, now + timing.pace_ms / 1000 * (MID_TURN_PACE if turn.mid_turn else 1))
-        self._due = due
+            pace_ms = self._context.node.timing.pace_ms * (MID_TURN_PACE if turn.mid_turn else 1)
+            seconds = min(seconds, pace_ms / 1000)
+            self._due = self.runtime.now() + seconds
+            if seconds:
+                self._alarm.set(self._due)
+            else:
+                self.runtime.tell_later(self, _PAUSE_OVER)
         if turn.control is AUTOPILOT:
             self._withdraw(turn, "autopilot")
-        elif now < self._deadline:
-            self._show(turn, due - now)
-        if due > now:
-            self._alarm.set(due)
-        else:
-            self.runtime.tell_later(self, _TIME_UP)
+        elif turn.seconds_left:
+            self._show(turn, seconds)
+
+    def _play_autopilot(self) -> None:
+        if self._open and not self._chosen:
+            self._choose(self._open, self._context.autopilot(self._open.turn, self._open.prompt))
 
     def _show(self, turn: YourTurn, seconds_left: float, reminder: bool = False) -> None:
         if self._player is None:
@@ -162,7 +177,7 @@ class Hero(Actor[Mail]):
             self._context.node.bus.publish(self._context.fight, closed)
 
     def _choose(self, turn: YourTurn, action: Any, by: Chooser | None = None) -> None:
-        self._due = None
+        self._chosen = True
         by = by or ("timeout" if turn.control is PLAYER else "autopilot")
         self._context.arena.tell(Act(turn.prompt, turn.turn.fighter, action, by))
 
@@ -171,5 +186,5 @@ class Hero(Actor[Mail]):
             self._shown = False
         elif self._open:
             self._withdraw(self._open, by or "withdrawn")
-        self._open = self._due = None
+        self._open = None
         self._alarm.clear()

@@ -1,15 +1,15 @@
 """An arena's heroes: starting them, telling them what has been committed, and stopping them."""
 
+from collections.abc import Container
 from typing import Any
 
-from fracas.actors.fight.hero import Hero, HeroContext, Stop, TurnTaken, YourTurn
+from fracas.actors.fight.clocks import Clocks
+from fracas.actors.fight.hero import Hero, HeroContext, Reminder, Stop, TimeUp, TurnTaken, YourTurn
 from fracas.actors.fight.private_views import PrivateViews
-from fracas.actors.messages import Remind
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor
 from fracas.engine.commands import Act, Command, Forfeit
 from fracas.engine.fight import Fight
-from fracas.engine.guard import guarded
 
 
 class Heroes:
@@ -28,9 +28,17 @@ class Heroes:
         self._told: dict[str, YourTurn] = {}
 
     def update(
-        self, arena: Actor[Any], fight: Fight, command: Command | None, restart_clocks: bool
+        self,
+        arena: Actor[Any],
+        fight: Fight,
+        command: Command | None,
+        clocks: Clocks,
+        restarted: Container[int],
     ) -> None:
-        """Bring the heroes up to date with the fight, in which `command` was just committed."""
+        """Bring the heroes up to date with the fight, in which `command` was just committed.
+
+        The clocks have just been run. The `restarted` sides are prompted again.
+        """
         self._private.update(fight)
         heroes, was_open = self._heroes, self._told
         for fighter, told in was_open.items():
@@ -41,8 +49,8 @@ class Heroes:
                 heroes[fighter].tell(TurnTaken(by))
         self._told = {}
         for fighter, prompt in fight.prompts.items():
-            side = fight.side_of(fighter)
-            assert side is not None, "the game waits for scenery"
+            countdown = clocks.countdowns[fighter]
+            side, left = countdown.side, countdown.left
             if fighter not in heroes:
                 context = HeroContext(
                     self._node, self._fight_id, arena, fight.autopilot, self._private
@@ -50,32 +58,30 @@ class Heroes:
                 heroes[fighter] = Hero(context, fight.setup.seats[side].player)
             control, order = fight.control[side], fight.orders.get(fighter)
             turn = was_open.get(fighter)
-            is_new = turn is None or turn.prompt != prompt
             if (
                 turn is None
-                or is_new
-                or restart_clocks
+                or turn.prompt != prompt
+                or side in restarted
                 or turn.control is not control
                 or turn.order is not order
                 # A forfeit can change what is legal under an open prompt.
                 or isinstance(command, Forfeit)
             ):
-                mid_turn = guarded(fight.mode, fight.game.mid_turn, fighter)
-                new_deadline = restart_clocks or (is_new and not mid_turn)
-                turn = YourTurn(
-                    prompt, fight.head, fight.turn(fighter), control, order, mid_turn, new_deadline
-                )
+                choice, mid_turn = fight.turn(fighter), countdown.mid_turn
+                turn = YourTurn(prompt, fight.head, choice, control, order, mid_turn, left)
                 heroes[fighter].tell(turn)
+            if not left and countdown.since is not None:
+                heroes[fighter].tell(TimeUp())
             self._told[fighter] = turn
         if not fight.fallen.isdisjoint(heroes):
             # A mode may bring a fallen fighter back, and prompt it.
             for fighter in fight.fallen.intersection(heroes).difference(fight.prompts):
                 heroes.pop(fighter).tell(Stop())
 
-    def remind(self) -> None:
+    def remind(self, clocks: Clocks, now: float) -> None:
         self._private.repeat_all()
         for fighter in self._told:
-            self._heroes[fighter].tell(Remind())
+            self._heroes[fighter].tell(Reminder(clocks.countdowns[fighter].left_at(now)))
 
     def stop(self) -> None:
         for hero in self._heroes.values():

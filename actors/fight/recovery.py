@@ -7,7 +7,8 @@ from fracas.actors import log
 from fracas.actors.node import Node
 from fracas.engine.commands import Setup
 from fracas.engine.fight import Fight
-from fracas.store import fights, journal
+from fracas.store import clocks, fights, journal
+from fracas.store.clocks import SavedClocks
 from fracas.store.query import Query
 from fracas.store.records import Entry, FightRecord, pack, unpack_command, unpack_events
 
@@ -18,6 +19,7 @@ class Recovered:
     last: Entry
     journal_bytes: int
     was_parked: bool
+    clocks: SavedClocks | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +46,7 @@ class Over:
 async def recover(
     node: Node, fight_id: str, give_up: bool
 ) -> Recovered | NeedsRules | Unplayable | Over:
-    record, page, last = await node.read_with_retry(partial(_first_page, fight_id))
+    record, page, last, saved = await node.read_with_retry(partial(_first_page, fight_id))
     if record is None or last is None or last.final:
         return Over()
     if give_up:
@@ -73,13 +75,16 @@ async def recover(
     if was_parked := record.parked_ms is not None:
         await node.write_with_retry(partial(fights.set_parked, fight_id, None))
         log.info("fight unparked", fight=fight_id)
-    return Recovered(fight, entry, journal_bytes, was_parked)
+    return Recovered(fight, entry, journal_bytes, was_parked, saved)
 
 
-def _first_page(fight_id: str) -> Query[tuple[FightRecord | None, list[Entry], Entry | None]]:
+def _first_page(
+    fight_id: str,
+) -> Query[tuple[FightRecord | None, list[Entry], Entry | None, SavedClocks | None]]:
     """One read serves most fights. That matters, since reads queue behind clients signing in."""
     record = yield from fights.record(fight_id)
+    saved = yield from clocks.load(fight_id)
     page = yield from journal.entries_after(fight_id, None)
     if 0 < len(page) < journal.ENTRIES_PER_PAGE:
-        return record, page, page[-1]
-    return record, page, (yield from journal.last_entry(fight_id))
+        return record, page, page[-1], saved
+    return record, page, (yield from journal.last_entry(fight_id)), saved

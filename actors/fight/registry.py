@@ -1,13 +1,15 @@
 """The arenas of the fights that this node runs."""
 
 import asyncio
-from collections.abc import Callable, Set
+from collections.abc import Callable, Collection, Set
 
 from fracas.actors.fight import late_requests
-from fracas.actors.fight.arena import Arena, ArenaContext, Open, Recover, RestartClocks
+from fracas.actors.fight.arena import Arena, ArenaContext, Open, Recover
+from fracas.actors.fight.presence import Presence
 from fracas.actors.journal import Journal
 from fracas.actors.messages import UNAVAILABLE, PlayerRequest, Refused, Remind, Reply
 from fracas.actors.node import Node
+from fracas.actors.uptime import Uptime
 from fracas.store.records import NewFight
 
 RECOVERIES_AT_ONCE = 8
@@ -35,7 +37,12 @@ class ArenaRegistry:
         self._on_change = on_change
         self._empty = asyncio.Event()
         recoveries = asyncio.Semaphore(RECOVERIES_AT_ONCE)
-        self._context = ArenaContext(node, self.journal, recoveries, self._remove, can_serve)
+        self.uptime = uptime = Uptime(node, can_serve)
+        self._context = ArenaContext(
+            node, self.journal, uptime, recoveries, self._remove, can_serve
+        )
+        node.runtime.supervise(uptime.watch_for_pauses, self.restart_clocks)
+        node.runtime.supervise(uptime.keep_saving, self._arenas)
         self.parked = self._context.parked
         node.runtime.metrics.parked.set_function(lambda: len(self.parked))
         node.runtime.metrics.fights.set_function(lambda: len(self._arenas))
@@ -59,9 +66,26 @@ class ArenaRegistry:
         return fight in self._arenas and self._can_serve()
 
     def restart_clocks(self) -> None:
-        """Give every open prompt its full time again, after the node could not serve."""
+        """Prompt every player again, with time to reconnect, after the node could not serve."""
         for arena in self._arenas.values():
-            self._node.runtime.tell_later(arena, RestartClocks())
+            arena.restart_clocks()
+
+    def hold_clocks(self, fight: str, sides: Set[int]) -> None:
+        """Stop the clocks of these sides of a fight, and release those of its other sides."""
+        if arena := self._arenas.get(fight):
+            arena.hold_clocks(sides)
+
+    def presence(self, fight: str) -> Presence:
+        return self._arenas[fight].presence
+
+    def report_presence(self, fight: str, node: str, players: Collection[str]) -> None:
+        if arena := self._arenas.get(fight):
+            arena.report_presence(node, players)
+
+    def forget_node(self, node: str) -> None:
+        """A node has left the cluster, so the players that were on it are offline."""
+        for arena in self._arenas.values():
+            arena.report_presence(node, ())
 
     def open(self, new_fight: NewFight, reply: Reply) -> None:
         if arena := self._arenas.get(new_fight.fight):
@@ -92,10 +116,12 @@ class ArenaRegistry:
 
     async def halt(self) -> None:
         """Take no more fights or commands, and return when the last entries are committed."""
-        self.halted = True
+        self.halted, had_fights = True, bool(self._arenas)
         self.evict()
         if self._arenas:
             await self._empty.wait()
+        if had_fights:
+            await self.uptime.save()
 
     def evict(self, fights: Set[str] | None = None) -> None:
         """Stop some arenas or all, each after its pending write is committed or refused."""

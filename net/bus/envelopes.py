@@ -5,7 +5,7 @@ add messages and optional fields: an older node unpacks a message that it does n
 
 | subject              | who listens                   | carries                        |
 |----------------------|-------------------------------|--------------------------------|
-| `fight.<fight>`      | the node that runs it         | players' requests, `Remind`    |
+| `fight.<fight>`      | the node that runs it         | `ForFight`                     |
 | `news.<fight>`       | each node with a viewer of it | all the news of one turn       |
 | `player.<player>`    | the node that it is on        | notices                        |
 | `node.<node>`, `all` | that node, every node         | `ForNode`                      |
@@ -29,6 +29,7 @@ from fracas.actors.messages import (
     PlayerRequest,
     Remind,
     Verdict,
+    Watching,
 )
 from fracas.store.records import NewFight
 
@@ -55,7 +56,7 @@ class CountSpectators(Message, frozen=True, tag="Census"):
     fights: tuple[str, ...]
 
 
-ForFight: TypeAlias = PlayerRequest | Remind
+ForFight: TypeAlias = PlayerRequest | Remind | Watching
 ForNode: TypeAlias = Open | ForMatchmaker | Wake | CountSpectators
 
 

@@ -37,6 +37,9 @@ class LocalBus(LocalRegistry):
     def remind(self, fight: str) -> None:
         self.arenas.remind(fight)
 
+    def report_presence(self, fight: str) -> None:
+        self.arenas.report_presence(fight, self.name, self.feeds.players(fight))
+
     def ask_matchmaker(self, request: LobbyRequest, reply: Reply) -> None:
         self.matchmaker.ask(request, reply)
 

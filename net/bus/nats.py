@@ -29,6 +29,7 @@ from fracas.actors.messages import (
     Reply,
     SignedIn,
     Verdict,
+    Watching,
     no_reply,
 )
 from fracas.actors.node import Bus, Node
@@ -48,6 +49,8 @@ from fracas.store.records import NewFight, pack
 
 OPENING_SECONDS = 2
 COUNT_SECONDS = 0.5
+# Nothing else would tell a fight that a player has left, so that report outlasts an outage.
+PRESENCE_SECONDS = 30
 TRIES_PER_PROBE = 8
 
 
@@ -85,6 +88,7 @@ class NatsBus(LocalRegistry):
             lease_seconds,
             heartbeat_seconds,
         )
+        self._members: set[str] = set()
         self._placed: Counter[str] = Counter()
         self._counts: dict[str, asyncio.Queue[dict[str, int]]] = {}
         self._count_numbers = itertools.count()
@@ -110,6 +114,12 @@ class NatsBus(LocalRegistry):
     def on_cluster_read(self) -> None:
         self._placed.clear()
         self.matchmaker.on_cluster_read()
+        before, self._members = (
+            self._members,
+            {one.name for one in self._membership.cluster.members},
+        )
+        for gone in before - self._members - {self.name}:
+            self.arenas.forget_node(gone)
 
     # Fights
 
@@ -137,6 +147,17 @@ class NatsBus(LocalRegistry):
         else:
             self._rpc.call(partial(self._route, fight, Remind()), no_reply)
 
+    def report_presence(self, fight: str) -> None:
+        def attempt(call: Call) -> None:
+            # Each attempt looks again, so that a retry cannot undo a later report.
+            watching = Watching(self.name, self.feeds.players(fight))
+            if fight in self.arenas:
+                self._ask_here(fight, watching, call.receive)
+            else:
+                call.send(self._subjects.of("fight", fight), watching)
+
+        self._rpc.call(attempt, no_reply, timeout=PRESENCE_SECONDS)
+
     def _route(self, fight: str, request: ForFight, call: Call) -> None:
         if self.arenas.runs(fight):
             self._ask_here(fight, request, call.receive)
@@ -162,6 +183,9 @@ class NatsBus(LocalRegistry):
         if isinstance(request, Remind):
             self.arenas.remind(fight)
             self._relay.repeat_soon(fight)
+            reply(DONE)
+        elif isinstance(request, Watching):
+            self.arenas.report_presence(fight, request.node, request.players)
             reply(DONE)
         else:
             self.arenas.ask(fight, request, reply)

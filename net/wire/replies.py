@@ -4,6 +4,8 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
+from fracas.engine.clock import ClockReading
+
 Data: TypeAlias = dict[str, Any]
 
 
@@ -220,7 +222,7 @@ class Matched(Struct, tag="matched"):
     side: int
 
 
-class Events(Struct, tag="events", gc=False):
+class Events(Struct, tag="events", omit_defaults=True, gc=False):
     """`seq` numbers the first event, and `at_ms` is when it happened, in Unix time."""
 
     fight: str
@@ -228,6 +230,22 @@ class Events(Struct, tag="events", gc=False):
     at_ms: int
     events: list[Data]
     mark: int | None = None
+    clocks: ClockReading | None = None
+
+
+class Clocks(Struct, tag="clocks"):
+    """Sent after a `watch`, and when clocks stop or start. Live `events` carry them too."""
+
+    fight: str
+    clocks: ClockReading
+
+
+class Presence(Struct, tag="presence"):
+    """To a fight's players. After `matched` or `watch`, all are online until this says not."""
+
+    fight: str
+    side: int
+    online: bool
 
 
 class Prompt(Struct, tag="prompt", omit_defaults=True, gc=False):
@@ -285,6 +303,8 @@ ServerMessage: TypeAlias = (
     | Results
     | Matched
     | Events
+    | Clocks
+    | Presence
     | Prompt
     | PromptClosed
     | Private

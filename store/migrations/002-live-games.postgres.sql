@@ -13,3 +13,13 @@ CREATE TABLE stranded (
     player TEXT COLLATE "C" PRIMARY KEY REFERENCES players ON DELETE CASCADE,
     since TIMESTAMPTZ NOT NULL
 );
+
+-- The fight's clocks after this entry, as of some uptime of one server process.
+ALTER TABLE entries ADD COLUMN clocks BYTEA;
+
+-- For how long each server process had been able to take moves, when it last said so.
+CREATE TABLE uptimes (
+    process BIGINT PRIMARY KEY,
+    uptime_ms BIGINT NOT NULL,
+    at_ms BIGINT NOT NULL
+);

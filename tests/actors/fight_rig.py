@@ -10,6 +10,7 @@ from fracas.actors.node import Node
 from fracas.actors.rulebooks import Rulebook, Rulebooks
 from fracas.actors.runtime import Runtime
 from fracas.actors.settings import Timing
+from fracas.actors.uptime import Uptime
 from fracas.engine.commands import Seat
 from fracas.store import journal, sqlite
 from fracas.store.query import StoreUnavailable
@@ -34,6 +35,9 @@ class Disk:
         self.commits = []
 
     async def read(self, query):
+        return sqlite.run(self.db, query)
+
+    async def write(self, query):
         return sqlite.run(self.db, query)
 
     async def append(self, appends):
@@ -66,6 +70,9 @@ class Bus:
     def remind(self, fight):
         pass
 
+    def report_presence(self, fight):
+        pass
+
 
 class FightRig:
     """Ann plays fighter "0" and Bob fighter "1", in turn."""
@@ -78,10 +85,15 @@ class FightRig:
         )
         sqlite.run(self.disk.db, self.node.rulebooks.save())
         self.journal = Journal(self.runtime, self.disk)
-        self.can_serve, self.stopped = True, []
+        self.can_serve, self.stopped, self.online = True, [], ["ann", "bob"]
+        self.new_process()
+
+    def new_process(self):
+        self.uptime = Uptime(self.node, lambda: self.can_serve)
         self.context = ArenaContext(
             self.node,
             self.journal,
+            self.uptime,
             asyncio.Semaphore(),
             self.stopped.append,
             lambda: self.can_serve,
@@ -93,12 +105,14 @@ class FightRig:
         self.fight = self.new_fight.fight
         self.arena, replies = Arena(self.context, self.fight), []
         self.arena.tell(Open(self.new_fight, replies.append))
+        self.arena.report_presence("here", self.online)
         await settle()
         return replies
 
     async def recover(self):
         self.arena = Arena(self.context, self.fight)
         self.arena.tell(Recover())
+        self.arena.report_presence("here", self.online)
         await settle()
 
     async def ask(self, request):

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from fracas.actors.fight.arena import MAX_DEFERRED_REQUESTS, Open, RestartClocks
+from fracas.actors.fight.arena import MAX_DEFERRED_REQUESTS, Open
 from fracas.actors.messages import DONE, UNAVAILABLE, Answer, Concede, Repeated
 from fracas.actors.runtime import Actor
 from fracas.engine import IllegalAction
@@ -95,7 +95,7 @@ async def test_no_clock_runs_out_while_the_node_cannot_serve(opened):
     await asyncio.sleep(60)
     assert rig.commands == [Start()]
     rig.can_serve = True
-    rig.arena.tell(RestartClocks())
+    rig.arena.restart_clocks()
     await asyncio.sleep(6)
     assert rig.commands[1:] == [Act(1, "0", WAIT, "timeout")]
 

@@ -176,7 +176,7 @@ async def test_watches_sent_together_each_get_their_own_reply_in_order(server, d
     spectator = await dial(server, spectate=True)
     kinds = ["watch", "watch", "unwatch", "watch", "unwatch"]
     await asyncio.gather(*(spectator.ask(kind, fight=fight) for kind in kinds))
-    replies = [message["type"] for message in spectator.received[1:]]
+    replies = [message["type"] for message in spectator.received[1:] if "re" in message]
     assert replies == ["snapshot", "snapshot", "ok", "snapshot", "ok"]
 
 

@@ -79,7 +79,7 @@ class Player:
                     case {"type": "ack", "fight": fight, "prompt": prompt}:
                         self.acknowledged.add((fight, prompt))
                     case _:
-                        assert message["type"] in ("ok", "matched", "prompt_closed"), message
+                        assert message["type"] != "error", message
 
 
 @pytest.mark.timeout(600)

@@ -43,8 +43,13 @@ class Link:
         session, self.session = self.session, None
         if session:
             self._world.links.remove(self)
+            self._world.promises.note_drop(list(session._subscriptions))
             session.end()
             self._down.carry(None)
+
+    def plays_in(self, fight):
+        subscription = self.session._subscriptions.get(fight)
+        return bool(subscription and subscription.player)
 
     def send(self, frames):
         if self.session:

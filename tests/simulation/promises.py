@@ -31,6 +31,12 @@ class Promises:
         self._deadlines.clear()
         self._recovered_at = self._world.now()
 
+    def note_drop(self, watched):
+        """The clocks of a fight stop when its last player drops."""
+        for fight in watched:
+            if not any(link.plays_in(fight) for link in self._world.links):
+                self._deadlines = {k: at for k, at in self._deadlines.items() if k[0] != fight}
+
     def check_sent(self, link, message):
         self._world.trace.update(msgpack.packb([self._world.now(), message]))
         if "re" in message:

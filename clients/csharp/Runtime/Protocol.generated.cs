@@ -52,6 +52,22 @@ namespace Fracas
         }
     }
 
+    /// <summary>The players who are on the clock, and each side's bank as of its last action.</summary>
+    public sealed class ClockReadingData : Data
+    {
+        internal ClockReadingData(Json json) : base(json) { }
+        public IReadOnlyList<TimeLeftData> Waiting => Json["waiting"].Items.Select(item1 => new TimeLeftData(item1)).ToList();
+        public IReadOnlyList<long>? BanksMs => Json["banks_ms"].IsNull ? default(IReadOnlyList<long>?) : Json["banks_ms"].Items.Select(item1 => (long)item1!).ToList();
+    }
+
+    /// <summary>Sent after a `watch`, and when clocks stop or start. Live `events` carry them too.</summary>
+    public sealed class ClocksMessage : Message
+    {
+        internal ClocksMessage(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public ClockReadingData Clocks => new ClockReadingData(Json["clocks"]);
+    }
+
     /// <summary>Open a private room. `options` are the mode's own.</summary>
     public sealed class CreateRequest : Request
     {
@@ -106,6 +122,7 @@ namespace Fracas
         public long AtMs => (long)Json["at_ms"]!;
         public IReadOnlyList<Json> Events => Json["events"].Items.Select(item1 => item1).ToList();
         public long? Mark => Json["mark"].IsNull ? default(long?) : (long)Json["mark"]!;
+        public ClockReadingData? Clocks => Json["clocks"].IsNull ? default(ClockReadingData?) : new ClockReadingData(Json["clocks"]);
     }
 
     /// <summary>A finished fight's replay file.</summary>
@@ -423,6 +440,15 @@ namespace Fracas
         internal PongMessage(Json json) : base(json) { }
     }
 
+    /// <summary>To a fight's players. After `matched` or `watch`, all are online until this says not.</summary>
+    public sealed class PresenceMessage : Message
+    {
+        internal PresenceMessage(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public long Side => (long)Json["side"]!;
+        public bool Online => (bool)Json["online"]!;
+    }
+
     /// <summary>What only this player may see after event `seq`. It replaces the one before.</summary>
     public sealed class PrivateMessage : Message
     {
@@ -561,6 +587,16 @@ namespace Fracas
         public string? Key => Json["key"].IsNull ? default(string?) : (string)Json["key"]!;
     }
 
+    /// <summary>`ms_left` includes the side's bank. It does not run down while it is `held`.</summary>
+    public sealed class TimeLeftData : Data
+    {
+        internal TimeLeftData(Json json) : base(json) { }
+        public string Fighter => (string)Json["fighter"]!;
+        public long Side => (long)Json["side"]!;
+        public long MsLeft => (long)Json["ms_left"]!;
+        public bool Held => (bool)Json["held"]!;
+    }
+
     public sealed class UnwatchRequest : Request
     {
         public UnwatchRequest(string @fight) : base(new Json())
@@ -601,6 +637,7 @@ namespace Fracas
         {
             "ack" => new AckMessage(json),
             "catalog" => new CatalogMessage(json),
+            "clocks" => new ClocksMessage(json),
             "error" => new ErrorMessage(json),
             "events" => new EventsMessage(json),
             "export" => new ExportedMessage(json),
@@ -614,6 +651,7 @@ namespace Fracas
             "ok" => new OkMessage(json),
             "parked" => new ParkedMessage(json),
             "pong" => new PongMessage(json),
+            "presence" => new PresenceMessage(json),
             "private" => new PrivateMessage(json),
             "prompt" => new PromptMessage(json),
             "prompt_closed" => new PromptClosedMessage(json),

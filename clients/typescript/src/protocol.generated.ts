@@ -50,6 +50,8 @@ export type ServerMessage =
   | Results
   | Matched
   | Events
+  | Clocks
+  | Presence
   | Prompt
   | PromptClosed
   | Private
@@ -554,6 +556,40 @@ export interface Events {
     [k: string]: unknown;
   }[];
   mark?: number | null;
+  clocks?: ClockReading | null;
+}
+/**
+ * The players who are on the clock, and each side's bank as of its last action.
+ */
+export interface ClockReading {
+  waiting: TimeLeft[];
+  banks_ms?: number[] | null;
+}
+/**
+ * `ms_left` includes the side's bank. It does not run down while it is `held`.
+ */
+export interface TimeLeft {
+  fighter: string;
+  side: number;
+  ms_left: number;
+  held?: boolean;
+}
+/**
+ * Sent after a `watch`, and when clocks stop or start. Live `events` carry them too.
+ */
+export interface Clocks {
+  type: "clocks";
+  fight: string;
+  clocks: ClockReading;
+}
+/**
+ * To a fight's players. After `matched` or `watch`, all are online until this says not.
+ */
+export interface Presence {
+  type: "presence";
+  fight: string;
+  side: number;
+  online: boolean;
 }
 /**
  * Sent after event `seq`. `view` holds secrets that others are not sent.
