@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from fracas.engine.clock import MAX_BANK_SECONDS, Clock, ClockReading, TimeLeft
 from fracas.engine.fight import PLAYER, Fight
+from fracas.engine.guard import guarded
 from fracas.store.clocks import SavedClocks
 from fracas.store.records import pack
 
@@ -113,7 +114,7 @@ class Clocks:
         fight, clock = self._fight, self.clock
         side, own_seconds = fight.side_of(fighter), fight.seconds(fighter)
         assert side is not None, "the game waits for scenery"
-        if not (mid_turn := fight.game.mid_turn(fighter)):
+        if not (mid_turn := guarded(fight.mode, fight.game.mid_turn, fighter)):
             self._unused.pop(fighter, None)
             if clock.increment_seconds and own_seconds is None and fighter in fight.acted_at:
                 bank = self._banks[side] + clock.increment_seconds
