@@ -28,6 +28,9 @@ class Bus(Protocol):
     def leads(self) -> bool:
         """Whether this node is the one that does work which only one node should do."""
 
+    def after_probe(self, then: Callable[[], None]) -> None:
+        """Call `then` once the clocks are held of all whose node cannot be reached just now."""
+
     def open_fight(self, new_fight: NewFight, reply: Reply) -> None:
         """Start a fight, unless it has been started. The reply is `Done` once it is on disk."""
 

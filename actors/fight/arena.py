@@ -280,6 +280,8 @@ class Arena(Actor[Mail]):
     def _play_unattended(self, act: Act) -> None:
         if not (self._context.can_serve() and validation.still_stands(self._fight, act)):
             return
+        if act.by == "timeout" and self._timekeeper.is_asked_to_hold(act.fighter):
+            return
         try:
             self._run_as_meant(act)
         except IllegalAction as error:

@@ -15,6 +15,7 @@ bank, so the arena keeps the clocks, and tells a hero when its time is up.
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeAlias
 
 from msgspec import Struct
@@ -74,11 +75,15 @@ class TimeUp:
     """The open prompt's deadline has passed. This may be repeated."""
 
 
+class _Probed(Struct, frozen=True, gc=False):
+    turn: YourTurn | None
+
+
 class _PauseOver:
     pass
 
 
-Mail: TypeAlias = YourTurn | TurnTaken | Reminder | TimeUp | Stop | _PauseOver
+Mail: TypeAlias = YourTurn | TurnTaken | Reminder | TimeUp | Stop | _Probed | _PauseOver
 
 _PAUSE_OVER = _PauseOver()
 
@@ -106,7 +111,11 @@ class Hero(Actor[Mail]):
                 if self._due <= self.runtime.now():
                     self._play_autopilot()
             case TimeUp():
-                self._play_autopilot()
+                # The player may have answered in time, on a node that has just gone silent.
+                self._context.node.bus.after_probe(partial(self.tell, _Probed(self._open)))
+            case _Probed(turn):
+                if turn is self._open:
+                    self._play_autopilot()
             case Reminder(seconds_left):
                 if self._open and self._shown and not self._chosen:
                     pause_left = self._due - self.runtime.now()

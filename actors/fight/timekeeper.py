@@ -85,6 +85,9 @@ class Timekeeper:
         changed, self._asked_to_hold = sides ^ self._asked_to_hold, sides
         self.restart(changed)
 
+    def is_asked_to_hold(self, fighter: str) -> bool:
+        return self._fight.side_of(fighter) in self._asked_to_hold
+
     def restart(self, sides: Set[int] | None = None) -> None:
         """These sides, or all, could not reach the fight."""
         sides = self._sides if sides is None else sides & self._sides

@@ -28,6 +28,9 @@ class LocalBus(LocalRegistry):
     def leads(self) -> bool:
         return True
 
+    def after_probe(self, then: Callable[[], None]) -> None:
+        then()
+
     def open_fight(self, new_fight: NewFight, reply: Reply) -> None:
         self.arenas.open(new_fight, reply)
 

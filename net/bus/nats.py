@@ -99,6 +99,9 @@ class NatsBus(LocalRegistry):
     def leads(self) -> bool:
         return self.matchmaker.local is not None and self.arenas.ready
 
+    def after_probe(self, then: Callable[[], None]) -> None:
+        self._reachability.after_probe(then)
+
     # The ownership's `Peers`
 
     async def reachable(self, seconds: float, rejoining: bool) -> bool:

@@ -19,7 +19,7 @@ from fracas.actors import log
 from fracas.actors.fight.registry import ArenaRegistry
 from fracas.actors.runtime import Runtime
 from fracas.net.cluster.membership import Membership, SharedStore
-from fracas.store import leases
+from fracas.store import leases, presence
 from fracas.store.query import StoreUnavailable
 
 # The time that a peer has to answer is a third of a lease, up to this.
@@ -47,6 +47,7 @@ class Reachability:
         self._answer_seconds = min(lease_seconds / 3, MAX_ANSWER_SECONDS)
         self._stranded_seconds = 2 * heartbeat_seconds + RECONNECT_SECONDS
         self._silent: list[str] = []
+        self._held: dict[str, set[int]] = {}
         self._waiting: list[Callable[[], None]] = []
         self._wanted = asyncio.Event()
         runtime.supervise(self._keep_probing)
@@ -67,7 +68,6 @@ class Reachability:
         return not await self._find_silent(one.name for one in members if one.serving)
 
     def after_probe(self, then: Callable[[], None]) -> None:
-        """Call `then` once the clocks are held of all who cannot be reached at this moment."""
         self._waiting.append(then)
         self._wanted.set()
 
@@ -93,6 +93,10 @@ class Reachability:
         if any(one.name == self._name and one.silent != silent for one in members):
             await coordinate(leases.report_silent(self._name, silent))
             self._membership.outdated.set()
+        unreachable = presence.unreachable_sides(self._name, silent, self._stranded_seconds)
+        was_held, self._held = self._held, await coordinate(unreachable)
+        for fight in was_held | self._held:
+            self._arenas.hold_clocks(fight, self._held.get(fight, set()))
 
     async def _find_silent(self, names: Iterable[str]) -> list[str]:
         peers = sorted(name for name in names if name != self._name)

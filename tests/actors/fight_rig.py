@@ -53,6 +53,9 @@ class Bus:
     def __init__(self):
         self.news, self.notices, self.listeners = [], [], defaultdict(list)
 
+    def after_probe(self, then):
+        then()
+
     def publish(self, fight, news):
         self.news.append(news)
         for listener in self.listeners[fight]:
