@@ -4,9 +4,11 @@ import json
 from pathlib import Path
 from typing import Annotated, Literal
 
+import msgspec
 import typer
 
 from fracas.clients.bots.script import ready_scripts
+from fracas.engine import Data
 from fracas.engine.errors import FracasError, unknown
 from fracas.net.wire.requests import MAX_PAGE
 
@@ -40,6 +42,10 @@ Loadout = Annotated[
     typer.Option(
         "--loadout", help="What to field: JSON, or what you would type at `fracas play`'s menu."
     ),
+]
+ModeOptions = Annotated[
+    str | None,
+    typer.Option("--options", metavar="JSON", help="The mode's own options for this fight."),
 ]
 Level = Annotated[
     int | None, typer.Option("--level", help="The level to fight at, in modes that have levels.")
@@ -111,3 +117,10 @@ def script_for(mode: str, script: Path | None, strategy: str | None) -> Path | N
     if strategy not in ready:
         raise FracasError(unknown("strategy", strategy, (AUTOPILOT, RANDOM, *ready)))
     return ready[strategy]
+
+
+def parse_options(text: str | None) -> Data | None:
+    try:
+        return msgspec.json.decode(text, type=Data) if text else None
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        raise FracasError(f"--options must be a JSON object: {error}") from None

@@ -34,7 +34,8 @@ class Room:
 
     def state(self) -> RoomState:
         players = tuple(member.player for member in self.members.values())
-        teams = tuple(each.team for each in self.members.values() if each.team is not None)
+        shown = self.members.values() if self.team_size < self.seats else ()
+        teams = tuple(each.team for each in shown if each.team is not None)
         return RoomState(self.code, self.mode, players, self.seats, teams, self.terms)
 
     def team_for(self, entrant: Entrant) -> int | Refused | None:

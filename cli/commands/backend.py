@@ -9,7 +9,15 @@ import msgspec
 import typer
 
 from fracas.cli.commands.standings import print_page
-from fracas.cli.options import Cursor, JsonOption, Limit, ModeArgument, Url
+from fracas.cli.options import (
+    Cursor,
+    JsonOption,
+    Limit,
+    ModeArgument,
+    ModeOptions,
+    Url,
+    parse_options,
+)
 from fracas.clients import Client, Entrant, connect
 from fracas.clients.sdk.client import DEFAULT_URL
 from fracas.clients.terminal.tables import fights_table
@@ -43,6 +51,7 @@ def start(
     ] = None,
     rated: Annotated[bool, typer.Option("--rated", help="Move the players' ratings.")] = False,
     private: Annotated[bool, typer.Option("--private", help="Keep it off the lists.")] = False,
+    options: ModeOptions = None,
     as_json: JsonOption = False,
     url: Url = DEFAULT_URL,
 ) -> None:
@@ -51,10 +60,13 @@ def start(
     Example: fracas backend start arena u-17 u-42 --key cup-final --rated
     """
     entrants = [_entrant(text) for text in players]
+    chosen = parse_options(options)
     fight = _call(
         url,
         backend_key,
-        lambda client: client.start_fight(mode, entrants, key=key, rated=rated, private=private),
+        lambda client: client.start_fight(
+            mode, entrants, key=key, rated=rated, private=private, options=chosen
+        ),
     )
     print(json.dumps({"fight": fight}) if as_json else fight)
 

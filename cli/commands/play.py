@@ -3,7 +3,6 @@
 import asyncio
 from typing import Annotated
 
-import msgspec
 import typer
 
 from fracas.cli.options import (
@@ -11,12 +10,14 @@ from fracas.cli.options import (
     Level,
     Loadout,
     ModeArgument,
+    ModeOptions,
     Name,
     Token,
     Url,
     VersusOption,
     config_folder,
     parse_loadout,
+    parse_options,
 )
 from fracas.clients import connect
 from fracas.clients.sdk.client import DEFAULT_URL
@@ -24,7 +25,7 @@ from fracas.clients.terminal import player
 from fracas.clients.terminal.identity import signed_in_guest
 from fracas.clients.terminal.lobby import FightRequest
 from fracas.clients.terminal.screen import on_screen
-from fracas.engine import Data, FracasError
+from fracas.engine import FracasError
 
 
 def play(
@@ -47,9 +48,7 @@ def play(
         ),
     ] = None,
     team: Annotated[int | None, typer.Option(min=1, help="Your team in a room, from 1.")] = None,
-    options: Annotated[
-        str | None, typer.Option(metavar="JSON", help="The mode's options for a --private room.")
-    ] = None,
+    options: ModeOptions = None,
     name: Name = None,
     token: Token = None,
     url: Url = DEFAULT_URL,
@@ -78,7 +77,7 @@ def play(
         party=party,
         party_size=party_size,
         team=team,
-        options=_parse_options(options),
+        options=parse_options(options),
     )
 
     async def run() -> None:
@@ -91,10 +90,3 @@ def play(
             await on_screen(lambda screen: player.play(screen, client, request), typing=True)
 
     asyncio.run(run())
-
-
-def _parse_options(text: str | None) -> Data | None:
-    try:
-        return msgspec.json.decode(text, type=Data) if text else None
-    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-        raise FracasError(f"--options must be a JSON object: {error}") from None

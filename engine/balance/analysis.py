@@ -49,7 +49,10 @@ def analyse(
 def _report(tally: Tally, mode: AnyMode, series: str, roster: Roster, folder: str | None) -> Report:
     groups = _groups(tally)
     needed = evidence_needed(len(groups))
-    rates = {group: _win_rate(group, tally, mode.max_players, needed) for group in groups}
+    rates = {
+        group: _win_rate(group, tally, mode.max_players // mode.team_size, needed)
+        for group in groups
+    }
 
     outliers = []
     for group, rate in rates.items():
@@ -70,7 +73,7 @@ def _report(tally: Tally, mode: AnyMode, series: str, roster: Roster, folder: st
         content=folder,
         seed=series,
         fights=tally.tiers.total(),
-        sides=mode.max_players,
+        sides=mode.max_players // mode.team_size,
         outliers=outliers,
         first_mover=rates.pop(FIRST_MOVER, None),
         win_rates=list(rates.values()),

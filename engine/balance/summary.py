@@ -1,13 +1,15 @@
 """One fight between autopilots, reduced to what a balance report counts."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from msgspec import Struct
 
 from fracas.engine.dice import Dice
 from fracas.engine.errors import FracasError
-from fracas.engine.mode import Action, AnyMode, Turn
+from fracas.engine.mode import Action, AnyMode, Data, Turn
 from fracas.engine.offline import bot_fight, play_out
+from fracas.engine.teams import in_teams
 
 MAX_ACTIONS = 200_000
 
@@ -15,7 +17,7 @@ Traits: TypeAlias = dict[str, frozenset[str]]
 
 
 class FightSummary(Struct, frozen=True):
-    """`traits` and `places` go by side. There is no `first_mover` if sides open at once."""
+    """`traits` and `places` go by team. There is no `first_mover` if teams open at once."""
 
     tier: str
     traits: list[Traits]
@@ -34,13 +36,14 @@ def summarize_fight(mode: AnyMode, content: Any, seed: str) -> FightSummary:
     """Play the fight that `fracas simulate` shows for this seed."""
     fight = bot_fight(mode, content, seed)
     loadouts = [seat.loadout for seat in fight.setup.seats]
-    openers: set[int | None] = set()
+    openers: set[int] = set()
     actions = rounds = 0
 
     def counted_autopilot(turn: Turn, dice: Dice) -> Action:
         nonlocal actions, rounds
         if actions == 0:
-            openers.update(map(fight.side_of, fight.prompts))
+            sides = map(fight.side_of, fight.prompts)
+            openers.update(side // mode.team_size for side in sides if side is not None)
         elif actions == MAX_ACTIONS:
             raise FracasError(f"it has not ended after {MAX_ACTIONS:,} actions")
         actions += 1
@@ -50,13 +53,18 @@ def summarize_fight(mode: AnyMode, content: Any, seed: str) -> FightSummary:
     *_, ending = play_out(fight, dict.fromkeys(range(len(loadouts)), counted_autopilot))
     return FightSummary(
         tier=mode.tier(content, loadouts[0]),
-        traits=[
-            {trait: frozenset(names) for trait, names in mode.traits(content, each).items()}
-            for each in loadouts
-        ],
-        places=ending["places"],
+        traits=[_traits(mode, content, team) for team in in_teams(loadouts, mode.team_size)],
+        places=[min(team) for team in in_teams(ending["places"], mode.team_size)],
         first_mover=openers.pop() if len(openers) == 1 else None,
         actions=actions,
         rounds=rounds,
         fielded=frozenset(name for each in loadouts for name in mode.fielded(content, each)),
     )
+
+
+def _traits(mode: AnyMode, content: Any, team: Sequence[Data]) -> Traits:
+    traits: Traits = {}
+    for loadout in team:
+        for trait, names in mode.traits(content, loadout).items():
+            traits[trait] = traits.get(trait, frozenset()).union(names)
+    return traits

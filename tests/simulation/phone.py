@@ -14,6 +14,7 @@ class Phone:
         self.seen = {}
         self.snapshots = []
         self.prompted = set()
+        self.private_views = []
         self.spectator = fights_wanted == 0
         self._world = world
         self._random = world.random
@@ -129,7 +130,17 @@ class Phone:
             versus = "bots" if self._random.random() < 0.2 else "players"
             key = f"key-{next(self._ids)}"
             self._ticket = {"type": "queue", "mode": self._world.mode, "versus": versus, "key": key}
+            if self._world.book.mode.team_size > 1 and self._world.mishap(0.6):
+                self._ticket |= {"versus": "players", "party": "owl", "key": f"party-{key}"}
+                self._world.loop.call_later(8, self._give_up_on_party, self._ticket)
             self._ask(**self._ticket)
+
+    def _give_up_on_party(self, ticket):
+        if self._ticket is ticket:
+            self._queue()
+
+    def _on_private(self, private, request):
+        self.private_views.append(private)
 
     def _on_queued(self, queued, request):
         if (fight := queued.get("fight")) and fight not in self.seen:
@@ -177,8 +188,16 @@ class Phone:
             return
         first, events = self.seen[prompt["fight"]]
         assert prompt["seq"] <= first + len(events), "a prompt overtook its events"
+        if self._world.mode == "tandem":
+            self.private_views.append(self._hand_at(prompt))
         self.prompted.add((prompt["fight"], prompt["fighter"], prompt["prompt"], self._world.now()))
         self._world.soon(self.most_thinking_seconds(prompt), lambda: self._act(prompt))
+
+    def _hand_at(self, prompt):
+        """The latest hand, which must still be right when the prompt comes."""
+        views = [view for view in self.private_views if view["fight"] == prompt["fight"]]
+        assert views, "a prompt came before its hand"
+        return views[-1] | {"seq": max(prompt["seq"], views[-1]["seq"])}
 
     def most_thinking_seconds(self, prompt):
         dawdles = self._world.mishap(self._world.weather.dawdling)

@@ -4,7 +4,8 @@ from collections import Counter
 
 import msgpack
 
-from fracas.engine.commands import Act
+from fracas.engine.commands import Act, Forfeit
+from fracas.engine.fight import Fight
 from fracas.engine.scene import Scene
 from fracas.net.wire.codes import Close
 from fracas.store import fights
@@ -55,6 +56,8 @@ class Promises:
 
     def check_error(self, error, request):
         expected = {"unavailable", "rate_limited"} | EXPECTED_ERRORS.get(request["type"], set())
+        if "party" in request:
+            expected.add("full")
         assert error["code"] in expected, (error, request)
 
     def _check_ack(self, act):
@@ -101,12 +104,33 @@ class Promises:
             assert answers == [(action, "player")], "an acknowledged action was lost or doubled"
         for phone in world.phones:
             self._check_what_was_seen(phone, journals)
+        if world.book.mode.team_size > 1:
+            for record in records:
+                self._check_teams(record, journals[record.fight])
         rated = Counter(seat.player for r in records if r.setup.rated for seat in r.setup.seats)
         counted = dict(self._sql("SELECT player, fights FROM ratings"))
         assert counted == rated, "a result was not counted exactly once"
         twice = "SELECT 1 FROM seats GROUP BY player, queue_key HAVING COUNT(*) > 1"
         assert not self._sql(twice).fetchall(), "one queue key led to two fights"
         return journals
+
+    def _check_teams(self, record, steps):
+        book, setup = self._world.book, record.setup
+        keys = self._sql("SELECT side, queue_key FROM seats WHERE fight = ?", (record.fight,))
+        parties = Counter(side // 2 for side, key in keys if key.startswith("party"))
+        assert set(parties.values()) <= {2}, "a party was split"
+        stayed = set(range(4)) - {s.command.side for s in steps if isinstance(s.command, Forfeit)}
+        winners = set(record.result["winners"])
+        assert winners in (set(), {0, 1} & stayed, {2, 3} & stayed), "a team's win was split"
+        fight, views = Fight(book.mode, book.content, setup), {}
+        for step in steps:
+            fight.play(step.command)
+            views[fight.head] = [fight.game.private(side) for side in range(4)]
+        for phone in self._world.phones:
+            side = setup.side_of(phone.player)
+            for private in (each for each in phone.private_views if each["fight"] == record.fight):
+                assert side is not None, "a spectator saw a hand"
+                assert private["view"] == views[private["seq"]][side], "a hand was not the player's"
 
     def _checked_journal(self, record):
         book = self._world.book

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from fracas.actors.feed import Feed
 from fracas.actors.fight.arena import Arena
 from fracas.actors.messages import DONE, Batch, no_reply
 from fracas.store import journal, ratings
@@ -57,12 +58,21 @@ def rate_again_when_a_commit_is_retried(monkeypatch):
     monkeypatch.setattr(journal, "_finish", forgetful)
 
 
+def show_every_hand_to_every_player(monkeypatch):
+    def careless(self, message):
+        for subscriber in self._live:
+            subscriber.private(message)
+
+    monkeypatch.setattr(Feed, "_pass_on_private", careless)
+
+
 @pytest.mark.parametrize(
     ("plant", "symptom"),
     [
         (acknowledge_before_the_commit, "acknowledged before it was on disk"),
         (resume_from_the_start_of_an_entry, "skipped or repeated"),
         (rate_again_when_a_commit_is_retried, "not counted exactly once"),
+        (show_every_hand_to_every_player, "a hand was not the player's"),
     ],
 )
 def test_it_catches_a_planted_bug(monkeypatch, plant, symptom):

@@ -27,6 +27,7 @@ from fracas.server.settings import Settings
 from fracas.server.wiring import running
 from fracas.store.query import StoreUnavailable
 from fracas.store.sqlite import MEMORY, prepare
+from tests.rig.tandem import Tandem
 from tests.simulation.disk import Disk
 from tests.simulation.link import Link
 from tests.simulation.phone import Phone
@@ -36,8 +37,8 @@ STORM_SECONDS = 20
 SETTLING_SECONDS = 20
 PATIENCE_SECONDS = 3000
 # A royale costs as much as dozens of the others, so it comes up less often, and is cut short.
-WEIGHTS = {"arena": 12, "duel": 12, "army": 5, "royale": 1}
-SHORTENED = {"royale": {"max_rounds": 2}}
+WEIGHTS = {"arena": 12, "duel": 12, "army": 5, "tandem": 5, "royale": 1}
+SHORTENED = {"royale": {"max_rounds": 2}, "tandem": {"block_seconds": 3}}
 PAGE_READ_ONCE = cache(wiring.Page)
 
 
@@ -53,7 +54,7 @@ class Weather:
 
 @cache
 def rulebook(name):
-    mode = installed_modes()[name]
+    mode = Tandem() if name == "tandem" else installed_modes()[name]
     return Rulebook.of(mode, replace(load_content(mode), **SHORTENED.get(name, {})))
 
 

@@ -191,3 +191,14 @@ test("a match that overtakes the reply to a join leaves no room behind", async (
   await joined;
   assert.equal(client.room, undefined);
 });
+
+test("a hand is kept and announced, and an ally's win is the player's", async (t) => {
+  const { server, matched } = await connectToMock(t);
+  const fight = await matched();
+  const heard: unknown[] = [];
+  fight.on("private", (view) => heard.push(view));
+  server().say("private", { fight: "f", seq: 1, view: { hand: [4] } });
+  assert.deepEqual([fight.private, heard, fight.won], [{ hand: [4] }, [{ hand: [4] }], false]);
+  server().events(2, { type: "fight_ended", winner: 0, winners: [0, 1] });
+  assert.equal(fight.won, true);
+});

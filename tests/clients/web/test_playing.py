@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.clients.web.locators import button
+from tests.rig import tandem
 from tests.rig.manual import ROOT
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -166,3 +167,19 @@ def test_a_plugged_in_mode_is_played_in_the_plain_view(serve, visit, audit, tmp_
         re.compile(r"Hit: by Ada, target \w+bot, damage 2")
     )
     expect(page.locator(".plate").filter(has_text=re.compile("life0$")).first).to_be_visible()
+
+
+@pytest.mark.slow
+def test_the_plain_view_shows_teams_options_and_a_hand(serve, visit, audit, tmp_path):
+    page = visit(serve(env=tandem.installed_in(tmp_path), modes="tandem"), "#/play/tandem")
+    page.get_by_label("Life").fill("3")
+    audit(page)
+    button(page, "Private room").click()
+    button(page, "Join team 2").click()
+    expect(page.get_by_label("Team 2")).to_contain_text("You")
+    button(page, "Start now").click()
+    expect(page.get_by_label("Options")).to_contain_text("life3")
+    while my_turn(page):
+        expect(page.get_by_label("Only you see")).to_contain_text(re.compile(r"hand\[\d,\d,\d\]"))
+        play(page, page.locator(".choice").first.click)
+    expect(page.locator(".verdict")).to_contain_text(re.compile(r"(Victory|Defeat).* and .* win!"))

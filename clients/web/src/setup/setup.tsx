@@ -80,10 +80,11 @@ function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; 
     },
   });
   const bots = entering((client) => queue(client, mode, queued, "bots"));
+  const alone = entering((client) => queue(client, mode, entry, "bots"));
   const seat = roomAt(mode, code);
   if (seat) return <InRoom room={seat} teamSize={row.team_size ?? 1} />;
   if (ticket.value?.mode === mode && !code)
-    return <InQueue sinceMs={ticket.value.sinceMs} onBots={bots.onClick} />;
+    return <InQueue sinceMs={ticket.value.sinceMs} onBots={alone.onClick} />;
   return (
     <>
       <label class="setting">
