@@ -15,6 +15,7 @@ from fracas.cli.commands.balance import balance
 from fracas.cli.commands.bot import bot
 from fracas.cli.commands.calc import calc
 from fracas.cli.commands.content import content
+from fracas.cli.commands.new import new
 from fracas.cli.commands.play import play
 from fracas.cli.commands.replay import replay
 from fracas.cli.commands.serve import serve
@@ -39,6 +40,7 @@ app.command()(watch)
 app.command()(fights)
 app.command()(leaderboard)
 app.command()(history)
+app.command()(new)
 app.command()(simulate)
 app.command()(balance)
 app.command()(calc)

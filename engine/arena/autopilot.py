@@ -8,11 +8,10 @@ with it and without. It counts in integers, so it chooses the same on every mach
 from collections import Counter
 from itertools import cycle
 
+from fracas.engine import Action, Turn, floor_product
 from fracas.engine.arena.blow import Combatant, factors_of, targets
 from fracas.engine.arena.catalog import TEAM_SIZE, ArenaContent
 from fracas.engine.arena.view import PLACE_OF
-from fracas.engine.exact import floor_product
-from fracas.engine.mode import Action, Turn
 
 
 def choose(content: ArenaContent, turn: Turn) -> Action:

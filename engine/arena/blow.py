@@ -7,10 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import gcd
 from typing import TypeVar
 
+from fracas.engine import Data, Dice, Factors, floor_product
 from fracas.engine.arena.rules import Rules
-from fracas.engine.dice import Dice
-from fracas.engine.exact import Factors, floor_product
-from fracas.engine.mode import Data
 
 DISADVANTAGE, NEUTRAL, ADVANTAGE = -1, 0, 1
 

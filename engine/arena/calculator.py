@@ -7,6 +7,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from fracas.engine import Data, Dice, FracasError, spelled, unknown
 from fracas.engine.arena.blow import (
     ADVANTAGE,
     DISADVANTAGE,
@@ -20,10 +21,6 @@ from fracas.engine.arena.blow import (
 from fracas.engine.arena.catalog import MAX_STAT, ArenaContent, Buffs, Percent, Stat
 from fracas.engine.arena.kata import NoLivingDefender
 from fracas.engine.arena.rules import Rules, Stacking
-from fracas.engine.dice import Dice
-from fracas.engine.errors import FracasError, unknown
-from fracas.engine.exact import spelled
-from fracas.engine.mode import Data
 
 AFFINITIES = {ADVANTAGE: "advantage", NEUTRAL: "neutral", DISADVANTAGE: "disadvantage"}
 LABELS = {

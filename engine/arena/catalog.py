@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from fracas.engine import Column
 from fracas.engine.arena.rules import Rules
-from fracas.engine.mode import Column
 
 TEAM_SIZE = 3
 

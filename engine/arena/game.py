@@ -8,12 +8,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
+from fracas.engine import Action, Data, Dice, Event, Game, Outcome, View
 from fracas.engine.arena.blow import Combatant, after_blow, strike
 from fracas.engine.arena.catalog import TEAM_SIZE, ArenaContent, CatalogHero
 from fracas.engine.arena.rules import BUFFS, Rules
 from fracas.engine.arena.view import FIGHTER_IDS, PLACE_OF
-from fracas.engine.dice import Dice
-from fracas.engine.mode import Action, Data, Event, Game, Outcome, View
 
 # Every fight offers the same few actions, so they share them.
 ATTACK: Action = {"type": "attack"}

@@ -3,11 +3,10 @@
 from typing import TypeVar, get_args
 from uuid import uuid4
 
+from fracas.engine import Dice, FracasError, unknown
 from fracas.engine.arena.blow import Combatant, strike
 from fracas.engine.arena.hero import Buff, Hero, HeroElement
 from fracas.engine.arena.rules import Rules, Stacking
-from fracas.engine.dice import Dice
-from fracas.engine.errors import FracasError, unknown
 
 HeroT = TypeVar("HeroT", bound=Hero)
 

@@ -2,16 +2,25 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from fracas.engine import (
+    Action,
+    BadLoadout,
+    Data,
+    Dice,
+    Event,
+    Game,
+    Mode,
+    Problem,
+    Turn,
+    View,
+    named,
+)
 from fracas.engine.arena.autopilot import choose
 from fracas.engine.arena.calculator import work_out
 from fracas.engine.arena.catalog import TEAM_SIZE, ArenaContent, CatalogHero
 from fracas.engine.arena.game import ArenaGame
 from fracas.engine.arena.rules import CONTENT_FOLDER
 from fracas.engine.arena.view import after
-from fracas.engine.dice import Dice
-from fracas.engine.errors import BadLoadout
-from fracas.engine.mode import Action, Data, Event, Game, Mode, Problem, Turn, View
-from fracas.engine.names import named
 
 
 class ArenaMode(Mode[ArenaContent]):

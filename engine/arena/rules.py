@@ -6,10 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from fracas.engine.errors import unknown
-from fracas.engine.mode import Problem
-from fracas.engine.names import Keyword
-from fracas.engine.original import Original
+from fracas.engine import Keyword, Original, Problem, unknown
 
 CONTENT_FOLDER = Path(__file__).parent / "content"
 

@@ -1,7 +1,6 @@
 """What viewers see of a fight. Events state new values, so `after` knows no rules."""
 
-from fracas.engine.mode import Data, Event, View
-from fracas.engine.scene import with_fighter
+from fracas.engine import Data, Event, View, with_fighter
 
 FIGHTER_IDS = ("a1", "a2", "a3", "b1", "b2", "b3")
 PLACE_OF = {fighter: place for place, fighter in enumerate(FIGHTER_IDS)}

@@ -6,10 +6,10 @@ the rest. It counts in exact numbers, so it chooses the same on every machine.
 
 from fractions import Fraction
 
+from fracas.engine import Action, Turn
 from fracas.engine.army.catalog import ArmyContent
 from fracas.engine.army.field import Field, hindrance
 from fracas.engine.army.platoon import Platoon
-from fracas.engine.mode import Action, Turn
 
 
 def choose(content: ArmyContent, turn: Turn) -> Action:

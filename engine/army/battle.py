@@ -8,11 +8,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import floor
 
+from fracas.engine import Data, Dice, Event, half_up
 from fracas.engine.army.field import Field, Weighing, hindrance
 from fracas.engine.army.platoon import Platoon
-from fracas.engine.dice import Dice
-from fracas.engine.exact import half_up
-from fracas.engine.mode import Data, Event
 
 
 class Battle(Field):

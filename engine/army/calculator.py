@@ -7,14 +7,12 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from fracas.engine import Data, Dice, Event, FracasError, unknown
 from fracas.engine.army.battle import Battle
 from fracas.engine.army.catalog import ArmyContent, Level, MagicLevel
 from fracas.engine.army.formulas import formula, shown, terms
 from fracas.engine.army.platoon import Platoon
 from fracas.engine.army.spells import Spell
-from fracas.engine.dice import Dice
-from fracas.engine.errors import FracasError, unknown
-from fracas.engine.mode import Data, Event
 
 Amount = Annotated[int, Meta(ge=0, le=10**12)]
 

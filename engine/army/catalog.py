@@ -4,9 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from fracas.engine import Column, Keyword
 from fracas.engine.army.spells import SPELLS, Spell
-from fracas.engine.mode import Column
-from fracas.engine.names import Keyword
 
 # With this and every stat at its bound, the hardest blow still fits in 53 bits.
 MAX_COUNT = 10_000_000

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
+from fracas.engine import Event, spelled
 from fracas.engine.army.spells import Spell
-from fracas.engine.exact import spelled
-from fracas.engine.mode import Event
 
 
 def shown(fraction: str) -> str:

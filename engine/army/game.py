@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
+from fracas.engine import Action, Data, Dice, Event, Game, Outcome, View
 from fracas.engine.army.battle import Battle
 from fracas.engine.army.catalog import ArmyContent
 from fracas.engine.army.platoon import Platoon
 from fracas.engine.army.spells import SPELLS
-from fracas.engine.dice import Dice
-from fracas.engine.mode import Action, Data, Event, Game, Outcome, View
 
 SIDES = (0, 1)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import msgspec
 from msgspec import Struct
 
+from fracas.engine import BadLoadout, Data, Dice, folded, named
 from fracas.engine.army.catalog import (
     MAX_COUNT,
     ArmyContent,
@@ -14,10 +15,6 @@ from fracas.engine.army.catalog import (
     ReadyArmy,
     Unit,
 )
-from fracas.engine.dice import Dice
-from fracas.engine.errors import BadLoadout
-from fracas.engine.mode import Data
-from fracas.engine.names import folded, named
 
 
 class _Request(Struct, forbid_unknown_fields=True):

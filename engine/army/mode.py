@@ -3,6 +3,19 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
+from fracas.engine import (
+    Action,
+    BadLoadout,
+    Data,
+    Dice,
+    Event,
+    Game,
+    Mode,
+    Problem,
+    Turn,
+    View,
+    name_problems,
+)
 from fracas.engine.army.autopilot import choose
 from fracas.engine.army.calculator import work_out
 from fracas.engine.army.catalog import MAX_COUNT, ArmyContent
@@ -12,10 +25,6 @@ from fracas.engine.army.loadout import bot_army, check_purchase, checked_loadout
 from fracas.engine.army.platoon import CASTER_WEIGHTS
 from fracas.engine.army.spells import CONTENT_FOLDER
 from fracas.engine.army.view import after
-from fracas.engine.dice import Dice
-from fracas.engine.errors import BadLoadout
-from fracas.engine.mode import Action, Data, Event, Game, Mode, Problem, Turn, View
-from fracas.engine.names import name_problems
 
 
 class ArmyMode(Mode[ArmyContent]):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Self
 
+from fracas.engine import Data
 from fracas.engine.army.spells import Spell
-from fracas.engine.mode import Data
 
 CASTER_WEIGHTS = {2: 1, 4: 3, 6: 7}
 WEIGHTS = dict(enumerate(map(Fraction, ("0.25", "0.5", "1", "2.5", "5", "15", "100", "1000")), 1))

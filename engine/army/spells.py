@@ -9,8 +9,7 @@ from typing import Annotated, Literal, TypeAlias
 import msgspec
 from msgspec import Meta, Struct
 
-from fracas.engine.exact import spelled
-from fracas.engine.original import Original
+from fracas.engine import Original, spelled
 
 CONTENT_FOLDER = Path(__file__).parent / "content"
 

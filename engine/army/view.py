@@ -1,7 +1,6 @@
 """What viewers see of a battle. Events state new values, so `after` knows no rules."""
 
-from fracas.engine.mode import Event, View
-from fracas.engine.scene import with_fighter
+from fracas.engine import Event, View, with_fighter
 
 
 def after(view: View, event: Event) -> View:

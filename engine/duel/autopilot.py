@@ -5,12 +5,10 @@ last under its own. It counts in hundredths of a round, so it chooses the same o
 blurs the figure for each kind of move, so that a player cannot be sure what is coming.
 """
 
-from fracas.engine.dice import Dice
+from fracas.engine import Action, Data, Dice, Turn, floor_product
 from fracas.engine.duel.catalog import STATS
 from fracas.engine.duel.moves import attack_factors, heal_factors, modified_speed, perform
 from fracas.engine.duel.view import after, facing, move_named
-from fracas.engine.exact import floor_product
-from fracas.engine.mode import Action, Data, Turn
 
 ROUND = 100
 BLUR = ROUND * 3 // 2

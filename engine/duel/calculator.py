@@ -8,11 +8,9 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from fracas.engine import Data, Event, FracasError, spelled
 from fracas.engine.duel.catalog import MAX_STRENGTH, STATS, Level, MoveType, StatName
 from fracas.engine.duel.moves import HIGHEST_MODIFIER, LOWEST_MODIFIER, STEPS, perform
-from fracas.engine.errors import FracasError
-from fracas.engine.exact import spelled
-from fracas.engine.mode import Data, Event
 
 MAX_STAT = 100_000_000
 Stat = Annotated[int, Meta(ge=1, le=MAX_STAT)]

@@ -7,8 +7,7 @@ from typing import Annotated, Literal, TypeAlias, get_args
 
 from msgspec import Meta, Struct
 
-from fracas.engine.mode import Problem
-from fracas.engine.names import name_problems
+from fracas.engine import Problem, name_problems
 
 StatName: TypeAlias = Literal["power", "speed", "technique"]
 MoveType: TypeAlias = Literal["power", "speed", "technique", "heal", "raise", "lower"]

@@ -6,11 +6,9 @@ give it away. Apart from that choice, the view is the whole state.
 
 from collections.abc import Sequence
 
-from fracas.engine.dice import Dice
+from fracas.engine import Action, Data, Dice, Event, Game, Outcome, View, fighter_in
 from fracas.engine.duel.moves import modified_speed, perform
 from fracas.engine.duel.view import FIGHTER_IDS, after, facing, move_named
-from fracas.engine.mode import Action, Data, Event, Game, Outcome, View
-from fracas.engine.scene import fighter_in
 
 
 class DuelGame(Game):

@@ -7,15 +7,25 @@ against it. Only a bot's loadout can lack a class, and then it is the monster th
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from fracas.engine.dice import Dice
+from fracas.engine import (
+    Action,
+    BadLoadout,
+    Data,
+    Dice,
+    Event,
+    Game,
+    Mode,
+    Problem,
+    Turn,
+    View,
+    named,
+    unknown,
+)
 from fracas.engine.duel.autopilot import choose
 from fracas.engine.duel.calculator import work_out
 from fracas.engine.duel.catalog import MAX_LEVEL, DuelContent, problems_in
 from fracas.engine.duel.game import DuelGame
 from fracas.engine.duel.view import after, opening_sheet
-from fracas.engine.errors import BadLoadout, unknown
-from fracas.engine.mode import Action, Data, Event, Game, Mode, Problem, Turn, View
-from fracas.engine.names import named
 
 LOADOUT_FIELDS = ("class", "level", "monster", "sparring")
 

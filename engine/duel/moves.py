@@ -6,9 +6,8 @@ A modifier is `[numerator, denominator]`.
 
 from fractions import Fraction
 
+from fracas.engine import Data, Event, Factors, floor_product
 from fracas.engine.duel.catalog import STATS
-from fracas.engine.exact import Factors, floor_product
-from fracas.engine.mode import Data, Event
 
 RESISTED_BY = {"power": "technique", "speed": "power", "technique": "speed"}
 STEPS = {"raise": Fraction(5, 4), "lower": Fraction(4, 5)}

@@ -2,9 +2,8 @@
 
 import msgspec
 
+from fracas.engine import Data, Event, View, fighter_in, with_fighter
 from fracas.engine.duel.catalog import STATS, Profile
-from fracas.engine.mode import Data, Event, View
-from fracas.engine.scene import fighter_in, with_fighter
 
 FIGHTER_IDS = ("a", "b")
 

@@ -3,8 +3,7 @@
 import msgspec
 from msgspec import Struct
 
-from fracas.engine.errors import IllegalAction, unknown
-from fracas.engine.mode import Action
+from fracas.engine import Action, IllegalAction, unknown
 from fracas.engine.royale.board import Cell, disc, distance, on_board
 from fracas.engine.royale.entity import Entity
 from fracas.engine.royale.field import EQUIP_COST, Field

@@ -8,7 +8,7 @@ closes in. Prices are rough and in floating point: they only rank choices.
 from collections.abc import Iterator
 from functools import cached_property
 
-from fracas.engine.mode import Action, Turn
+from fracas.engine import Action, Turn
 from fracas.engine.royale.actions import END_TURN, equip, move, use_at, use_on
 from fracas.engine.royale.board import NEIGHBOURS, Cell, disc, distance
 from fracas.engine.royale.catalog import Item, ItemEffect, RoyaleContent

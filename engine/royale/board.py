@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Mapping
 from functools import cache
 from typing import TypeAlias
 
-from fracas.engine.dice import Dice
+from fracas.engine import Dice
 
 Cell: TypeAlias = tuple[int, int]
 

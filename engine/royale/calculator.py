@@ -8,9 +8,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from fracas.engine.errors import FracasError
-from fracas.engine.exact import spelled
-from fracas.engine.mode import Data, Event
+from fracas.engine import Data, Event, FracasError, spelled
 from fracas.engine.royale.catalog import VALUELESS, Harm, ItemEffect, Protection, Stat
 from fracas.engine.royale.combat import Combat, Use, falloff, product
 from fracas.engine.royale.entity import Entity, Kind, power_effect

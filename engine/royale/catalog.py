@@ -5,9 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from fracas.engine.errors import unknown
-from fracas.engine.mode import Problem
-from fracas.engine.names import Keyword
+from fracas.engine import Keyword, Problem, unknown
 
 MIN_LEVEL = 20
 MAX_LEVEL = 301

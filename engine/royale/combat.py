@@ -12,8 +12,7 @@ from typing import Literal, TypeAlias, get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fracas.engine.exact import half_up
-from fracas.engine.mode import Data, Event
+from fracas.engine import Data, Event, half_up
 from fracas.engine.royale.catalog import ItemEffect, Protection
 from fracas.engine.royale.entity import (
     EFFECT_MODIFIER_IRREDUCTIBLE,

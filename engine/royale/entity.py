@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 import msgspec
 from msgspec import Struct, field
 
-from fracas.engine.mode import Data
+from fracas.engine import Data
 from fracas.engine.royale.board import Cell
 from fracas.engine.royale.catalog import ChestKind, Protection, Stat
 

@@ -10,7 +10,7 @@ from typing import Self
 
 import msgspec
 
-from fracas.engine.mode import View
+from fracas.engine import View
 from fracas.engine.royale.board import Cell, disc, distance, in_sight, on_board, retrace, rings
 from fracas.engine.royale.catalog import Item
 from fracas.engine.royale.combat import Combat, Use, Victim, falloff

@@ -8,8 +8,7 @@ they name the round in which they end.
 from collections import deque
 from collections.abc import Sequence
 
-from fracas.engine.dice import Dice
-from fracas.engine.mode import Action, Data, Event, Game, Outcome, View
+from fracas.engine import Action, Data, Dice, Event, Game, Outcome, View
 from fracas.engine.royale import actions
 from fracas.engine.royale.board import RADIUS, Cell, retrace
 from fracas.engine.royale.catalog import RoyaleContent

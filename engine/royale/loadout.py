@@ -6,9 +6,7 @@ from typing import Annotated, get_args
 import msgspec
 from msgspec import Meta, Struct
 
-from fracas.engine.dice import Dice
-from fracas.engine.errors import BadLoadout, unknown
-from fracas.engine.mode import Data
+from fracas.engine import BadLoadout, Data, Dice, unknown
 from fracas.engine.royale.catalog import (
     CUSTOM_BUILD,
     MAX_LEVEL,

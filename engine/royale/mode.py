@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from fracas.engine.dice import Dice
-from fracas.engine.mode import Action, Data, Event, Game, Mode, Problem, Turn, View
+from fracas.engine import Action, Data, Dice, Event, Game, Mode, Problem, Turn, View
 from fracas.engine.royale.autopilot import choose
 from fracas.engine.royale.calculator import work_out
 from fracas.engine.royale.catalog import RoyaleContent, problems

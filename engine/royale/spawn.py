@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from fracas.engine.dice import Dice
-from fracas.engine.mode import Data
+from fracas.engine import Data, Dice
 from fracas.engine.royale.board import CELLS, Cell, draw_cells, mainland
 from fracas.engine.royale.catalog import MAX_LEVEL, RoyaleContent
 from fracas.engine.royale.entity import Entity

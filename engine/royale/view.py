@@ -4,8 +4,7 @@ Events state new values, so `after` knows no rules: a field of an event that a s
 the new value for that event's `fighter`.
 """
 
-from fracas.engine.mode import Data, Event, View
-from fracas.engine.scene import fighter_in, with_fighter
+from fracas.engine import Data, Event, View, fighter_in, with_fighter
 
 STATING = frozenset({"moved", "equipped", "used", "hurt", "healed"})
 ABOUT_EFFECTS = frozenset({"power_gained", "effect_gained", "effect_cut", "effect_ended"})

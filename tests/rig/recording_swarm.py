@@ -61,14 +61,14 @@ class RecordingSpectator(Recording, Spectator):
 class RecordingSwarm:
     """Use it in an `async with` statement. Like a balancer, it dials any node that answers."""
 
-    def __init__(self, nodes, bots, spectators, think_seconds):
+    def __init__(self, nodes, bots, spectators, think_seconds, mode="arena"):
         self.nodes = nodes
         self.arrivals = defaultdict(list)
         """For each fight: when each batch was made, and when a client had it."""
         self.endings = set()
         plan = Plan(
             url=nodes[0].url,
-            mode="arena",
+            mode=mode,
             loadout=None,
             level=None,
             versus="players",
