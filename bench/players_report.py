@@ -26,7 +26,7 @@ from fracas.actors.settings import Timing
 from fracas.engine.content import load_content
 from fracas.engine.fight import aborted
 from fracas.engine.registry import installed_modes
-from fracas.store import fights, ratings, sqlite
+from fracas.store import fights, ranks, sqlite
 from fracas.store.players import Player
 from fracas.store.query import Query
 from fracas.store.records import pack
@@ -94,7 +94,7 @@ def lists(stored: int, players: int) -> dict[str, Callable[[], Query[Any]]]:
         return dice.randrange(stored // 2, stored - PAGE)
 
     return {
-        "leaderboard": lambda: ratings.leaderboard("arena", (dice.randrange(900, 1500), ""), PAGE),
+        "leaderboard": lambda: ranks.page("arena", (dice.randrange(900, 1500), ""), PAGE),
         "history": lambda: fights.history(
             f"p{dice.randrange(players)}", False, fights.LATEST, PAGE
         ),
@@ -137,7 +137,7 @@ def filled(path: str, stored: int) -> sqlite3.Connection:
     )
     names = [(f"p{number}", dice.randrange(500, 1500)) for number in range(players)]
     database.executemany("INSERT INTO players (id, name) VALUES (?, ?)", names)
-    database.executemany("INSERT INTO ratings VALUES (?, 'arena', 25, 1, ?, 20)", names)
+    database.executemany("INSERT INTO ratings VALUES (?, 'arena', 25, 1, ?, 20, 0)", names)
     database.execute("COMMIT")
     database.close()
     return sqlite.prepare(path)

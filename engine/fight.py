@@ -60,6 +60,10 @@ class Fight:
         self.sides_out: list[int] = []
         self.spare_requests = [SPARE_REQUESTS] * len(setup.seats)
         self._deserters: list[int] = []
+        self._forfeited: set[int] = set()
+        self._acted: set[int] = set()
+        self._timed_out: set[int] = set()
+        self._chose_autopilot: set[int] = set()
         self._away_since = [0] * len(setup.seats)
         self._missed = [0] * len(setup.seats)
         self._late: set[str] = set()
@@ -145,6 +149,8 @@ class Fight:
                 return []
             case SetAutopilot(side, on):
                 self.spare_requests[side] -= on
+                if on:
+                    self._chose_autopilot.add(side)
                 return self._settle(self._set_control(side, AUTOPILOT if on else PLAYER))
             case Forfeit(side):
                 return self._forfeit(side)
@@ -183,6 +189,7 @@ class Fight:
 
     def _note_presence(self, act: Act, side: int) -> list[Event]:
         if act.by == "player" or act.by == "order":
+            self._acted.add(side)
             self._missed[side] = 0
             if act.by == "order":
                 self.orders.pop(act.fighter, None)
@@ -191,11 +198,20 @@ class Fight:
         elif act.by == "timeout" and act.fighter not in self._late:
             # A late turn may take the autopilot several actions, but is missed only once.
             self._late.add(act.fighter)
+            self._timed_out.add(side)
             self._missed[side] += 1
             if self._missed[side] >= MISSED_TURNS_BEFORE_AWAY and self.control[side] is PLAYER:
                 self._away_since[side] = act.prompt
                 return self._set_control(side, AWAY)
+        elif self.control[side] is AUTOPILOT and side not in self._forfeited:
+            self._acted.add(side)
         return []
+
+    def _absent(self) -> list[int]:
+        """The sides that missed a turn and never played, and those that are still away."""
+        never_came = self._timed_out - self._acted - self._chose_autopilot
+        away = {side for side, control in enumerate(self.control) if control is AWAY}
+        return sorted(never_came | (away - self._forfeited))
 
     def _set_control(self, side: int, control: Control) -> list[Event]:
         was_on, on = self.control[side] is not PLAYER, control is not PLAYER
@@ -205,6 +221,7 @@ class Fight:
 
     def _forfeit(self, side: int) -> list[Event]:
         events = self._fold([{"type": "forfeited", "side": side}, *self.game.forfeit(side)])
+        self._forfeited.add(side)
         standing = side not in self.sides_out
         if standing:
             self.sides_out.append(side)
@@ -295,11 +312,15 @@ class Fight:
         }
         if self.setup.event_format >= 2:
             event["winners"] = winners
+            event["absent"] = self._absent()
+            event["forfeited"] = sorted(self._forfeited)
+            event["acted"] = sorted(self._acted)
         return event if outcome.report is None else event | {"report": outcome.report}
 
 
 def aborted(setup: Setup) -> Event:
     """The last event of a fight that cannot go on. It needs no rules, which may be what broke."""
+    lists_of_sides = ("winners", "absent", "forfeited", "acted")
     return {
         "type": "fight_ended",
         "reason": "aborted",
@@ -307,4 +328,4 @@ def aborted(setup: Setup) -> Event:
         "places": [1] * len(setup.seats),
         "rated": False,
         "seed": setup.seed,
-    } | ({"winners": []} if setup.event_format >= 2 else {})
+    } | ({name: [] for name in lists_of_sides} if setup.event_format >= 2 else {})

@@ -11,7 +11,7 @@ from heapq import nlargest
 from msgspec import Struct
 
 from fracas.store.query import Query, Row, insert
-from fracas.store.records import UNREADABLE, FightRecord, unpack_event, unpack_setup
+from fracas.store.records import UNREADABLE, FightRecord, Rated, unpack_event, unpack_setup
 
 LATEST = 2**62
 
@@ -26,7 +26,9 @@ class Played(Struct, frozen=True):
 
 def record(fight: str) -> Query[FightRecord | None]:
     rows = yield f"SELECT {_COLUMNS} FROM fights WHERE id = $1", (fight,)
-    return _record(rows[0]) if rows else None
+    if found := _record(rows[0]) if rows else None:
+        yield from _add_ratings([found])
+    return found
 
 
 def unfinished() -> Query[list[FightRecord]]:
@@ -156,8 +158,22 @@ def _page(sql: str, parameters: Row, limit: int) -> Query[list[tuple[FightRecord
         rows = yield sql, (*parameters, wanted)
         page = [(found, row) for row in rows if (found := _record(row))]
         if len(page) >= limit or len(rows) < wanted:
+            yield from _add_ratings([found for found, _ in page])
             return page[:limit]
         wanted *= 2
+
+
+def _add_ratings(records: Sequence[FightRecord]) -> Query[None]:
+    rated = {each.fight: each for each in records if each.result and each.result["rated"]}
+    if rated:
+        rows = yield (
+            "SELECT fight, side, rating_change, new_rating FROM seats"
+            " WHERE rating_change IS NOT NULL"
+            f" AND fight IN ({','.join(f'${n}' for n, _ in enumerate(rated, 1))})",
+            tuple(rated),
+        )
+        for fight, side, change, rating in rows:
+            rated[fight].ratings[side] = Rated(change, rating)
 
 
 def _record(row: Row) -> FightRecord | None:

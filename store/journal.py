@@ -82,8 +82,7 @@ def _finish(fight: str, result: Event, at_ms: int) -> Query[None]:
         return
     yield "UPDATE seats SET playing = FALSE, finish_no = $2 WHERE fight = $1", (fight, finish_no)
     if result["rated"]:
-        setup = unpack_setup(finished[0][0])
-        yield from ratings.rate(fight, setup.mode, result["places"], setup.team_size)
+        yield from ratings.rate(fight, unpack_setup(finished[0][0]), result, at_ms)
 
 
 def save_content(content: PackedContent) -> Query[None]:

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fracas.engine.commands import Setup
+from fracas.store import seasons
 from fracas.store.query import Query, insert
 from fracas.store.records import UNREADABLE, NewFight, pack, unpack_events, unpack_setup
 
@@ -100,10 +101,11 @@ def standing(player: str, mode: str, key: str | None) -> Query[Standing]:
         (player,),
     )
     live = [row for row in seats if _intact(row[1])]
+    ladder = seasons.ladder(mode, (yield from seasons.current(mode)))
     ((rating, keyed_fight),) = yield (
         "SELECT (SELECT rating FROM ratings WHERE player = $1 AND mode = $2),"
         " (SELECT fight FROM seats WHERE player = $1 AND queue_key = $3)",
-        (player, mode, key),
+        (player, ladder, key),
     )
     abandoned = tuple(fight for fight, _, _, anyone_playing in live if not anyone_playing)
     return Standing(rating, sum(playing for _, _, playing, _ in live), keyed_fight, abandoned)
@@ -157,6 +159,7 @@ def erase_from_fights(player: str) -> Query[bool]:
     for fight, side, setup in rows:
         yield from _erase_seat(fight, side, setup)
     yield "DELETE FROM ratings WHERE player = $1", (player,)
+    yield "DELETE FROM paid_forfeits WHERE $1 IN (winner, loser)", (player,)
     return len(rows) < FIGHTS_PER_ERASURE
 
 

@@ -1,101 +1,101 @@
-"""Ratings per mode: openskill's Plackett-Luce model, by each team's place."""
+"""Moving the ratings of a finished fight's players, and moving them back."""
 
-from collections.abc import Sequence
-from functools import cache
-from statistics import fmean
+from collections.abc import Mapping
 
-from msgspec import Struct
-from openskill.models import PlackettLuce, PlackettLuceRating
+import msgspec
 
-from fracas.engine.teams import in_teams
+from fracas.engine.commands import Setup
+from fracas.engine.mode import Event
+from fracas.store import seasons
 from fracas.store.query import Query, insert
+from fracas.store.skill import POINTS_PER_MU, Result, Skill, skills_after
 
-NEWCOMER_RATING = 1000
-POINTS_PER_MU = 40
-
-_MODEL = PlackettLuce()
+DAY_MS = 86_400_000
 
 
-class Ranked(Struct, frozen=True):
-    player: str
-    name: str
-    rating: int
-    fights: int
-
-
-class _Skill(Struct, frozen=True):
-    """Cheaper than the model's own ratings, which each draw a UUID."""
-
-    mu: float
-    sigma: float
-
-
-def _points(skill: _Skill | PlackettLuceRating) -> int:
-    return NEWCOMER_RATING + round(POINTS_PER_MU * (skill.mu - _MODEL.mu))
-
-
-def _skills_after(
-    before: Sequence[PlackettLuceRating], places: Sequence[int], team_size: int
-) -> list[_Skill]:
-    """Teams that share a place take turns at its positions, and each member gets its mean.
-
-    The model's own rule for ties can pay a shared first place less than the place after it.
-    """
-    teams = in_teams(before, team_size)
-
-    @cache
-    def rated(order: tuple[int, ...]) -> dict[int, list[PlackettLuceRating]]:
-        return dict(zip(order, _MODEL.rate([list(teams[team]) for team in order]), strict=True))
-
-    best = [min(team) for team in in_teams(places, team_size)]
-    after = []
-    for side, place in enumerate(places):
-        own, member = divmod(side, team_size)
-        # A deserter is placed below its allies, and is rated as if its team had come there.
-        ranks = [*best[:own], place, *best[own + 1 :]]
-        order = tuple(sorted(range(len(teams)), key=ranks.__getitem__))
-        tied = tuple(team for team in order if ranks[team] == place)
-        start = order.index(tied[0])
-        ahead, behind = order[:start], order[start + len(tied) :]
-        turns = [rated(ahead + tied[turn:] + tied[:turn] + behind) for turn in range(len(tied))]
-        skills = [turn[own][member] for turn in turns]
-        after.append(_Skill(fmean([s.mu for s in skills]), fmean([s.sigma for s in skills])))
-    return after
-
-
-def rate(fight: str, mode: str, places: Sequence[int], team_size: int = 1) -> Query[None]:
-    """Move the ratings of a fight's players. An erased player counts as a newcomer."""
+def rate(fight: str, setup: Setup, fight_ended: Event, at_ms: int) -> Query[None]:
+    """Rate a fight in its mode's current season. An erased player counts as a newcomer."""
+    result = msgspec.convert(fight_ended, Result)
+    season = yield from seasons.current(setup.mode)
+    ladder = seasons.ladder(setup.mode, season)
     seated = yield (
-        "SELECT side, seats.player, mu, sigma, fights FROM seats"
+        "SELECT side, seats.player, mu, sigma, rating FROM seats"
         " LEFT JOIN ratings ON ratings.player = seats.player AND mode = $2 WHERE fight = $1",
-        (fight, mode),
+        (fight, ladder),
     )
-    known = {side: (mu, sigma) for side, _, mu, sigma, _ in seated}
-    before = [_MODEL.rating(*known.get(side, (None, None))) for side in range(len(places))]
-    points_before = [_points(skill) for skill in before]
-    after = _skills_after(before, places, team_size)
+    known = {side: Skill(mu, sigma) for side, _, mu, sigma, _ in seated if mu is not None}
+    before = [known.get(side, Skill()) for side in range(len(result.places))]
+    players = {side: player for side, player, *_ in seated}
+    paid = yield from _pay_forfeits(fight, players, result, setup.team_size, at_ms)
+    after = skills_after(before, result, setup.team_size, paid)
     rows = []
-    for side, player, _, _, fights in seated:
-        skill = after[side]
-        rows.append((player, mode, skill.mu, skill.sigma, _points(skill), (fights or 0) + 1))
+    for side, player, _, _, rating in seated:
+        old, new = before[side], after[side]
+        change = new.points - old.points
+        rating = (old.points if rating is None else rating) + change
+        rows.append((player, ladder, new.mu, new.sigma, rating, 1, int(new == old)))
         yield (
-            "UPDATE seats SET rating_change = $3 WHERE fight = $1 AND side = $2",
-            (fight, side, _points(skill) - points_before[side]),
+            "UPDATE seats SET season = $3, new_rating = $4, rating_change = $5, mu_change = $6,"
+            " sigma_change = $7 WHERE fight = $1 AND side = $2",
+            (fight, side, season, rating, change, new.mu - old.mu, new.sigma - old.sigma),
         )
     yield from insert(
         "ratings",
         rows,
         "(player, mode) DO UPDATE SET mu = excluded.mu, sigma = excluded.sigma,"
-        " rating = excluded.rating, fights = excluded.fights",
+        " rating = excluded.rating, fights = ratings.fights + 1,"
+        " uncounted = ratings.uncounted + excluded.uncounted",
     )
 
 
-def leaderboard(mode: str, below: tuple[int, str] | None, limit: int) -> Query[list[Ranked]]:
-    """The best players, from just `below` a rating and player."""
-    rows = yield (
-        "SELECT player, COALESCE(name, player), rating, fights FROM ratings"
-        " LEFT JOIN players ON id = player WHERE mode = $1 AND (rating, player) < ($2, $3)"
-        " ORDER BY rating DESC, player DESC LIMIT $4",
-        (mode, *(below or (2**31 - 1, "")), limit),
+def take_back(fight: str, mode: str) -> Query[dict[str, int]]:
+    """Undo `rate`, in the season that it moved, and return the change that each player had had.
+
+    Later fights keep their own changes. It is safe to repeat.
+    """
+    # On PostgreSQL this row's lock keeps out results, which write these rows.
+    yield "UPDATE counters SET value = value WHERE name = 'finished'", ()
+    seats = yield (
+        "SELECT player, season, rating_change, mu_change, sigma_change FROM seats"
+        " WHERE fight = $1 AND rating_change IS NOT NULL",
+        (fight,),
     )
-    return [Ranked(*row) for row in rows]
+    for player, season, change, mu, sigma in seats:
+        ladder, uncounted = seasons.ladder(mode, season or 1), int(mu == sigma == 0)
+        if mu is None:  # Fracas 0.1 stored only the points.
+            mu, sigma = change / POINTS_PER_MU, 0.0
+        yield (
+            "UPDATE ratings SET rating = rating - $3, mu = mu - $4, sigma = sigma - $5,"
+            " fights = fights - 1, uncounted = uncounted - $6 WHERE player = $1 AND mode = $2",
+            (player, ladder, change, mu, sigma, uncounted),
+        )
+        yield "DELETE FROM ratings WHERE player = $1 AND fights = 0", (player,)
+    yield "UPDATE seats SET new_rating = NULL, rating_change = NULL WHERE fight = $1", (fight,)
+    yield "DELETE FROM paid_forfeits WHERE fight = $1", (fight,)
+    return {player: change for player, _, change, _, _ in seats}
+
+
+def _pay_forfeits(
+    fight: str, players: Mapping[int, str], result: Result, team_size: int, at_ms: int
+) -> Query[set[tuple[int, int]]]:
+    """Record and return each (side, rival) for which the rival's forfeit pays the side."""
+    paid: set[tuple[int, int]] = set()
+    if not result.forfeited:
+        return paid
+    yield "DELETE FROM paid_forfeits WHERE at_ms <= $1", (at_ms - DAY_MS,)
+    for side in sorted(players.keys() & result.acted - result.absent - result.forfeited):
+        for rival in sorted(result.forfeited):
+            if side // team_size == rival // team_size:
+                continue
+            if result.places[side] >= result.places[rival]:
+                continue
+            # An erased rival has no id, and cannot forfeit a second time.
+            if rival not in players or (
+                yield (
+                    "INSERT INTO paid_forfeits VALUES ($1, $2, $3, $4)"
+                    " ON CONFLICT DO NOTHING RETURNING fight",
+                    (players[side], players[rival], fight, at_ms),
+                )
+            ):
+                paid.add((side, rival))
+    return paid

@@ -85,8 +85,15 @@ class Append(Struct, frozen=True, gc=False):
     clocks: bytes | None = None
 
 
+class Rated(Struct, frozen=True):
+    """What a fight did to a player's rating. Fracas 0.1 did not store the new `rating`."""
+
+    change: int
+    rating: int | None
+
+
 class FightRecord(Struct, frozen=True):
-    """`content` is a digest; `result` is the `fight_ended` event."""
+    """`content` is a digest; `result` is the `fight_ended` event; `ratings` are by side."""
 
     fight: str
     setup: Setup
@@ -97,6 +104,7 @@ class FightRecord(Struct, frozen=True):
     finish_no: int | None
     result: Event | None
     parked_ms: int | None = None
+    ratings: dict[int, Rated] = {}
 
     @property
     def parked(self) -> bool:

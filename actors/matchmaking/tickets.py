@@ -6,7 +6,7 @@ from itertools import count, islice
 from typing import TypeAlias
 
 from fracas.actors.messages import Entrant, LobbyState, Refused
-from fracas.store.ratings import NEWCOMER_RATING
+from fracas.store.skill import NEWCOMER_RATING
 
 PLAYERS_SHOWN = 20
 

@@ -23,6 +23,7 @@ FOR_ANYONE: Handlers = {
     requests.ListFights: listings.list_fights,
     requests.GetHistory: listings.history,
     requests.GetLeaderboard: listings.leaderboard,
+    requests.GetResult: listings.result,
     requests.ListLobbies: lobby.lobbies,
     requests.Export: fights.export,
 }
@@ -40,6 +41,7 @@ FOR_PLAYERS: Handlers = {
 FOR_BACKEND: Handlers = {
     requests.StartFight: backend.start_fight,
     requests.GetResults: backend.results,
+    requests.NewSeason: backend.new_season,
     requests.Erase: backend.erase,
 }
 HANDLERS = FOR_ANYONE | FOR_PLAYERS | FOR_BACKEND

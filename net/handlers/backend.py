@@ -15,7 +15,7 @@ from fracas.net.handlers import lookup
 from fracas.net.handlers.listings import fight_fields
 from fracas.net.services import Caller, Services
 from fracas.net.wire import replies, requests
-from fracas.store import fights, players
+from fracas.store import fights, players, seasons
 from fracas.store.players import Player
 from fracas.store.query import Query
 
@@ -73,6 +73,16 @@ async def results(
         last = records[-1]
         cursor = await store.read(fights.results_cursor(last.finish_no or 0, last.ended_ms))
     return replies.Results([replies.FightRow(**fight_fields(one)) for one in records], cursor)
+
+
+async def new_season(services: Services, caller: Caller, request: requests.NewSeason) -> replies.Ok:
+    node = services.node
+    modes = list(node.rulebooks.current)
+    if request.mode is not None:
+        modes = [lookup.rulebook(services, request.mode).mode.name]
+    for mode, season in (await node.store.write(seasons.begin(request.key, modes))).items():
+        log.info("season began", mode=mode, season=season)
+    return replies.Ok()
 
 
 async def erase(services: Services, caller: Caller, request: requests.Erase) -> replies.Ok:

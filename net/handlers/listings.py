@@ -3,13 +3,14 @@
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict
 
 from fracas.engine.scene import winners_of
 from fracas.net.errors import RequestError
 from fracas.net.handlers import lookup
 from fracas.net.services import Caller, Services
 from fracas.net.wire import replies, requests
-from fracas.store import fights, journal, ratings
+from fracas.store import fights, journal, ranks, seasons
 from fracas.store.records import FightRecord
 
 
@@ -90,27 +91,45 @@ async def history(
     return replies.History(rows, _next([str(one.record.finish_no) for one in played], limit))
 
 
+async def result(services: Services, caller: Caller, request: requests.GetResult) -> replies.Result:
+    record = await lookup.record(services, request.fight)
+    if record.result is None:
+        raise RequestError("illegal", "a fight has a result once it has ended")
+    return replies.Result(replies.FightRow(**fight_fields(record)))
+
+
 async def leaderboard(
     services: Services, caller: Caller, request: requests.GetLeaderboard
 ) -> replies.Leaderboard:
     lookup.rulebook(services, request.mode)
-    limit, last_rank, below = request.page_size, 0, None
+    read, limit, established = (
+        services.node.store.read,
+        request.page_size,
+        bool(request.established),
+    )
+    latest = await read(seasons.current(request.mode))
+    season, below = request.season or latest, ranks.TOP
     if request.cursor:
-        rank, rating, player = lookup.cursor_parts(request.cursor, 3)
-        last_rank = lookup.cursor_number(rank, bits=31)
+        _rank, rating, player = lookup.cursor_parts(request.cursor, 3)
         below = (lookup.cursor_number(rating, bits=31), player)
-    best = await services.node.store.read(ratings.leaderboard(request.mode, below, limit + 1))
-    rows = [
-        replies.LeaderboardRow(rank, one.player, one.name, one.rating, one.fights)
-        for rank, one in enumerate(best, last_rank + 1)
-    ]
-    cursors = [f"{row.rank}:{row.rating}:{row.player}" for row in rows]
-    return replies.Leaderboard(rows[:limit], _next(cursors, limit))
+    if season > latest:
+        raise RequestError("not_found", f"{request.mode} has no season {season}: it is in {latest}")
+    ladder = seasons.ladder(request.mode, season)
+    if request.around and not request.cursor:
+        start = await read(ranks.start_around(ladder, request.around, limit // 2, established))
+        if start is None:
+            raise RequestError("not_found", f"that player has no rating in season {season}")
+        below = start
+    best = await read(ranks.page(ladder, below, limit + 1, established))
+    rows = [replies.LeaderboardRow(**asdict(one)) for one in best[:limit]]
+    cursors = [f"{one.rank}:{one.rating}:{one.player}" for one in best]
+    return replies.Leaderboard(rows, _next(cursors, limit), season, latest)
 
 
 def fight_fields(record: FightRecord, audience: int = 0) -> dict[str, Any]:
     """The fields of a `FightRow`, picked one by one so that a live seed cannot slip in."""
     setup, result = record.setup, record.result or {}
+    rated = [record.ratings.get(side) for side in range(len(setup.seats))] if record.ratings else []
     return {
         "fight": record.fight,
         "mode": setup.mode,
@@ -123,6 +142,9 @@ def fight_fields(record: FightRecord, audience: int = 0) -> dict[str, Any]:
         "started_ms": record.started_ms,
         "ended_ms": record.ended_ms,
         "winners": winners_of(result) if result else None,
+        "absent": result.get("absent", []) if result else None,
+        "rating_changes": [each and each.change for each in rated] or None,
+        "ratings": [each and each.rating for each in rated] or None,
     } | {field: result.get(field) for field in ("reason", "winner", "places", "report")}
 
 

@@ -149,7 +149,10 @@ class Ack(Reply, tag="ack"):
 
 
 class FightRow(Struct, kw_only=True):
-    """The fields from `ended_ms` on are nil while the fight is live."""
+    """The fields from `ended_ms` on are nil while the fight is live.
+
+    `rating_changes` and the new `ratings` are by side, and nil unless the fight was rated.
+    """
 
     fight: str
     mode: str
@@ -163,7 +166,10 @@ class FightRow(Struct, kw_only=True):
     reason: str | None
     winner: int | None
     winners: list[int] | None = None
+    absent: list[int] | None = None
     places: list[int] | None
+    rating_changes: list[int | None] | None = None
+    ratings: list[int | None] | None = None
     report: Data | None
     parked: bool = False
 
@@ -171,6 +177,10 @@ class FightRow(Struct, kw_only=True):
 class Fights(Reply, tag="fights"):
     rows: list[FightRow]
     next: str | None
+
+
+class Result(Reply, tag="result"):
+    row: FightRow
 
 
 class HistoryRow(FightRow, kw_only=True):
@@ -184,16 +194,23 @@ class History(Reply, tag="history"):
 
 
 class LeaderboardRow(Struct):
+    """Equal ratings share a `rank`. A rating is `provisional` until 10 fights have moved it."""
+
     rank: int
     player: str
     name: str
     rating: int
     fights: int
+    provisional: bool = False
 
 
 class Leaderboard(Reply, tag="leaderboard"):
+    """The rows are of `season`. The mode has had `seasons`, the last of which is under way."""
+
     rows: list[LeaderboardRow]
     next: str | None
+    season: int | None = None
+    seasons: int | None = None
 
 
 class Exported(Reply, tag="export"):
@@ -296,6 +313,7 @@ ServerMessage: TypeAlias = (
     | Snapshot
     | Ack
     | Fights
+    | Result
     | History
     | Leaderboard
     | Exported

@@ -168,7 +168,18 @@ class GetHistory(Paged, frozen=True, tag="history"):
 
 
 class GetLeaderboard(Paged, frozen=True, tag="leaderboard"):
+    """From the top, or `around` a player. `established` leaves out provisional ratings."""
+
     mode: Word
+    around: PlayerId | None = None
+    established: bool | None = None
+    season: Count | None = None
+
+
+class GetResult(Request, frozen=True, tag="result"):
+    """A finished fight's row, which says what it did to its players' ratings."""
+
+    fight: Word
 
 
 class Export(Request, frozen=True, tag="export"):
@@ -197,6 +208,13 @@ class StartFight(Request, frozen=True, tag="start_fight"):
 
 class GetResults(Paged, frozen=True, tag="results"):
     """Backend only. Every finished fight, oldest first, none twice and none missed."""
+
+
+class NewSeason(Request, frozen=True, tag="new_season"):
+    """Backend only. Start a mode's ratings again, or every mode's. A repeated `key` is harmless."""
+
+    key: Word
+    mode: Word | None = None
 
 
 class Erase(Request, frozen=True, tag="erase"):

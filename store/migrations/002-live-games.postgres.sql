@@ -23,3 +23,56 @@ CREATE TABLE uptimes (
     uptime_ms BIGINT NOT NULL,
     at_ms BIGINT NOT NULL
 );
+
+ALTER TABLE seats ADD COLUMN season INTEGER;
+ALTER TABLE seats ADD COLUMN new_rating INTEGER;
+ALTER TABLE seats ADD COLUMN mu_change DOUBLE PRECISION;
+ALTER TABLE seats ADD COLUMN sigma_change DOUBLE PRECISION;
+
+ALTER TABLE ratings ADD COLUMN uncounted INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX ratings_established ON ratings (mode, rating, player) WHERE fights - uncounted >= 10;
+
+CREATE TABLE seasons (
+    mode TEXT COLLATE "C" NOT NULL,
+    season INTEGER NOT NULL,
+    season_key TEXT COLLATE "C" NOT NULL,
+    PRIMARY KEY (mode, season)
+);
+
+CREATE TABLE paid_forfeits (
+    winner TEXT COLLATE "C" NOT NULL,
+    loser TEXT COLLATE "C" NOT NULL,
+    fight TEXT COLLATE "C" NOT NULL,
+    at_ms BIGINT NOT NULL,
+    PRIMARY KEY (winner, loser)
+);
+CREATE INDEX paid_forfeits_by_age ON paid_forfeits (at_ms);
+
+CREATE TABLE rating_counts (
+    mode TEXT COLLATE "C" NOT NULL,
+    rating INTEGER NOT NULL,
+    players INTEGER NOT NULL,
+    established INTEGER NOT NULL,
+    PRIMARY KEY (mode, rating)
+);
+INSERT INTO rating_counts SELECT mode, rating, count(*), count(*) FILTER (WHERE fights >= 10)
+FROM ratings GROUP BY mode, rating;
+CREATE FUNCTION count_ratings() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    step INTEGER := TG_ARGV[0];
+BEGIN
+    INSERT INTO rating_counts AS counts
+    SELECT mode, rating, step * count(*), step * count(*) FILTER (WHERE fights - uncounted >= 10)
+    FROM changed GROUP BY mode, rating
+    ON CONFLICT (mode, rating) DO UPDATE SET players = counts.players + excluded.players,
+        established = counts.established + excluded.established;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER rating_added AFTER INSERT ON ratings REFERENCING NEW TABLE AS changed
+EXECUTE FUNCTION count_ratings('1');
+CREATE TRIGGER rating_changed_from AFTER UPDATE ON ratings REFERENCING OLD TABLE AS changed
+EXECUTE FUNCTION count_ratings('-1');
+CREATE TRIGGER rating_changed_to AFTER UPDATE ON ratings REFERENCING NEW TABLE AS changed
+EXECUTE FUNCTION count_ratings('1');
+CREATE TRIGGER rating_removed AFTER DELETE ON ratings REFERENCING OLD TABLE AS changed
+EXECUTE FUNCTION count_ratings('-1');

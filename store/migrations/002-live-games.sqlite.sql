@@ -13,3 +13,61 @@ CREATE TABLE uptimes (
     uptime_ms BIGINT NOT NULL,
     at_ms BIGINT NOT NULL
 );
+
+-- What a rated fight did to each player, so that it can be taken back.
+ALTER TABLE seats ADD COLUMN season INTEGER;
+ALTER TABLE seats ADD COLUMN new_rating INTEGER;
+ALTER TABLE seats ADD COLUMN mu_change DOUBLE PRECISION;
+ALTER TABLE seats ADD COLUMN sigma_change DOUBLE PRECISION;
+
+-- The fights that left a rating as it was, and so do not help it to settle.
+ALTER TABLE ratings ADD COLUMN uncounted INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX ratings_established ON ratings (mode, rating, player) WHERE fights - uncounted >= 10;
+
+-- Each season after a mode's first, and the idempotency key that began it.
+CREATE TABLE seasons (
+    mode TEXT NOT NULL,
+    season INTEGER NOT NULL,
+    season_key TEXT NOT NULL,
+    PRIMARY KEY (mode, season)
+);
+
+-- The forfeits that have paid a winner in the last day.
+CREATE TABLE paid_forfeits (
+    winner TEXT NOT NULL,
+    loser TEXT NOT NULL,
+    fight TEXT NOT NULL,
+    at_ms BIGINT NOT NULL,
+    PRIMARY KEY (winner, loser)
+);
+CREATE INDEX paid_forfeits_by_age ON paid_forfeits (at_ms);
+
+-- How many players have each rating, from which ranks are summed. Triggers keep it, so it stays
+-- right while nodes of the release before still write ratings.
+CREATE TABLE rating_counts (
+    mode TEXT NOT NULL,
+    rating INTEGER NOT NULL,
+    players INTEGER NOT NULL,
+    established INTEGER NOT NULL,
+    PRIMARY KEY (mode, rating)
+) WITHOUT ROWID;
+INSERT INTO rating_counts SELECT mode, rating, count(*), count(*) FILTER (WHERE fights >= 10)
+FROM ratings GROUP BY mode, rating;
+CREATE TRIGGER rating_added AFTER INSERT ON ratings BEGIN
+    INSERT INTO rating_counts VALUES (NEW.mode, NEW.rating, 1, NEW.fights - NEW.uncounted >= 10)
+    ON CONFLICT (mode, rating)
+    DO UPDATE SET players = players + 1, established = established + excluded.established;
+END;
+CREATE TRIGGER rating_changed AFTER UPDATE ON ratings BEGIN
+    UPDATE rating_counts
+    SET players = players - 1, established = established - (OLD.fights - OLD.uncounted >= 10)
+    WHERE mode = OLD.mode AND rating = OLD.rating;
+    INSERT INTO rating_counts VALUES (NEW.mode, NEW.rating, 1, NEW.fights - NEW.uncounted >= 10)
+    ON CONFLICT (mode, rating)
+    DO UPDATE SET players = players + 1, established = established + excluded.established;
+END;
+CREATE TRIGGER rating_removed AFTER DELETE ON ratings BEGIN
+    UPDATE rating_counts
+    SET players = players - 1, established = established - (OLD.fights - OLD.uncounted >= 10)
+    WHERE mode = OLD.mode AND rating = OLD.rating;
+END;

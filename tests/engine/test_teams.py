@@ -1,6 +1,5 @@
 """How a fight ends for teams, and a fight's options."""
 
-from contextlib import closing
 from typing import Literal
 
 import pytest
@@ -16,7 +15,7 @@ from fracas.engine.fight import Fight
 from fracas.engine.offline import fill_with_bots
 from fracas.engine.options import checked_options
 from fracas.engine.teams import check_team_size
-from fracas.store import ratings, sqlite
+from fracas.store import skill
 
 
 class Waiting(Game):
@@ -126,14 +125,8 @@ def test_a_bad_team_size_is_named(size):
 
 
 def skills_after(places, team_size):
-    with closing(sqlite.prepare(":memory:")) as database:
-        database.executemany(
-            "INSERT INTO seats (fight, side, player, playing) VALUES ('f', ?1, 'p' || ?1, FALSE)",
-            [(side,) for side in range(len(places))],
-        )
-        sqlite.run(database, ratings.rate("f", "teams", places, team_size))
-        rows = database.execute("SELECT mu FROM seats JOIN ratings USING (player) ORDER BY side")
-        return [round(mu, 9) for (mu,) in rows]
+    after = skill.skills_after([skill.Skill()] * len(places), skill.Result(places), team_size, ())
+    return [round(each.mu, 9) for each in after]
 
 
 def test_teams_are_rated_as_openskill_rates_them_and_a_deserter_as_a_loser():

@@ -6,6 +6,8 @@ from contextlib import closing
 
 import jwt
 
+from tests.rig.wire import first_prompted
+
 SECRET = "a secret that only the studio knows!"
 BACKEND_KEY = "the key of the studio's own backend."
 KEYS = {"jwt_key": SECRET, "backend_key": BACKEND_KEY}
@@ -46,8 +48,18 @@ async def start(backend, key, *wires, mode="arena", **fields):
     return started["fight"]
 
 
+async def until_acted(fight, player, rival):
+    """Play a fight on until a player has acted."""
+    acted = None
+    while acted is not player:
+        acted, prompt, _ = await first_prompted([player, rival], fight=fight)
+        await acted.answer(prompt)
+
+
 async def walkover(backend, key, winner, loser, **fields):
-    """A finished fight."""
+    """A finished fight. If it is rated, the winner has acted, and so is paid."""
     fight = await start(backend, key, winner, loser, **fields)
+    if fields.get("rated"):
+        await until_acted(fight, winner, loser)
     assert (await loser.ask("forfeit", fight=fight))["type"] == "ok"
     return fight

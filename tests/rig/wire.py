@@ -148,12 +148,12 @@ async def pair_up(dial, server, mode="arena"):
     return matches[0]["fight"], [player for _, player in by_side]
 
 
-async def first_prompted(players):
+async def first_prompted(players, **fields):
     """Whoever is prompted first, its prompt, and the other."""
     async with asyncio.timeout(PATIENCE):
         while True:
             for player, other in (players, players[::-1]):
-                if prompt := player.poll("prompt"):
+                if prompt := player.poll("prompt", **fields):
                     return player, prompt, other
             await asyncio.sleep(0.01)
 

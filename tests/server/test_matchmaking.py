@@ -141,7 +141,7 @@ async def test_ratings_keep_players_apart_and_newcomers_match_at_once(serve, dia
     with closing(sqlite3.connect(server.db)) as database, database:
         for player, rating in [("low", 0), ("near", 320), ("high", 90_000)]:
             row = (player, 25 + (rating - 1000) / 40, rating)
-            database.execute("INSERT INTO ratings VALUES (?, 'arena', ?, 1, ?, 50)", row)
+            database.execute("INSERT INTO ratings VALUES (?, 'arena', ?, 1, ?, 50, 0)", row)
     high, low, near, new = [
         await dial(server, token=signed(name)) for name in ("high", "low", "near", "new")
     ]

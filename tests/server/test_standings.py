@@ -8,13 +8,15 @@ from hypothesis import strategies as st
 from openskill.models import PlackettLuce
 
 from bench.players_report import lists, plans
-from fracas.store import ratings, sqlite
-from tests.rig.backend import BACKEND_KEY, KEYS, all_rows, signed, stored, walkover
+from fracas.store import sqlite
+from fracas.store.skill import Result, Skill, skills_after
+from tests.rig.backend import BACKEND_KEY, KEYS, all_rows, signed, stored, until_acted, walkover
 from tests.rig.wire import pair_up
 
 
 async def test_a_forfeit_counts_and_is_rated_in_the_results_transaction(server, dial):
     fight, (ada, bo) = await pair_up(dial, server)
+    await until_acted(fight, ada, bo)
     with closing(sqlite3.connect(server.db)) as database:
         database.execute(
             "CREATE TRIGGER broken BEFORE INSERT ON ratings BEGIN SELECT RAISE(FAIL, 'no'); END"
@@ -42,14 +44,8 @@ async def test_a_forfeit_counts_and_is_rated_in_the_results_transaction(server, 
 @given(st.lists(st.integers(1, 20), min_size=2, max_size=20))
 def test_among_equals_a_better_place_earns_more_and_a_shared_one_the_same(scores):
     places = [1 + sum(other < score for other in scores) for score in scores]
-    with closing(sqlite.prepare(":memory:")) as database:
-        database.executemany(
-            "INSERT INTO seats (fight, side, player, playing) VALUES ('f', ?1, 'p' || ?1, FALSE)",
-            [(side,) for side in range(len(places))],
-        )
-        sqlite.run(database, ratings.rate("f", "royale", places))
-        rows = database.execute("SELECT mu FROM seats JOIN ratings USING (player) ORDER BY side")
-        skills = [round(mu, 9) for (mu,) in rows]
+    after = skills_after([Skill()] * len(places), Result(places), 1, ())
+    skills = [round(each.mu, 9) for each in after]
     for place, skill in zip(places, skills, strict=True):
         for other_place, other_skill in zip(places, skills, strict=True):
             assert (place < other_place) == (skill > other_skill)
@@ -68,7 +64,7 @@ async def test_pages_hold_every_row_once_even_with_ties(serve, dial):
         own.append(await walkover(backend, f"friendly {n}", *players[:2], private=n % 2 == 1))
 
     board = await all_rows(backend, "leaderboard", mode="arena", limit=4)
-    assert [row["rank"] for row in board] == list(range(1, 13))
+    assert [row["rank"] for row in board] == [1] * 6 + [7] * 6
     assert {row["player"] for row in board[:6]} == {player.player for player in players[::2]}
     assert len({row["player"] for row in board}) == 12
     assert len({row["rating"] for row in board}) == 2

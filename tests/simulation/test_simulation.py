@@ -8,6 +8,7 @@ from fracas.actors.feed import Feed
 from fracas.actors.fight.arena import Arena
 from fracas.actors.messages import DONE, Batch, no_reply
 from fracas.store import journal, ratings
+from fracas.store.records import unpack_setup
 from tests.rig.manual import ROOT
 from tests.simulation.world import simulate
 
@@ -50,9 +51,9 @@ def rate_again_when_a_commit_is_retried(monkeypatch):
     finish = journal._finish
 
     def forgetful(fight, result, at_ms):
-        done = yield "SELECT mode FROM fights WHERE id = $1 AND finish_no > 0", (fight,)
+        done = yield "SELECT setup FROM fights WHERE id = $1 AND finish_no > 0", (fight,)
         if done and result["rated"]:
-            yield from ratings.rate(fight, done[0][0], result["places"])
+            yield from ratings.rate(fight, unpack_setup(done[0][0]), result, at_ms)
         yield from finish(fight, result, at_ms)
 
     monkeypatch.setattr(journal, "_finish", forgetful)

@@ -36,8 +36,8 @@ class FakeFight:
         act = Act(len(self.entries), "0", action, "player")
         return self._next(act, [{"type": action}] * events, **more)
 
-    def ending(self, places=(1, 2), rated=True):
-        result = {"type": "fight_ended", "places": list(places), "rated": rated}
+    def ending(self, places=(1, 2), rated=True, **sides):
+        result = {"type": "fight_ended", "places": list(places), "rated": rated} | sides
         return self._next(Act(len(self.entries), "0", "win", "player"), [result], result=result)
 
     async def whole(self, store, **ending):

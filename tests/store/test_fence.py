@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 import asyncpg
 import pytest
 
-from fracas.store import fence, fights, journal, leases, presence, ratings
+from fracas.store import fence, fights, journal, leases, presence, ranks
 from fracas.store.databases import open_store
 from tests.rig.services import rows
 from tests.store.fake_fight import FakeFight, sql, take_lease
@@ -160,7 +160,7 @@ async def test_results_from_many_nodes_are_all_rated_and_no_cursor_misses_one(no
         )
     await finishing
     assert [record.finish_no for record in followed] == list(range(1, 76))
-    ranked = await nodes[0].read(ratings.leaderboard("toy", None, 9))
+    ranked = await nodes[0].read(ranks.page("toy", ranks.TOP, 9))
     assert [one.fights for one in ranked] == [75, 75]
 
 

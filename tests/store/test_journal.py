@@ -2,7 +2,7 @@
 
 import pytest
 
-from fracas.store import fights, journal, players, ratings
+from fracas.store import fights, journal, players, ranks
 from fracas.store.query import StoreUnavailable
 from fracas.store.records import PackedContent
 from tests.store.fake_fight import FakeFight, sql
@@ -56,7 +56,7 @@ async def test_a_commit_whose_answer_was_lost_can_be_repeated(store):
             assert not await store.append([append])
     assert await store.read(journal.entries_after("f", None)) == fake.entries
     assert [record.fight for record in await store.read(fights.results(0, 10))] == ["f"]
-    assert [one.fights for one in await store.read(ratings.leaderboard("toy", None, 10))] == [1, 1]
+    assert [one.fights for one in await store.read(ranks.page("toy", ranks.TOP, 10))] == [1, 1]
 
 
 async def test_an_id_that_stands_for_another_fight_is_refused_alone(store):

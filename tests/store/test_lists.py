@@ -1,6 +1,6 @@
 """Lists, their cursors and retention, on both databases."""
 
-from fracas.store import fights, journal, players, ratings
+from fracas.store import fights, journal, players, ranks
 from fracas.store.fights import LATEST
 from tests.store.fake_fight import FakeFight, sql
 
@@ -65,13 +65,13 @@ async def test_history_shows_private_fights_only_when_asked(store):
 async def test_the_leaderboard_pages_through_ties(store):
     for name in AWKWARD:
         await FakeFight(name, (name, f"{name} lost")).whole(store)
-    listed, below = [], None
-    while page := await store.read(ratings.leaderboard("toy", below, 4)):
+    listed, below = [], ranks.TOP
+    while page := await store.read(ranks.page("toy", below, 4)):
         listed += page
         below = page[-1].rating, page[-1].player
     assert [one.player for one in listed[: len(AWKWARD)]] == sorted(AWKWARD, reverse=True)
     assert len(listed) == 2 * len(AWKWARD)
-    assert await store.read(ratings.leaderboard("other", None, 4)) == []
+    assert await store.read(ranks.page("other", ranks.TOP, 4)) == []
 
 
 async def test_a_start_key_stands_for_its_first_fight(store):

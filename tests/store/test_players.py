@@ -2,7 +2,7 @@
 
 from openskill.models import PlackettLuce
 
-from fracas.store import fights, journal, players, ratings
+from fracas.store import fights, journal, players, skill
 from fracas.store.players import Player, Seated, Standing
 from fracas.store.records import unpack_events
 from tests.store.fake_fight import FakeFight, sql
@@ -44,7 +44,7 @@ async def test_ratings_are_openskills_to_the_last_bit(store):
     assert stored == [(skill.mu, skill.sigma, 3) for (skill,) in teams]
     history = await store.read(fights.history("ann", True, fights.LATEST, 9))
     rating = (await store.read(players.standing("ann", "toy", None))).rating
-    assert rating == ratings.NEWCOMER_RATING + sum(one.rating_change or 0 for one in history)
+    assert rating == skill.NEWCOMER_RATING + sum(one.rating_change or 0 for one in history)
 
 
 async def test_erasure_leaves_no_trace_and_the_others_their_fights(store, monkeypatch):

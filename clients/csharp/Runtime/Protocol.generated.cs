@@ -143,7 +143,7 @@ namespace Fracas
         public string Replay => (string)Json["replay"]!;
     }
 
-    /// <summary>The fields from `ended_ms` on are nil while the fight is live.</summary>
+    /// <summary>The fields from `ended_ms` on are nil while the fight is live. `rating_changes` and the new `ratings` are by side, and nil unless the fight was rated.</summary>
     public sealed class FightRowData : Data
     {
         internal FightRowData(Json json) : base(json) { }
@@ -159,7 +159,10 @@ namespace Fracas
         public string? Reason => Json["reason"].IsNull ? default(string?) : (string)Json["reason"]!;
         public long? Winner => Json["winner"].IsNull ? default(long?) : (long)Json["winner"]!;
         public IReadOnlyList<long>? Winners => Json["winners"].IsNull ? default(IReadOnlyList<long>?) : Json["winners"].Items.Select(item1 => (long)item1!).ToList();
+        public IReadOnlyList<long>? Absent => Json["absent"].IsNull ? default(IReadOnlyList<long>?) : Json["absent"].Items.Select(item1 => (long)item1!).ToList();
         public IReadOnlyList<long>? Places => Json["places"].IsNull ? default(IReadOnlyList<long>?) : Json["places"].Items.Select(item1 => (long)item1!).ToList();
+        public IReadOnlyList<long?>? RatingChanges => Json["rating_changes"].IsNull ? default(IReadOnlyList<long?>?) : Json["rating_changes"].Items.Select(item1 => item1.IsNull ? default(long?) : (long)item1!).ToList();
+        public IReadOnlyList<long?>? Ratings => Json["ratings"].IsNull ? default(IReadOnlyList<long?>?) : Json["ratings"].Items.Select(item1 => item1.IsNull ? default(long?) : (long)item1!).ToList();
         public Json Report => Json["report"];
         public bool Parked => (bool)Json["parked"]!;
     }
@@ -203,14 +206,28 @@ namespace Fracas
         }
     }
 
+    /// <summary>From the top, or `around` a player. `established` leaves out provisional ratings.</summary>
     public sealed class GetLeaderboardRequest : Request
     {
-        public GetLeaderboardRequest(string @mode, string? @cursor = null, long? @limit = null) : base(new Json())
+        public GetLeaderboardRequest(string @mode, string? @around = null, bool? @established = null, long? @season = null, string? @cursor = null, long? @limit = null) : base(new Json())
         {
             Json["type"] = "leaderboard";
             Json["mode"] = Json.Of(@mode);
+            if (@around is not null) Json["around"] = Json.Of(@around);
+            if (@established is not null) Json["established"] = Json.Of(@established);
+            if (@season is not null) Json["season"] = Json.Of(@season);
             if (@cursor is not null) Json["cursor"] = Json.Of(@cursor);
             if (@limit is not null) Json["limit"] = Json.Of(@limit);
+        }
+    }
+
+    /// <summary>A finished fight's row, which says what it did to its players' ratings.</summary>
+    public sealed class GetResultRequest : Request
+    {
+        public GetResultRequest(string @fight) : base(new Json())
+        {
+            Json["type"] = "result";
+            Json["fight"] = Json.Of(@fight);
         }
     }
 
@@ -259,7 +276,10 @@ namespace Fracas
         public string? Reason => Json["reason"].IsNull ? default(string?) : (string)Json["reason"]!;
         public long? Winner => Json["winner"].IsNull ? default(long?) : (long)Json["winner"]!;
         public IReadOnlyList<long>? Winners => Json["winners"].IsNull ? default(IReadOnlyList<long>?) : Json["winners"].Items.Select(item1 => (long)item1!).ToList();
+        public IReadOnlyList<long>? Absent => Json["absent"].IsNull ? default(IReadOnlyList<long>?) : Json["absent"].Items.Select(item1 => (long)item1!).ToList();
         public IReadOnlyList<long>? Places => Json["places"].IsNull ? default(IReadOnlyList<long>?) : Json["places"].Items.Select(item1 => (long)item1!).ToList();
+        public IReadOnlyList<long?>? RatingChanges => Json["rating_changes"].IsNull ? default(IReadOnlyList<long?>?) : Json["rating_changes"].Items.Select(item1 => item1.IsNull ? default(long?) : (long)item1!).ToList();
+        public IReadOnlyList<long?>? Ratings => Json["ratings"].IsNull ? default(IReadOnlyList<long?>?) : Json["ratings"].Items.Select(item1 => item1.IsNull ? default(long?) : (long)item1!).ToList();
         public Json Report => Json["report"];
         public bool Parked => (bool)Json["parked"]!;
         public long Side => (long)Json["side"]!;
@@ -278,13 +298,17 @@ namespace Fracas
         }
     }
 
+    /// <summary>The rows are of `season`. The mode has had `seasons`, the last of which is under way.</summary>
     public sealed class LeaderboardMessage : Message
     {
         internal LeaderboardMessage(Json json) : base(json) { }
         public IReadOnlyList<LeaderboardRowData> Rows => Json["rows"].Items.Select(item1 => new LeaderboardRowData(item1)).ToList();
         public string? Next => Json["next"].IsNull ? default(string?) : (string)Json["next"]!;
+        public long? Season => Json["season"].IsNull ? default(long?) : (long)Json["season"]!;
+        public long? Seasons => Json["seasons"].IsNull ? default(long?) : (long)Json["seasons"]!;
     }
 
+    /// <summary>Equal ratings share a `rank`. A rating is `provisional` until 10 fights have moved it.</summary>
     public sealed class LeaderboardRowData : Data
     {
         internal LeaderboardRowData(Json json) : base(json) { }
@@ -293,6 +317,7 @@ namespace Fracas
         public string Name => (string)Json["name"]!;
         public long Rating => (long)Json["rating"]!;
         public long Fights => (long)Json["fights"]!;
+        public bool Provisional => (bool)Json["provisional"]!;
     }
 
     /// <summary>Leave the queue or the room.</summary>
@@ -386,6 +411,17 @@ namespace Fracas
     {
         internal ModesMessage(Json json) : base(json) { }
         public IReadOnlyList<ModeRowData> Modes => Json["modes"].Items.Select(item1 => new ModeRowData(item1)).ToList();
+    }
+
+    /// <summary>Backend only. Start a mode's ratings again, or every mode's. A repeated `key` is harmless.</summary>
+    public sealed class NewSeasonRequest : Request
+    {
+        public NewSeasonRequest(string @key, string? @mode = null) : base(new Json())
+        {
+            Json["type"] = "new_season";
+            Json["key"] = Json.Of(@key);
+            if (@mode is not null) Json["mode"] = Json.Of(@mode);
+        }
     }
 
     /// <summary>`head` answers a `watch` with `after`; `fight` says that a `leave` came too late.</summary>
@@ -503,6 +539,12 @@ namespace Fracas
         public string Mode => (string)Json["mode"]!;
         public string Tier => (string)Json["tier"]!;
         public string? Fight => Json["fight"].IsNull ? default(string?) : (string)Json["fight"]!;
+    }
+
+    public sealed class ResultMessage : Message
+    {
+        internal ResultMessage(Json json) : base(json) { }
+        public FightRowData Row => new FightRowData(Json["row"]);
     }
 
     /// <summary>`next` is never nil: keep it, and ask again from there later.</summary>
@@ -656,6 +698,7 @@ namespace Fracas
             "prompt" => new PromptMessage(json),
             "prompt_closed" => new PromptClosedMessage(json),
             "queued" => new QueuedMessage(json),
+            "result" => new ResultMessage(json),
             "results" => new ResultsMessage(json),
             "room" => new RoomMessage(json),
             "snapshot" => new SnapshotMessage(json),

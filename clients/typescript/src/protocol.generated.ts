@@ -25,9 +25,11 @@ export type ClientMessage =
   | ListFights
   | GetHistory
   | GetLeaderboard
+  | GetResult
   | Export
   | StartFight
   | GetResults
+  | NewSeason
   | Erase;
 export type ServerMessage =
   | Error
@@ -43,6 +45,7 @@ export type ServerMessage =
   | Snapshot
   | Ack
   | Fights
+  | Result
   | History
   | Leaderboard
   | Exported
@@ -222,12 +225,26 @@ export interface GetHistory {
   cursor?: string | null;
   limit?: number | null;
 }
+/**
+ * From the top, or `around` a player. `established` leaves out provisional ratings.
+ */
 export interface GetLeaderboard {
   type: "leaderboard";
   mode: string;
+  around?: string | null;
+  established?: boolean | null;
+  season?: number | null;
   id?: number | string | null;
   cursor?: string | null;
   limit?: number | null;
+}
+/**
+ * A finished fight's row, which says what it did to its players' ratings.
+ */
+export interface GetResult {
+  type: "result";
+  fight: string;
+  id?: number | string | null;
 }
 /**
  * A finished fight's replay file.
@@ -269,6 +286,15 @@ export interface GetResults {
   id?: number | string | null;
   cursor?: string | null;
   limit?: number | null;
+}
+/**
+ * Backend only. Start a mode's ratings again, or every mode's. A repeated `key` is harmless.
+ */
+export interface NewSeason {
+  type: "new_season";
+  key: string;
+  mode?: string | null;
+  id?: number | string | null;
 }
 /**
  * Backend only. Forget a player, forfeiting its live fights.
@@ -448,6 +474,8 @@ export interface Fights {
 }
 /**
  * The fields from `ended_ms` on are nil while the fight is live.
+ *
+ * `rating_changes` and the new `ratings` are by side, and nil unless the fight was rated.
  */
 export interface FightRow {
   fight: string;
@@ -464,11 +492,19 @@ export interface FightRow {
   reason: string | null;
   winner: number | null;
   winners?: number[] | null;
+  absent?: number[] | null;
   places: number[] | null;
+  rating_changes?: (number | null)[] | null;
+  ratings?: (number | null)[] | null;
   report: {
     [k: string]: unknown;
   } | null;
   parked?: boolean;
+}
+export interface Result {
+  type: "result";
+  row: FightRow;
+  re?: number | string | null;
 }
 export interface History {
   type: "history";
@@ -491,7 +527,10 @@ export interface HistoryRow {
   reason: string | null;
   winner: number | null;
   winners?: number[] | null;
+  absent?: number[] | null;
   places: number[] | null;
+  rating_changes?: (number | null)[] | null;
+  ratings?: (number | null)[] | null;
   report: {
     [k: string]: unknown;
   } | null;
@@ -499,18 +538,27 @@ export interface HistoryRow {
   side: number;
   rating_change: number | null;
 }
+/**
+ * The rows are of `season`. The mode has had `seasons`, the last of which is under way.
+ */
 export interface Leaderboard {
   type: "leaderboard";
   rows: LeaderboardRow[];
   next: string | null;
+  season?: number | null;
+  seasons?: number | null;
   re?: number | string | null;
 }
+/**
+ * Equal ratings share a `rank`. A rating is `provisional` until 10 fights have moved it.
+ */
 export interface LeaderboardRow {
   rank: number;
   player: string;
   name: string;
   rating: number;
   fights: number;
+  provisional?: boolean;
 }
 /**
  * `replay` is the replay file, in base64.
