@@ -68,13 +68,17 @@ class Rulebooks:
     """New fights take a `current` book. `modes` also has each installed version of their modes."""
 
     def __init__(self, current: Sequence[Rulebook]) -> None:
-        self.current = {book.mode.name: book for book in current}
+        self.current: dict[str, Rulebook] = {}
+        self._cache: dict[tuple[str, int, str], Rulebook] = {}
+        self.make_current(current)
         self.modes = {
             key: mode for key, mode in installed_versions().items() if mode.name in self.current
         } | {(book.mode.name, book.mode.rules_version): book.mode for book in current}
-        self._cache = {
-            (book.mode.name, book.mode.rules_version, book.packed.digest): book for book in current
-        }
+
+    def make_current(self, books: Sequence[Rulebook]) -> None:
+        for book in books:
+            key = (book.mode.name, book.mode.rules_version, book.packed.digest)
+            self.current[book.mode.name] = self._cache.setdefault(key, book)
 
     def save(self) -> Query[None]:
         """Store the current content. This must happen before any fight begins with it."""

@@ -9,13 +9,15 @@ from fracas.net.wire.requests import Request
 from fracas.store.query import StoreUnavailable
 
 MAX_MESSAGE_LENGTH = 500
+MAX_CONTENT_REPORT_LENGTH = 20_000
 
 
 class RequestError(Exception):
     def __init__(self, code: str, message: str, retry_seconds: float | None = None) -> None:
         super().__init__(message)
         retry_ms = None if retry_seconds is None else math.ceil(retry_seconds * 1000)
-        self.error = Error(code, message[:MAX_MESSAGE_LENGTH], retry_ms)
+        most = MAX_CONTENT_REPORT_LENGTH if code == "bad_content" else MAX_MESSAGE_LENGTH
+        self.error = Error(code, message[:most], retry_ms)
 
     @classmethod
     def of(cls, refused: Refused) -> "RequestError":

@@ -15,6 +15,7 @@ from fracas.net.auth import Authenticator, Identity
 from fracas.net.bus.local_registry import LocalRegistry
 from fracas.net.errors import RequestError
 from fracas.net.limits import RoomCodeLimiter
+from fracas.net.reloader import Reloader
 from fracas.net.settings import Limits
 from fracas.store.players import Player
 
@@ -49,6 +50,7 @@ class Services:
     feeds: Feeds
     limits: Limits
     authenticator: Authenticator
+    reloader: Reloader
     room_codes: RoomCodeLimiter = field(default_factory=RoomCodeLimiter)
     exports: asyncio.Semaphore = field(default_factory=partial(asyncio.Semaphore, EXPORTS_AT_ONCE))
     _serials: Iterator[int] = field(default_factory=partial(count, 1))

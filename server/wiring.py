@@ -20,7 +20,7 @@ from fracas.actors.runtime import Runtime
 from fracas.actors.watchdog import limiting_mode_calls
 from fracas.engine import FracasError
 from fracas.engine.content.loading import load_contents
-from fracas.engine.registry import find_mode, installed_modes
+from fracas.engine.registry import chosen_modes
 from fracas.net.auth import Authenticator, check_access
 from fracas.net.bus.local import LocalBus
 from fracas.net.bus.nats import NatsBus
@@ -30,6 +30,7 @@ from fracas.net.cluster.ownership import LeasedOwnership, SoleOwnership
 from fracas.net.gateway import Gateway
 from fracas.net.http.page import Page
 from fracas.net.http.routes import Routes
+from fracas.net.reloader import Reloader
 from fracas.net.services import Services
 from fracas.server.logs import database_error_log
 from fracas.server.settings import Settings
@@ -108,10 +109,11 @@ async def running(
             return arenas.ready and not gateway.stopping
 
         runtime.metrics.ready.set_function(ready)
+        reloader = Reloader(node, partial(_load_rulebooks, settings), shared if link else None)
         page = Page(files("fracas.clients") / "web" / "built")
         routes = Routes(ready, runtime.metrics.registry, page, settings.public_metrics)
         gateway: Gateway = Gateway(
-            Services(node, bus, bus.feeds, settings, Authenticator(settings)), routes
+            Services(node, bus, bus.feeds, settings, Authenticator(settings), reloader), routes
         )
         ownership: SoleOwnership | LeasedOwnership
         if shared:
@@ -144,8 +146,7 @@ async def running(
 
 
 def _load_rulebooks(settings: Settings) -> list[Rulebook]:
-    names = installed_modes() if settings.modes is None else settings.modes.split(",")
-    modes = [find_mode(name) for name in sorted({name.strip() for name in names})]
+    modes = chosen_modes(settings.modes)
     return list(map(Rulebook.of, modes, load_contents(modes, settings.content)))
 
 

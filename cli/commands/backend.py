@@ -31,7 +31,7 @@ BackendKey = Annotated[
 ]
 
 backend = typer.Typer(
-    help="Start fights, read results and erase players, as the studio.\n\n"
+    help="Start fights, read results, erase players and reload content, as the studio.\n\n"
     "Example: fracas backend results --json"
 )
 
@@ -98,6 +98,15 @@ def erase(
     Example: fracas backend erase u-17
     """
     _call(url, backend_key, lambda client: client.erase(player))
+
+
+@backend.command()
+def reload(backend_key: BackendKey, url: Url = DEFAULT_URL) -> None:
+    """Have every node read its content folder again. Live fights keep their content.
+
+    Example: fracas backend reload
+    """
+    _call(url, backend_key, lambda client: client.reload())
 
 
 def _call(url: str, backend_key: str, request: Callable[[Client], Awaitable[T]]) -> T:

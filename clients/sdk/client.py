@@ -252,6 +252,10 @@ class Client:
     async def erase(self, player: str) -> None:
         await self._link.call(requests.Erase(player), replies.Ok)
 
+    async def reload(self) -> None:
+        """Have every node read its content folder again. Bad content raises `ServerError`."""
+        await self._link.call(requests.Reload(), replies.Ok)
+
     # Background work
 
     async def _run(self) -> None:
@@ -268,7 +272,13 @@ class Client:
 
     def _on_message(self, message: replies.ServerMessage) -> None:
         match message:
-            case replies.Events() | replies.Prompt() | replies.PromptClosed() | replies.Private():
+            case (
+                replies.Events()
+                | replies.Prompt()
+                | replies.PromptClosed()
+                | replies.Parked()
+                | replies.Private()
+            ):
                 if fight := self._fights.get(message.fight):
                     fight._on_message(message)
                 return

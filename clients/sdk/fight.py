@@ -96,6 +96,8 @@ class LiveFight:
         """Whether that side has forfeited or lost all its fighters."""
         self.private: Data | None = None
         """What only that side may see, such as its hand."""
+        self.parked = False
+        """Whether the player's fight waits, with its clocks stopped, for its rules."""
         self._link = link
         self._player = player
         self._from_start = from_start
@@ -211,7 +213,7 @@ class LiveFight:
             self._changes.fail(error)
 
     def _on_subscribed(self, reply: replies.Reply) -> None:
-        self._subscribed = True
+        self._subscribed, self.parked = True, False
         for prompt in self._prompts.values():
             prompt._active = False  # The server resends those that are still open.
         if isinstance(reply, replies.Snapshot):
@@ -223,14 +225,25 @@ class LiveFight:
         self._changes.notify()
 
     def _on_message(
-        self, message: replies.Events | replies.Prompt | replies.PromptClosed | replies.Private
+        self,
+        message: replies.Events
+        | replies.Prompt
+        | replies.PromptClosed
+        | replies.Parked
+        | replies.Private,
     ) -> None:
         if not (self._subscribed and self._followed):
             return
         match message:
+            case replies.Parked():
+                self.parked = message.parked
+                for prompt in self._prompts.values():
+                    prompt._active &= not message.parked
             case replies.Events():
+                self.parked = False
                 self._on_events(message)
             case replies.Prompt():
+                self.parked = False
                 self._on_prompt(message)
             case replies.Private():
                 self.private = message.view

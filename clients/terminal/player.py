@@ -195,6 +195,8 @@ class Controls:
         return Text.assemble(("Your turn: ", "bold yellow"), fighter)
 
     def _why_idle(self) -> str:
+        if self._fight.parked:
+            return "Paused while the game is updated. The clocks have stopped."
         if self._fight.out:
             return "You are out. Watch to the end, or quit."
         if self._on_autopilot:

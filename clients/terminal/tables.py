@@ -16,7 +16,7 @@ WIDEST_NAME = 16
 def fights_table(rows: Sequence[FightRow], finished: bool) -> list[Text]:
     last = "Winner" if finished else "Watching"
     cells = [
-        (row.fight, row.mode, _who(row.sides), _winner(row) if finished else str(row.audience))
+        (row.fight, row.mode, _who(row.sides), _winner(row) if finished else _audience(row))
         for row in rows
     ]
     return _table(("Fight", "Mode", "Players", last), cells)
@@ -61,6 +61,10 @@ def _who(sides: Sequence[Side], between: str = " v ") -> str:
 
 def _short(side: Side) -> str:
     return fitted(harmless(side.name), WIDEST_NAME).plain.rstrip()
+
+
+def _audience(row: FightRow) -> str:
+    return f"{row.audience} (parked)" if row.parked else str(row.audience)
 
 
 def _winner(row: FightRow) -> str:

@@ -43,6 +43,7 @@ FOR_BACKEND: Handlers = {
     requests.GetResults: backend.results,
     requests.NewSeason: backend.new_season,
     requests.Erase: backend.erase,
+    requests.Reload: backend.reload,
 }
 HANDLERS = FOR_ANYONE | FOR_PLAYERS | FOR_BACKEND
 

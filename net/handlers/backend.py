@@ -102,6 +102,11 @@ async def erase(services: Services, caller: Caller, request: requests.Erase) -> 
     return replies.Ok()
 
 
+async def reload(services: Services, caller: Caller, request: requests.Reload) -> replies.Ok:
+    await services.reloader.reload()
+    return replies.Ok()
+
+
 def _reserve(key: str, fight: str, named: Sequence[Player]) -> Query[str]:
     yield from players.introduce(named)
     return (yield from fights.claim_start_key(key, fight))

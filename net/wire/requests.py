@@ -223,6 +223,10 @@ class Erase(Request, frozen=True, tag="erase"):
     player: PlayerId
 
 
+class Reload(Request, frozen=True, tag="reload"):
+    """Backend only. Every node reads its content folder again. Live fights keep their content."""
+
+
 # This union holds every struct above that has a tag, so a new request need not be listed.
 AnyRequest: Any = reduce(
     or_,

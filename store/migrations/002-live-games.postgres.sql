@@ -76,3 +76,13 @@ CREATE TRIGGER rating_changed_to AFTER UPDATE ON ratings REFERENCING NEW TABLE A
 EXECUTE FUNCTION count_ratings('1');
 CREATE TRIGGER rating_removed AFTER DELETE ON ratings REFERENCING OLD TABLE AS changed
 EXECUTE FUNCTION count_ratings('-1');
+
+-- How many reloads of the content have been asked for, and the latest that each node has answered.
+ALTER TABLE cluster ADD COLUMN reloads BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE nodes ADD COLUMN reloaded BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE nodes ADD COLUMN reload_refusal TEXT COLLATE "C";
+
+CREATE TABLE rooms (
+    code TEXT COLLATE "C" PRIMARY KEY,
+    body BYTEA NOT NULL
+);

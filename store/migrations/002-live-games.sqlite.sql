@@ -71,3 +71,9 @@ CREATE TRIGGER rating_removed AFTER DELETE ON ratings BEGIN
     SET players = players - 1, established = established - (OLD.fights - OLD.uncounted >= 10)
     WHERE mode = OLD.mode AND rating = OLD.rating;
 END;
+
+-- Private rooms that have not started.
+CREATE TABLE rooms (
+    code TEXT PRIMARY KEY,
+    body BYTEA NOT NULL
+);

@@ -15,6 +15,7 @@ from fracas.actors.settings import Timing
 from fracas.net.auth import Authenticator
 from fracas.net.bus.local_registry import LocalRegistry
 from fracas.net.codec import CODECS
+from fracas.net.reloader import Reloader
 from fracas.net.services import Services
 from fracas.net.session import Session
 from fracas.net.settings import Access, Limits
@@ -92,5 +93,7 @@ async def open_services():
     runtime, bus = Runtime(), FakeBus()
     async with open_store(":memory:") as store:
         node = Node(runtime, store, bus, Rulebooks([rulebook("duel")]), Timing())
-        yield Services(node, bus, Feeds(node), Limits(), Authenticator(Access()))
+        yield Services(
+            node, bus, Feeds(node), Limits(), Authenticator(Access()), Reloader(node, list, None)
+        )
         runtime.stop()

@@ -541,6 +541,15 @@ namespace Fracas
         public string? Fight => Json["fight"].IsNull ? default(string?) : (string)Json["fight"]!;
     }
 
+    /// <summary>Backend only. Every node reads its content folder again. Live fights keep their content.</summary>
+    public sealed class ReloadRequest : Request
+    {
+        public ReloadRequest() : base(new Json())
+        {
+            Json["type"] = "reload";
+        }
+    }
+
     public sealed class ResultMessage : Message
     {
         internal ResultMessage(Json json) : base(json) { }

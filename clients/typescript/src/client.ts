@@ -31,6 +31,7 @@ type Stateless =
   | "start_fight"
   | "results"
   | "erase"
+  | "reload"
   | "ping";
 
 interface Topics {
@@ -205,6 +206,7 @@ export class Client {
       case "events":
       case "prompt":
       case "prompt_closed":
+      case "parked":
       case "private":
         this.fights.get(message.fight)?.onMessage(message);
         break;

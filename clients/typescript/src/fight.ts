@@ -23,6 +23,8 @@ interface Topics {
   /** The open prompts, whenever one opens, closes or is renewed. */
   prompts: readonly Prompt[];
   private: Data | undefined;
+  /** The fight has been parked, or carries on. */
+  parked: boolean;
   /** The fight can no longer be followed. */
   failed: Error;
 }
@@ -36,6 +38,8 @@ export interface LiveFight {
   readonly side: number | undefined;
   /** Whether that side has forfeited or lost all its fighters. */
   readonly out: boolean;
+  /** Whether the player's fight waits, with its clocks stopped, for a server with its rules. */
+  readonly parked: boolean;
   /** Whether the fight is over, with that side among its winners. */
   readonly won: boolean;
   /** What only that side may see, such as its hand. */
@@ -81,6 +85,7 @@ export class FollowedFight implements LiveFight {
   snapshot: wire.Snapshot | undefined;
   readonly moments: Moment[] = [];
   seq = 0;
+  parked = false;
   result: FightEvent | undefined;
   openPrompts: readonly TrackedPrompt[] = [];
   private readonly emitter = new Emitter<Topics>();
@@ -189,9 +194,11 @@ export class FollowedFight implements LiveFight {
     );
   }
 
-  onMessage(message: wire.Events | wire.Prompt | wire.PromptClosed | wire.Private): void {
+  onMessage(message: wire.Events | wire.Prompt | wire.PromptClosed | wire.Parked | wire.Private): void {
     if (!(this.subscribed && this.followed)) return;
-    if (message.type === "events") this.onEvents(message);
+    if (message.type === "events" || message.type === "prompt") this.setParked(false);
+    if (message.type === "parked") this.setParked(message.parked);
+    else if (message.type === "events") this.onEvents(message);
     else if (message.type === "prompt") this.onPrompt(message);
     else if (message.type === "private") this.onPrivate(message);
     else this.closePrompts((prompt) => prompt.number === message.prompt);
@@ -222,7 +229,15 @@ export class FollowedFight implements LiveFight {
       this.seat.find(reply.sides);
       this.emitter.notify();
     }
+    this.setParked(false);
     this.closePrompts(); // The server resends those that are still open.
+  }
+
+  private setParked(parked: boolean): void {
+    if (parked === this.parked) return;
+    this.parked = parked;
+    if (parked) this.closePrompts();
+    this.emitter.emit("parked", parked);
   }
 
   private onEvents({ seq, at_ms: atMs, events, mark }: wire.Events): void {

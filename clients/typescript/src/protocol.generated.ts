@@ -30,7 +30,8 @@ export type ClientMessage =
   | StartFight
   | GetResults
   | NewSeason
-  | Erase;
+  | Erase
+  | Reload;
 export type ServerMessage =
   | Error
   | Ok
@@ -302,6 +303,13 @@ export interface NewSeason {
 export interface Erase {
   type: "erase";
   player: string;
+  id?: number | string | null;
+}
+/**
+ * Backend only. Every node reads its content folder again. Live fights keep their content.
+ */
+export interface Reload {
+  type: "reload";
   id?: number | string | null;
 }
 /**

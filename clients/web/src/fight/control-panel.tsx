@@ -21,6 +21,11 @@ interface Props extends Turns {
 export function ControlPanel({ fight, drawing, stage, prompt, turn }: Props) {
   const controls = useRef<HTMLDivElement>(null);
   const autopilot = stage.scene.sides[fight.side ?? 0]?.autopilot ?? false;
+  const [parked, setParked] = useState(fight.parked);
+  useEffect(() => {
+    setParked(fight.parked);
+    return fight.on("parked", setParked);
+  }, [fight]);
   useEffect(() => {
     // The button that had the focus may have gone with the last turn.
     if (prompt && document.activeElement?.matches("body, main")) {
@@ -37,6 +42,8 @@ export function ControlPanel({ fight, drawing, stage, prompt, turn }: Props) {
             <>
               Your turn: <Name>{drawing.nameOf(stage.scene, prompt.fighter)}</Name>
             </>
+          ) : parked ? (
+            "Paused while the game is updated. The clocks have stopped."
           ) : autopilot ? (
             "The autopilot is playing"
           ) : (

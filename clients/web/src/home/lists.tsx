@@ -36,6 +36,7 @@ function FightRow({ row }: { row: wire.FightRow | wire.HistoryRow }) {
     titleOf(row.mode),
     row.rated && "rated",
     row.private && "private",
+    row.parked && "parked",
     ago(ended_ms ?? row.started_ms),
   ];
   return (
