@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Set
 
 from fracas.actors.fight import late_requests
 from fracas.actors.fight.arena import Arena, ArenaContext, Open, Recover
-from fracas.actors.fight.presence import Presence
 from fracas.actors.journal import Journal
 from fracas.actors.messages import UNAVAILABLE, PlayerRequest, Refused, Remind, Reply
 from fracas.actors.node import Node
@@ -74,9 +73,6 @@ class ArenaRegistry:
         """Stop the clocks of these sides of a fight, and release those of its other sides."""
         if arena := self._arenas.get(fight):
             arena.hold_clocks(sides)
-
-    def presence(self, fight: str) -> Presence:
-        return self._arenas[fight].presence
 
     def report_presence(self, fight: str, node: str, players: Collection[str]) -> None:
         if arena := self._arenas.get(fight):
