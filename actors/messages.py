@@ -175,6 +175,14 @@ class Party(Message, frozen=True):
     versus_bots: bool
 
 
+class Wish(Struct, frozen=True):
+    """What a player asked to field, and the version of the rulebook that checked it."""
+
+    loadout: Any
+    level: int | None
+    rulebook: str
+
+
 class Entrant(Message, frozen=True):
     """A player, on one of its connections, with a checked loadout. `team` is for a room."""
 
@@ -187,6 +195,7 @@ class Entrant(Message, frozen=True):
     rating: int | None
     party: Party | None = None
     team: int | None = None
+    wish: Wish | None = None
 
 
 class Enqueue(Message, frozen=True):

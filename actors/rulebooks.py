@@ -10,8 +10,10 @@ from typing import Any, Self
 import msgspec
 
 from fracas.engine.commands import DEFAULT_TERMS, Seat, Setup, Terms
-from fracas.engine.mode import AnyMode
+from fracas.engine.guard import guarded
+from fracas.engine.mode import AnyMode, Data
 from fracas.engine.offline import fill_with_bots
+from fracas.engine.readings import accepted
 from fracas.engine.registry import installed_versions, rules_for
 from fracas.store import journal
 from fracas.store.query import Query
@@ -45,6 +47,15 @@ class Rulebook:
         # The current content is packed and unpacked too, so that it equals what recovery reads.
         content = msgspec.convert(msgspec.msgpack.decode(packed.body), mode.content_type)
         return cls(mode, content, packed)
+
+    @property
+    def version(self) -> str:
+        return f"{self.mode.rules_version}:{self.packed.digest}"
+
+    def loadout(self, wish: object, level: int | None) -> Data:
+        """Raises `BadLoadout` with the reason."""
+        mode, content = self.mode, self.content
+        return guarded(mode, accepted, lambda reading: mode.loadout(content, reading, level), wish)
 
     def new_fight(
         self,

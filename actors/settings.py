@@ -33,7 +33,7 @@ class Timing:
     ] = None
     room_grace_seconds: Annotated[
         float, Flag("Keep a dropped player's seat in a room this long.", 0, DAY)
-    ] = 60
+    ] = 1800
     park_minutes: Annotated[
         float, Flag("Abort a fight that has waited this long for its rules.", 0, 525_600)
     ] = 15

@@ -55,6 +55,8 @@ def open_fight(new_fight: NewFight, at_ms: int) -> Query[bool]:
             yield "DELETE FROM seats WHERE fight = $1", (new_fight.fight,)
             yield "DELETE FROM fights WHERE id = $1", (new_fight.fight,)
             return False
+    if new_fight.room:
+        yield "DELETE FROM rooms WHERE code = $1", (new_fight.room,)
     return True
 
 

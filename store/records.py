@@ -65,13 +65,17 @@ class PackedContent(Struct, frozen=True):
 
 
 class NewFight(Struct, frozen=True):
-    """A fight that is about to begin. `keys` holds each side's idempotency key, if any."""
+    """A fight that is about to begin. `keys` holds each side's idempotency key, if any.
+
+    The stored `room` that it comes from is deleted in the same transaction.
+    """
 
     fight: str
     setup: Setup
     content: str
     private: bool = False
     keys: tuple[str | None, ...] = ()
+    room: str | None = None
 
 
 class Append(Struct, frozen=True, gc=False):

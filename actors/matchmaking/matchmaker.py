@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from fracas.actors import log
 from fracas.actors.expiring import Expiring
+from fracas.actors.matchmaking.loadouts import rechecked
 from fracas.actors.matchmaking.opening import UNCERTAIN, KeyConflict, OpenResult, retry_open
 from fracas.actors.matchmaking.queues import Queues
 from fracas.actors.matchmaking.rooms import Room, Rooms, normalize_code
@@ -47,12 +48,14 @@ from fracas.actors.messages import (
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor, Alarm
 from fracas.engine.commands import DEFAULT_TERMS, Seat, Terms
+from fracas.store import rooms
 from fracas.store.records import NewFight
 
 MATCH_MEMORY_SECONDS = 60
 KEYS_REMEMBERED = 8
 MAX_WAITING_PER_PLAYER = 8
 MAX_LOBBIES_LISTED = 100
+MAX_ROOMS = 50_000
 
 NO_SUCH_ROOM = Refused("not_found", "no room has that code")
 NOT_IN_A_ROOM = Refused("not_found", "you are not in a room")
@@ -75,11 +78,15 @@ class _Match:
     waiting: list[_Call] = field(default_factory=list)
 
 
+class _StoredRooms(Struct, frozen=True):
+    by_code: dict[str, bytes]
+
+
 class _Tick:
     pass
 
 
-Mail: TypeAlias = _Call | OpenResult | KeyConflict | _Tick
+Mail: TypeAlias = _Call | OpenResult | KeyConflict | _StoredRooms | _Tick
 
 
 class Matchmaker(Actor[Mail]):
@@ -93,6 +100,8 @@ class Matchmaker(Actor[Mail]):
         self._forming: dict[str, _Match] = {}
         self._matched: Expiring[_Match] = Expiring(MATCH_MEMORY_SECONDS)
         self._alarm = Alarm(self, _Tick())
+        # Requests wait here until the stored rooms have been read.
+        self._early: list[_Call] | None = []
         node.runtime.metrics.tickets.set_function(
             lambda: len(self._queues.tickets) + len(self._rooms.by_player)
         )
@@ -110,11 +119,13 @@ class Matchmaker(Actor[Mail]):
 
     def receive(self, message: Mail) -> None:
         match message:
-            case _Call(request, reply):
-                if match := self._forming.get(_player_of(request)):
-                    self._defer(message, match)
-                else:
-                    reply(self._answer(request))
+            case _Call():
+                self._take(message)
+            case _StoredRooms(by_code):
+                early, self._early = self._early or [], None
+                self._rooms.restore(by_code)
+                for call in early:
+                    self._take(call)
             case OpenResult(new_fight, verdict):
                 self._opened(new_fight, verdict)
             case KeyConflict(new_fight, players):
@@ -132,10 +143,47 @@ class Matchmaker(Actor[Mail]):
     def stop(self) -> None:
         super().stop()
         self._alarm.cancel()
+        self._rooms.writer.stop()
+        while self._early:
+            self._early.pop().reply(UNAVAILABLE)
         for match in self._forming.values():
             for call in match.waiting:
                 call.reply(UNAVAILABLE)
         self._forming.clear()
+
+    def _take(self, call: _Call) -> None:
+        if self._early is not None:
+            self._await_rooms(call, self._early)
+        elif match := self._forming.get(_player_of(call.request)):
+            self._defer(call, match)
+        else:
+            self._serve(call)
+
+    def _await_rooms(self, call: _Call, early: list[_Call]) -> None:
+        """They are read at the first request: only then is any former server sure to be gone."""
+
+        async def read() -> Mail:
+            return _StoredRooms(await self._node.read_with_retry(rooms.load))
+
+        if not early:
+            self.spawn(read)
+        if len(early) < self.mailbox_limit or isinstance(call.request, Depart):
+            early.append(call)
+        else:
+            call.reply(UNAVAILABLE)
+
+    def _serve(self, call: _Call) -> None:
+        """A change to a player's room is confirmed only once it is on disk."""
+        player = _player_of(call.request)
+        had_room = player in self._rooms.by_player
+        verdict = self._answer(call.request)
+        room = self._rooms.by_player.get(player)
+        if room and isinstance(verdict, RoomState) and not isinstance(call.request, Arrive):
+            self._rooms.writer.reply_once_written(call.reply, room.state)
+        elif had_room and isinstance(call.request, Leave):
+            self._rooms.writer.reply_once_written(call.reply, lambda: verdict)
+        else:
+            call.reply(verdict)
 
     def _defer(self, call: _Call, match: _Match) -> None:
         if len(match.waiting) < MAX_WAITING_PER_PLAYER or isinstance(call.request, Depart):
@@ -178,8 +226,8 @@ class Matchmaker(Actor[Mail]):
     def _tick(self) -> None:
         """Start the matches that are ready, drop what has expired, and set the next alarm."""
         now = self.runtime.now()
-        for tickets in self._queues.take_ready(now):
-            self._form(tickets, rated=True)
+        for by_side in list(self._queues.take_ready(now)):
+            self._start_from_queue(by_side)
         self._rooms.expire(now)
         self._matched.expire(now)
         due = min(self._queues.next_due(), self._rooms.next_due(), self._matched.next_due())
@@ -200,7 +248,7 @@ class Matchmaker(Actor[Mail]):
         keys = (key, *old.keys) if old else (key,)
         ticket = Ticket(entrant, self.runtime.now(), keys[:KEYS_REMEMBERED])
         if versus_bots and not entrant.party:
-            self._form([ticket], rated=False)
+            self._start_from_queue([ticket], rated=False)
         else:
             self._queues.add(ticket)
         return _queued(entrant)
@@ -222,6 +270,8 @@ class Matchmaker(Actor[Mail]):
             return old.state()
         if key is not None and match and match.room and key == match.ticket.entrant.key:
             return match.room
+        if len(self._rooms.by_code) >= MAX_ROOMS:
+            return Refused("full", "the server holds as many rooms as it may")
         return self._seat(entrant, self._rooms.create(entrant.mode, terms))
 
     def _join(self, entrant: Entrant, code: str) -> Verdict:
@@ -261,7 +311,30 @@ class Matchmaker(Actor[Mail]):
         self._start(room)
         return DONE
 
+    def _start_from_queue(self, by_side: Sequence[Ticket | None], rated: bool = True) -> None:
+        """If a loadout is no longer valid, the other players go back to the queue."""
+        tickets, valid = list(filter(None, by_side)), []
+        for ticket in tickets:
+            if entrant := rechecked(self._node, ticket.entrant):
+                ticket.entrant = entrant
+                valid.append(entrant)
+        if len(valid) == len(tickets):
+            self._form(by_side, rated)
+            return
+        for entrant in valid:
+            self._enqueue(entrant, versus_bots=False)
+        self.tell(_Tick())
+
     def _start(self, room: Room) -> None:
+        """If a loadout is no longer valid, its player loses the seat and the room stays open."""
+        seated = list(room.members.items())
+        for player, member in seated:
+            if entrant := rechecked(self._node, member):
+                room.members[player] = entrant
+            else:
+                self._rooms.remove(player)
+        if len(room.members) < len(seated):
+            return
         self._rooms.start(room)
         tickets = [Ticket(each, self.runtime.now()) if each else None for each in room.by_side()]
         self._form(tickets, rated=False, room=room.state())
@@ -284,7 +357,10 @@ class Matchmaker(Actor[Mail]):
             log.error("fight could not start", mode=book.mode.name, exc_info=error)
             for ticket in tickets:
                 self._node.bus.notify(ticket.entrant.player.id, COULD_NOT_START)
+            if room:
+                self._rooms.writer.note_change(room.code)
             return
+        new_fight = replace(new_fight, room=room.code if room else None)
         for ticket in tickets:
             self._forming[ticket.entrant.player.id] = _Match(new_fight.fight, ticket, room)
         self._node.bus.open_fight(new_fight, lambda said: self.tell(OpenResult(new_fight, said)))
@@ -308,6 +384,8 @@ class Matchmaker(Actor[Mail]):
 
     def _release(self, new_fight: NewFight) -> Iterator[tuple[str, _Match]]:
         """Yield each player of a match that has stopped forming, and requeue its requests."""
+        if new_fight.room:
+            self._rooms.writer.note_change(new_fight.room)
         for player in filter(None, (seat.player for seat in new_fight.setup.seats)):
             match = self._forming.pop(player)
             yield player, match

@@ -1,15 +1,21 @@
 """Private rooms: seats that are taken by code, and held a while for a player who disconnects."""
 
 import secrets
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
+import msgspec
 from msgspec.structs import replace
 
+from fracas.actors import log
 from fracas.actors.expiring import Expiring
+from fracas.actors.matchmaking.room_writer import RoomWriter
 from fracas.actors.messages import Entrant, Refused, RoomState
 from fracas.actors.node import Node
 from fracas.engine.commands import Terms
 from fracas.engine.teams import in_seats
+from fracas.store.records import UNREADABLE, pack
 
 # No 0, 1, I, L or O, which are misread. Six of these make 887 million codes.
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
@@ -23,7 +29,7 @@ def normalize_code(code: str) -> str:
 
 @dataclass(eq=False, slots=True)
 class Room:
-    """The first member is the host."""
+    """The first member is the host. It is stored as it is, so a new field needs a default."""
 
     code: str
     mode: str
@@ -71,6 +77,25 @@ class Rooms:
         self.started: Expiring[RoomState] = Expiring(started_ttl)
         self._absent: Expiring[None] = Expiring(node.timing.room_grace_seconds)
         self._node = node
+        self.writer = RoomWriter(node, partial(_packed, self.by_code))
+
+    def restore(self, stored: Mapping[str, bytes]) -> None:
+        """Take up the stored rooms. Their members count as absent until they arrive."""
+        for code, body in stored.items():
+            try:
+                room = msgspec.msgpack.decode(body, type=Room)
+                rules = self._node.rulebooks.current[room.mode].mode
+                if (room.seats, room.team_size) != (rules.max_players, rules.team_size):
+                    raise ValueError("its mode now has other seats")
+            except (KeyError, *UNREADABLE) as error:
+                log.warning("room dropped", cause=repr(error))
+                self.writer.note_change(code)
+                continue
+            self.by_code[code] = room
+            for player in room.members:
+                self.remove(player)
+                self.by_player[player] = room
+                self._absent.put(player, None, self._node.runtime.now())
 
     def create(self, mode: str, terms: Terms) -> Room:
         rules = self._node.rulebooks.current[mode].mode
@@ -83,12 +108,14 @@ class Rooms:
         room.members[entrant.player.id] = entrant
         self.by_code[room.code] = room
         self.by_player[entrant.player.id] = room
+        self.writer.note_change(room.code)
         self._announce(room, but=entrant.player.id)
 
     def remove(self, player: str) -> bool:
         if room := self.by_player.pop(player, None):
             self._absent.discard(player)
             del room.members[player]
+            self.writer.note_change(room.code)
             self._announce(room, but=player)
             if not room.members:
                 del self.by_code[room.code]
@@ -106,6 +133,7 @@ class Rooms:
             self._absent.put(player, None, self._node.runtime.now())
 
     def start(self, room: Room) -> None:
+        """Its row is left for the fight's first commit to delete, so a crash loses neither."""
         del self.by_code[room.code]
         self.started.put(room.code, room.state(), self._node.runtime.now())
         for member in room.members:
@@ -125,3 +153,7 @@ class Rooms:
         for member in room.members:
             if member != but:
                 self._node.bus.notify(member, state)
+
+
+def _packed(rooms: Mapping[str, Room], code: str) -> bytes | None:
+    return pack(rooms[code]) if code in rooms else None

@@ -1,7 +1,7 @@
 """Reaches the cluster's one matchmaker, and runs it while it is this node's.
 
-Tickets and rooms are only in its memory. When it moves to another node, the SDKs queue again, and
-the players in rooms are told that their room is gone.
+When it moves to another node, the SDKs queue again, since tickets are only in its memory. It reads
+the rooms from the store, and each node tells it which of their members are still connected.
 """
 
 from collections.abc import Callable
@@ -26,7 +26,7 @@ from fracas.actors.messages import (
     Verdict,
     no_reply,
 )
-from fracas.actors.node import Node
+from fracas.actors.node import RETRY_SECONDS, Node
 from fracas.net.bus.envelopes import ForMatchmaker, Subjects
 from fracas.net.bus.rpc import TIMEOUT_SECONDS, Call, Rpc
 from fracas.net.cluster.membership import Membership
@@ -57,7 +57,7 @@ class MatchmakerHost:
         self._deliver = deliver
         self._cluster = membership.cluster
         self._stopped = False
-        self._in_rooms: set[str] = set()
+        self._in_rooms: dict[str, str] = {}
         self._asking: set[str] = set()
         self._verdicts: Expiring[Verdict] = Expiring(2 * TIMEOUT_SECONDS)
         self._pending: set[str] = set()
@@ -71,13 +71,28 @@ class MatchmakerHost:
             if cluster.matchmaker == self._membership.name and not self._stopped:
                 log.info("matchmaker taken over")
                 self.local = Matchmaker(self._node)
-            while self._in_rooms:
-                self._deliver(self._in_rooms.pop(), ROOM_GONE)
+            for player, connection in list(self._in_rooms.items()):
+                self._reclaim_seat(player, connection)
         gone = {one.name for one in before.members} - {one.name for one in cluster.members}
         if self.local and gone:
             for entrant in list(self.local.entrants()):
                 if entrant.connection.partition(".")[0] in gone:
                     self.local.ask(Depart(entrant.player.id, entrant.connection), no_reply)
+
+    def _reclaim_seat(self, player: str, connection: str) -> None:
+        def answered(verdict: Verdict) -> None:
+            if self._stopped or self._in_rooms.get(player) != connection:
+                return
+            if isinstance(verdict, RoomState):
+                self._deliver(player, verdict)
+            elif verdict != UNAVAILABLE:
+                self._deliver(player, ROOM_GONE)
+            elif self._directory.is_here(player, connection):
+                self._node.runtime.loop.call_later(
+                    RETRY_SECONDS, self._reclaim_seat, player, connection
+                )
+
+        self._call(Arrive(player, connection), answered)
 
     def stop(self) -> None:
         self._stopped = True
@@ -89,7 +104,7 @@ class MatchmakerHost:
             self.local = None
             self._node.runtime.metrics.tickets.set_function(lambda: 0)
 
-    def ask(self, request: LobbyRequest, reply: Reply) -> None:
+    def _call(self, request: LobbyRequest, reply: Reply) -> None:
         def attempt(call: Call) -> None:
             host = self._cluster.matchmaker
             if self._is_abandoned(request):
@@ -99,30 +114,35 @@ class MatchmakerHost:
             else:
                 call.send(self._subjects.of("node", host), ForMatchmaker(request))
 
-        def note_room(player: str, verdict: Verdict) -> None:
+        self._rpc.call(attempt, reply, timeout=TIMEOUTS.get(type(request), TIMEOUT_SECONDS))
+
+    def ask(self, request: LobbyRequest, reply: Reply) -> None:
+        def note_room(player: str, connection: str, verdict: Verdict) -> None:
             # Even a full room can be lost with the matchmaker, until its `Matched` has come.
             unmatched = player in self._asking
             self._asking.discard(player)
             if isinstance(verdict, RoomState) and (
                 unmatched or len(verdict.players) < verdict.seats
             ):
-                self._in_rooms.add(player)
+                self._in_rooms[player] = connection
             elif not isinstance(verdict, Refused):
-                self._in_rooms.discard(player)
+                self._in_rooms.pop(player, None)
             reply(verdict)
 
         match request:
             case Enqueue(entrant) | CreateRoom(entrant) | JoinRoom(entrant):
                 self._asking.add(entrant.player.id)
-                then: Reply = partial(note_room, entrant.player.id)
-            case Arrive(player) | Leave(player):
-                then = partial(note_room, player)
+                then: Reply = partial(note_room, entrant.player.id, entrant.connection)
+            case Arrive(player, connection):
+                then = partial(note_room, player, connection)
+            case Leave(player):
+                then = partial(note_room, player, "")
             case _:
                 then = reply
-        self._rpc.call(attempt, then, timeout=TIMEOUTS.get(type(request), TIMEOUT_SECONDS))
+        self._call(request, then)
 
     def forget_room(self, player: str) -> None:
-        self._in_rooms.discard(player)
+        self._in_rooms.pop(player, None)
         self._asking.discard(player)
 
     def serve(self, request: LobbyRequest, call: str, reply: Reply) -> None:

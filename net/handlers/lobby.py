@@ -8,6 +8,7 @@ from fracas.actors import messages
 from fracas.actors.matchmaking.matchmaker import NO_SUCH_ROOM
 from fracas.engine.guard import guarded
 from fracas.engine.mode import AnyMode
+from fracas.net.codec import plain
 from fracas.net.errors import RequestError
 from fracas.net.handlers import lookup
 from fracas.net.services import Caller, Services
@@ -132,8 +133,9 @@ async def _entrant(
             raise RequestError("bad_loadout", f"you do not own {', '.join(lacking)}")
     tier = guarded(book.mode, book.mode.tier, book.content, loadout)
     standing = await _make_room(services, player.id, mode, key)
+    wish = messages.Wish(plain(request.loadout, services.limits.max_nesting), level, book.version)
     entrant = messages.Entrant(
-        player, caller.connection, mode, tier, loadout, key, standing.rating, party, team
+        player, caller.connection, mode, tier, loadout, key, standing.rating, party, team, wish
     )
     return entrant, standing.keyed_fight
 

@@ -62,8 +62,7 @@ async def start(services: Services, caller: Caller, request: Watch) -> StartingP
 def loadout(services: Services, book: Rulebook, wish: object, level: int | None) -> Data:
     wish = plain(wish, services.limits.max_nesting - 1)
     try:
-        mode, content = book.mode, book.content
-        return guarded(mode, accepted, lambda reading: mode.loadout(content, reading, level), wish)
+        return book.loadout(wish, level)
     except BadLoadout as error:
         raise RequestError("bad_loadout", str(error)) from None
 

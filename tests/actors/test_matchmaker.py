@@ -46,6 +46,7 @@ class Rig:
         self.notices, self.opens, self.db = [], [], sqlite.prepare(":memory:")
         bus = SimpleNamespace(
             notify=lambda *notice: self.notices.append(notice),
+            leads=lambda: True,
             open_fight=lambda *opening: self.opens.append(opening),
         )
         node = Node(Runtime(), self, bus, Rulebooks([BOOK]), Timing(room_grace_seconds=60))
@@ -53,6 +54,8 @@ class Rig:
 
     async def read(self, query):
         return sqlite.run(self.db, query)
+
+    write = read
 
     async def send(self, request):
         """The list that will hold the reply."""
@@ -123,7 +126,10 @@ async def test_both_players_hear_that_their_fight_was_refused(rig):
 
 
 async def test_a_player_whose_rival_had_a_used_key_queues_again(rig):
-    rig.db.execute("INSERT INTO seats VALUES ('older', 0, 'ann', 'k', TRUE, NULL, NULL)")
+    rig.db.execute(
+        "INSERT INTO seats (fight, side, player, queue_key, playing)"
+        " VALUES ('older', 0, 'ann', 'k', TRUE)"
+    )
     await rig.queue("ann", "bob", key="k")
     await rig.answer_open(ID_TAKEN)
     assert (rig.waiting(), rig.opens) == (["bob"], [])

@@ -91,17 +91,18 @@ async def test_a_node_runs_a_fight_with_the_content_of_the_node_that_made_it(
 
 
 @pytest.mark.slow
-async def test_when_the_matchmaker_moves_its_rooms_are_told_and_the_demo_goes_on(cluster, dial):
+async def test_when_the_matchmaker_moves_its_rooms_and_the_demo_go_on(cluster, dial):
     nodes = await cluster.grow(2, demo=True, pace_ms=600_000, lease_seconds=20)
     leader = cluster.matchmaker()
     [other] = set(nodes) - {leader}
     host = await dial(other)
     modes = len((await host.ask("modes"))["modes"])
     await eventually(lambda: sum(len(node.logged("fight started")) for node in nodes) >= 2 * modes)
-    await host.ask("create", mode="arena")
+    code = (await host.ask("create", mode="arena"))["code"]
     assert leader.stop() == 0
-    assert "make a new one" in (await host.take("error"))["message"]
-    assert (await host.ask("create", mode="arena"))["type"] == "room"
+    assert (await host.take("room"))["code"] == code
     await eventually(lambda: other.metric("fracas_fights") >= 2 * modes)
     await asyncio.sleep(1.5)
     assert other.metric("fracas_fights") == 2 * modes
+    await (await dial(other)).ask("join", code=code)
+    assert (await host.take("matched"))["side"] == 0
