@@ -7,6 +7,7 @@ import pytest
 
 from fracas.clients.terminal.drawings import drawing_for
 from fracas.engine import Dice
+from fracas.engine.conformance import check_mode
 from fracas.engine.content import load_content
 from fracas.engine.registry import find_mode
 from tests.engine.content.samples import fracas
@@ -58,6 +59,11 @@ def test_the_terminal_describes_new_rules_by_their_numbers(folder, mode, in_the_
     assert any(in_the_menu in line.plain for line in drawing_for(mode).loadout_menu(catalog))
     logs = (fracas("simulate", mode, "--seed", seed, "--content", folder) for seed in range(30))
     assert any(in_the_log in log for log in logs)
+
+
+@pytest.mark.parametrize("name", ["arena", "army"])
+def test_a_mode_keeps_its_promises_with_new_rules(folder, name):
+    check_mode(name, fights=5, content=folder)
 
 
 def test_an_export_of_new_rules_reads_back_the_same(folder):

@@ -100,8 +100,10 @@ class ArenaDrawing(Drawing):
             Text(),
             Text(f"{heading}{'LETH':>6}  {'Skill':10}Always", "dim"),
             *(_listing(number, hero) for number, hero in enumerate(heroes, 1)),
-            Text(),
-            *(Text.assemble(_buff(name), f" {buff}") for name, buff in rules.buffs.items()),
+            *(
+                Text.assemble(_buff(name), f" {rules.buffs[name]}")
+                for name in BUFFS.changes_in(rules.buffs)
+            ),
         ]
 
     def _blow(self, scene: Scene, event: Event) -> Text:

@@ -27,7 +27,7 @@ EFFECTS = {
     "berserker": "attacks; its army starts with {} more initiative",
     "necromancy": "attacks; raises {} skeleton archers at the end",
     "howl": "attacks, and the target loses {} strength",
-    "silence": "attacks; silences with chance {}",
+    "silence": "attacks; silences at {}",
     "roots": "attacks; the enemy loses {} initiative",
 }
 ATTACK_REASONS = {"silenced": ", silenced,", "immune": ", facing an immune target,"}

@@ -117,21 +117,23 @@ def retell(compute):
     import { createHash } from "node:crypto";
     import { opening, sceneAfter } from "../../fight/scene.ts";
     import drawing from "./index.ts";
-    function answer([started, ...events]) {
+    function answer([catalog, [started, ...events]]) {
       let after = opening(started);
       return events.map((event) => {
         const before = after;
         after = sceneAfter(before, event, drawing.apply);
         const digest = createHash("sha1").update(JSON.stringify(after.state)).digest("hex");
-        return [digest, drawing.tell({ event, before, after })?.factors];
+        return [digest, drawing.tell({ event, before, after }, catalog)?.factors];
       });
     }
     """
 
     def run(mode, fights):
+        catalog = msgspec.to_builtins(fights[0].content)
         fights = json.loads(json.dumps([[*play_out(fight)] for fight in fights]))
         lines = []
-        for events, told in zip(fights, compute(mode.name, script, fights), strict=True):
+        cases = [[catalog, events] for events in fights]
+        for events, told in zip(fights, compute(mode.name, script, cases), strict=True):
             view = events[0]["state"]
             for event, (digest, factors) in zip(events[1:], told, strict=True):
                 view = mode.apply(view, event)

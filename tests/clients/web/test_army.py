@@ -8,12 +8,12 @@ import msgspec
 import pytest
 from playwright.sync_api import expect
 
-from fracas.engine.army.spells import SPELLS
 from fracas.engine.content import load_content
 from fracas.engine.errors import BadLoadout
 from fracas.engine.offline import bot_fight
 from fracas.engine.registry import find_mode
 from tests.clients.web.locators import button
+from tests.rig.new_rules import write_new_rules
 
 ARMY = find_mode("army")
 CONTENT = load_content(ARMY)
@@ -26,10 +26,14 @@ def affordable(loadout):
         return False
 
 
-def test_the_page_follows_battles_and_its_factors_make_their_results(retell):
-    lines = retell(ARMY, [bot_fight(ARMY, CONTENT, str(seed)) for seed in range(12)])
+@pytest.mark.parametrize("is_modded", [False, True])
+def test_the_page_follows_battles_and_its_factors_make_their_results(retell, tmp_path, is_modded):
+    content = load_content(ARMY, write_new_rules(tmp_path)) if is_modded else CONTENT
+    lines = retell(
+        ARMY, [bot_fight(ARMY, content, str(seed)) for seed in range(12 + 18 * is_modded)]
+    )
     worked = [line for line in lines if line[0]["type"] in ("attacked", "spell_cast")]
-    assert {event.get("spell") for event, _ in worked} == {None, *SPELLS}
+    assert {event.get("spell") for event, _ in worked} == {None, *content.spells} - {"unknown_lore"}
     for _, factors in worked:
         *steps, result = (float(re.sub(r"[×%, ]", "", value)) for _, value in factors)
         # Factors are shown to three places.

@@ -14,7 +14,9 @@ const HEIGHT = 100;
 type Series = Timeline["drawing"]["series"][number];
 
 const sumOf = (series: Series, { state }: Scene, side: number) =>
-  total(state.fighters.filter((sheet) => sheet.side === side).map(series.of));
+  total(
+    state.fighters.filter((sheet) => sheet.side === side).map((sheet) => series.of(sheet, state)),
+  );
 
 function samplesOf(timeline: Timeline): Scene[] {
   const last = timeline.head.value.seq;

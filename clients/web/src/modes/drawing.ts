@@ -64,7 +64,7 @@ export interface Line {
 
 export interface Series<M extends Shapes> {
   name: string;
-  of(sheet: M["view"]["fighters"][number]): number;
+  of(sheet: M["view"]["fighters"][number], view: M["view"]): number;
 }
 
 export interface Drawing<M extends Shapes> {

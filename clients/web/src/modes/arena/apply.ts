@@ -1,18 +1,26 @@
 import { type CommonEvent, fighterIn, withFighter } from "../../fight/scene.ts";
 
-export type Element = "fire" | "water" | "earth";
-export type Buff = "attack" | "defense" | "holy" | "turncoat";
+export interface BuffRule {
+  dealt_percent?: number;
+  taken_percent?: number;
+  returns_percent?: number;
+  steals_percent?: number;
+  lp_per_turn?: number;
+  ignores_defense?: boolean;
+  neutral?: boolean;
+  turncoat?: boolean;
+}
 
 export interface CatalogHero {
   name: string;
-  element: Element;
+  element: string;
   pow: number;
   defense: number;
   leth: number;
   crtr: number;
   lp: number;
-  buffs: Buff[];
-  skill: Buff;
+  buffs: string[];
+  skill: string;
 }
 
 export interface Hero extends CatalogHero {
@@ -20,8 +28,8 @@ export interface Hero extends CatalogHero {
   kind: string;
   side: number;
   max_lp: number;
-  buff_turns: Partial<Record<Buff, number>>;
-  counts_as: Element;
+  buff_turns: Partial<Record<string, number>>;
+  counts_as: string;
   cooldown: number;
 }
 
@@ -38,20 +46,37 @@ export interface Attacked extends Partial<Pick<Hero, "cooldown" | "buff_turns">>
 }
 
 export interface Arena {
-  view: { fighters: Hero[]; next: string | null; round: number; turn: number };
+  view: {
+    fighters: Hero[];
+    next: string | null;
+    round: number;
+    turn: number;
+    buffs?: Record<string, BuffRule>;
+  };
   event:
     | Attacked
     | ({
         type: "skill_cast";
         fighter: string;
         target: string;
-        buff: Buff;
+        buff: string;
         turns: number | null;
         cooldown: number;
       } & Buffs)
-    | ({ type: "buff_ended"; fighter: string; buff: Buff } & Buffs);
+    | {
+        type: "lp_changed";
+        fighter: string;
+        cause: "steals" | "returns" | "per_turn";
+        change: number;
+        lp: number;
+      }
+    | ({ type: "buff_ended"; fighter: string; buff: string } & Buffs);
   action: { type: "attack" } | { type: "skill"; target: string };
-  catalog: { heroes: CatalogHero[] };
+  catalog: {
+    heroes: CatalogHero[];
+    elements?: Record<string, string[]>;
+    buffs?: Record<string, BuffRule>;
+  };
   loadout: { heroes: string[] };
 }
 
@@ -77,6 +102,8 @@ export function apply(view: Arena["view"], event: Arena["event"] | CommonEvent):
         buff_turns,
       });
     }
+    case "lp_changed":
+      return withFighter(view, event.fighter, { lp: event.lp });
     case "buff_ended":
       return withFighter(view, event.fighter, { buffs: event.buffs, counts_as: event.counts_as });
     case "round_ended":

@@ -1,30 +1,10 @@
 import { byName, Figure, type Look } from "../../art/figure.tsx";
-import { Icon, type IconName } from "../../art/icon.tsx";
-import { PALETTES, SKINS } from "../../art/parts.tsx";
+import { Icon } from "../../art/icon.tsx";
+import { SKINS } from "../../art/parts.tsx";
 import { Scenery } from "../../art/scenery.tsx";
 import { titled } from "../../widgets/words.ts";
-import type { Buff, CatalogHero, Element } from "./apply.ts";
-
-export const BUFFS: Record<Buff, { icon: IconName; effect: string }> = {
-  attack: { icon: "sword", effect: "deals 25% more" },
-  defense: { icon: "shield", effect: "takes 25% less" },
-  holy: { icon: "sun", effect: "ignores elements and defense, deals 20% less" },
-  turncoat: { icon: "swap", effect: "counts as the element it fears" },
-};
-
-export const COLOURS = { fire: PALETTES.ember, water: PALETTES.tide, earth: PALETTES.moss };
-
-const HEADGEAR: Record<Element, Look["headgear"][]> = {
-  fire: ["flame", "flame", "band", "crown"],
-  water: ["wave", "wave", "hat", "hood"],
-  earth: ["antlers", "antlers", "hood", "band"],
-};
-const ARMS: Record<Buff, Look["weapon"][]> = {
-  attack: ["sword", "axe"],
-  defense: ["trident", "spear"],
-  holy: ["staff"],
-  turncoat: ["dagger", "scythe"],
-};
+import type { CatalogHero } from "./apply.ts";
+import { buffLook, elementLook } from "./rules.ts";
 
 /** A hero looks like its stats: armour for defense, a robe for the holy, and arms by its skill. */
 export function HeroFigure({
@@ -33,22 +13,37 @@ export function HeroFigure({
   hero: Pick<CatalogHero, "name" | "element" | "defense" | "skill">;
 }) {
   const { name, element, defense, skill } = hero;
+  const { palette, headgear } = elementLook(element);
   const heavy = defense >= 1800;
   const look: Look = {
-    palette: { ...COLOURS[element], skin: byName(name, SKINS) },
+    palette: { ...palette, skin: byName(name, SKINS) },
     body: skill === "holy" ? "robe" : defense >= 900 ? "plate" : "tunic",
-    headgear: heavy ? byName(name, ["horns", "helm"]) : byName(name, HEADGEAR[element], 1),
-    weapon: heavy ? byName(name, ["hammer", "axe"], 2) : byName(name, ARMS[skill], 2),
+    headgear: heavy ? byName(name, ["horns", "helm"]) : byName(name, headgear, 1),
+    weapon: heavy ? byName(name, ["hammer", "axe"], 2) : byName(name, buffLook(skill).arms, 2),
     face: defense >= 2400 ? "bearded" : "plain",
     shield: defense >= 1500,
   };
   return <Figure look={look} />;
 }
 
-export function ElementBadge({ element }: { element: Element }) {
+/** An element with no sign of its own shows its initial. */
+export function ElementBadge({ element }: { element: string }) {
+  const { icon, colour } = elementLook(element);
+  const name = titled(element);
   return (
-    <span class={`element ${element}`} title={titled(element)}>
-      <Icon name={element} label={titled(element)} />
+    <span class="element" style={{ "--element": colour }} title={name} role="img" aria-label={name}>
+      {icon ? <Icon name={icon} /> : name[0]}
+    </span>
+  );
+}
+
+/** A buff with no sign of its own shows its first letters. */
+export function BuffSign({ buff, label }: { buff: string; label?: string }) {
+  const { icon } = buffLook(buff);
+  if (icon) return <Icon name={icon} label={label} />;
+  return (
+    <span class="initials" role="img" aria-label={label} aria-hidden={!label}>
+      {titled(buff).slice(0, 2)}
     </span>
   );
 }

@@ -4,12 +4,12 @@ import { Name } from "../../widgets/name.tsx";
 import { counted, titled } from "../../widgets/words.ts";
 import type { ControlsProps } from "../drawing.ts";
 import type { Arena } from "./apply.ts";
-import { BUFFS, ElementBadge } from "./art.tsx";
+import { ElementBadge } from "./art.tsx";
+import { buffLook, effectOf } from "./rules.ts";
 
-export function Controls({ scene, turn }: ControlsProps<Arena>) {
+export function Controls({ scene, turn, catalog }: ControlsProps<Arena>) {
   const hero = fighterIn(scene.state, turn.fighter);
   const casts = turn.legal.filter((action) => action.type === "skill");
-  const { icon, effect } = BUFFS[hero.skill];
   return (
     <>
       <div class="choices">
@@ -27,11 +27,11 @@ export function Controls({ scene, turn }: ControlsProps<Arena>) {
           onClick={() => turn.hold(turn.held ? null : hero.skill)}
         >
           <b>
-            <Icon name={icon} /> Cast a buff
+            <Icon name={buffLook(hero.skill).icon ?? "flask"} /> Cast a buff
           </b>
           <small>
             {casts.length > 0
-              ? `${titled(hero.skill)}: ${effect}`
+              ? `${titled(hero.skill)}: ${effectOf(catalog, hero.skill)}`
               : `Ready in ${counted(hero.cooldown, "turn")}`}
           </small>
         </button>

@@ -6,10 +6,16 @@ import { Poster } from "./art.tsx";
 import { Controls } from "./controls.tsx";
 import { Legend } from "./legend.tsx";
 import { Picker, TEAM_SIZE } from "./picker.tsx";
+import { buffsIn } from "./rules.ts";
 import { Stage } from "./stage.tsx";
 import { tell } from "./tell.tsx";
 
-const DWELL: Record<string, number> = { attacked: 750, skill_cast: 450, defeated: 450 };
+const DWELL: Record<string, number> = {
+  attacked: 750,
+  lp_changed: 450,
+  skill_cast: 450,
+  defeated: 450,
+};
 
 export default {
   apply,
@@ -20,7 +26,11 @@ export default {
     { name: "Life", of: (hero) => hero.lp },
     {
       name: "Power",
-      of: (hero) => (hero.lp > 0 ? hero.pow * (hero.buffs.includes("attack") ? 1.25 : 1) : 0),
+      of: (hero, view) =>
+        hero.buffs.reduce(
+          (power, buff) => (power * (buffsIn(view)[buff]?.dealt_percent ?? 100)) / 100,
+          hero.lp > 0 ? hero.pow : 0,
+        ),
     },
   ],
   firstEntry: ({ heroes }) => ({

@@ -1,36 +1,33 @@
 import { Icon } from "../../art/icon.tsx";
-import { titled } from "../../widgets/words.ts";
-import { BUFFS, ElementBadge } from "./art.tsx";
-
-const BEATS = [
-  ["water", "fire"],
-  ["fire", "earth"],
-  ["earth", "water"],
-] as const;
+import { spaced, titled } from "../../widgets/words.ts";
+import type { StageProps } from "../drawing.ts";
+import type { Arena } from "./apply.ts";
+import { BuffSign, ElementBadge } from "./art.tsx";
+import { buffsIn, effectOf, elementsIn } from "./rules.ts";
 
 /** What the stage's signs mean, since a finger cannot hover. */
-export function Legend() {
+export function Legend({ catalog }: StageProps<Arena>) {
   return (
     <details class="panel signs">
       <summary>
         <h2>Elements and buffs</h2> <Icon name="down" />
       </summary>
       <ul>
-        {BEATS.map(([strong, weak]) => (
+        {Object.entries(elementsIn(catalog)).map(([strong, weak]) => (
           <li key={strong}>
             <ElementBadge element={strong} />{" "}
             <span>
-              <b>{titled(strong)}</b> beats {weak}
+              <b>{titled(strong)}</b> beats {weak.map(spaced).join(" and ") || "nothing"}
             </span>
           </li>
         ))}
-        {Object.entries(BUFFS).map(([buff, { icon, effect }]) => (
+        {Object.keys(buffsIn(catalog)).map((buff) => (
           <li key={buff}>
             <span class="chip">
-              <Icon name={icon} />
+              <BuffSign buff={buff} />
             </span>{" "}
             <span>
-              <b>{titled(buff)}</b> {effect}
+              <b>{titled(buff)}</b> {effectOf(catalog, buff)}
             </span>
           </li>
         ))}

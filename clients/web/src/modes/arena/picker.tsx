@@ -1,9 +1,9 @@
-import { Icon } from "../../art/icon.tsx";
 import { Name } from "../../widgets/name.tsx";
 import { figure, titled } from "../../widgets/words.ts";
 import type { PickerProps } from "../drawing.ts";
 import type { Arena } from "./apply.ts";
-import { BUFFS, ElementBadge, HeroFigure } from "./art.tsx";
+import { BuffSign, ElementBadge, HeroFigure } from "./art.tsx";
+import { effectOf, elementLook } from "./rules.ts";
 
 export const TEAM_SIZE = 3;
 
@@ -22,7 +22,8 @@ export function Picker({ catalog, entry, onChange }: PickerProps<Arena>) {
         <button
           key={hero.name}
           type="button"
-          class={`option-card ${hero.element}`}
+          class="option-card"
+          style={{ "--halo": elementLook(hero.element).colour }}
           aria-pressed={team.includes(hero.name)}
           onClick={() => toggle(hero.name)}
         >
@@ -46,12 +47,12 @@ export function Picker({ catalog, entry, onChange }: PickerProps<Arena>) {
             </span>
           </span>
           <span class="chips">
-            <span class="chip" title={`Its bearer ${BUFFS[hero.skill].effect}`}>
-              <Icon name={BUFFS[hero.skill].icon} /> Casts {titled(hero.skill)}
+            <span class="chip" title={`Its bearer ${effectOf(catalog, hero.skill)}`}>
+              <BuffSign buff={hero.skill} /> Casts {titled(hero.skill)}
             </span>
             {hero.buffs.map((buff) => (
-              <span key={buff} class="chip" title={`Always ${BUFFS[buff].effect}`}>
-                <Icon name={BUFFS[buff].icon} /> Has {titled(buff)}
+              <span key={buff} class="chip" title={`Always ${effectOf(catalog, buff)}`}>
+                <BuffSign buff={buff} /> Has {titled(buff)}
               </span>
             ))}
           </span>

@@ -4,10 +4,11 @@ import { Meter } from "../../widgets/meter.tsx";
 import { Name } from "../../widgets/name.tsx";
 import { Impact, Popup } from "../../widgets/popup.tsx";
 import { Versus } from "../../widgets/versus.tsx";
-import { classes, counted, figure, titled } from "../../widgets/words.ts";
+import { classes, counted, figure, signed, titled } from "../../widgets/words.ts";
 import { cuesOf, lastCue, type StageProps } from "../drawing.ts";
 import type { Arena, Hero } from "./apply.ts";
-import { Backdrop, BUFFS, COLOURS, ElementBadge, HeroFigure } from "./art.tsx";
+import { Backdrop, BuffSign, ElementBadge, HeroFigure } from "./art.tsx";
+import { effectOf, elementLook } from "./rules.ts";
 
 /** How far back from the middle each row stands. */
 const SETBACK = [0, 1, 0.35];
@@ -27,7 +28,7 @@ export function Stage(props: StageProps<Arena>) {
   );
 }
 
-function Standing({ hero, scene, cues, turn }: StageProps<Arena> & { hero: Hero }) {
+function Standing({ hero, scene, cues, turn, catalog }: StageProps<Arena> & { hero: Hero }) {
   const rowOf = (id: string) =>
     scene.state.fighters.findIndex((one) => one.id === id) % SETBACK.length;
   const row = rowOf(hero.id);
@@ -61,13 +62,13 @@ function Standing({ hero, scene, cues, turn }: StageProps<Arena> & { hero: Hero 
       >
         <HeroFigure hero={hero} />
       </div>
-      <Plate hero={hero} />
+      <Plate hero={hero} catalog={catalog} />
       {cuesOf(cues, "skill_cast").map(
         ({ event, after }) =>
           event.target === hero.id && (
             <div key={after.seq} class="effects aura">
               <Popup kind="spell">
-                <Icon name={BUFFS[event.buff].icon} /> {titled(event.buff)}
+                <BuffSign buff={event.buff} /> {titled(event.buff)}
               </Popup>
             </div>
           ),
@@ -76,7 +77,9 @@ function Standing({ hero, scene, cues, turn }: StageProps<Arena> & { hero: Hero 
         ({ event: { target, fighter, factors, damage }, after }) =>
           target === hero.id && (
             <div key={after.seq} class="effects">
-              <Impact colour={COLOURS[fighterIn(after.state, fighter).counts_as].glow} />
+              <Impact
+                colour={elementLook(fighterIn(after.state, fighter).counts_as).palette.glow}
+              />
               <Popup
                 kind={factors.critical ? "critical" : "harm"}
                 note={
@@ -89,6 +92,14 @@ function Standing({ hero, scene, cues, turn }: StageProps<Arena> & { hero: Hero 
               >
                 {figure(damage)}
               </Popup>
+            </div>
+          ),
+      )}
+      {cuesOf(cues, "lp_changed").map(
+        ({ event: { fighter, change }, after }) =>
+          fighter === hero.id && (
+            <div key={after.seq} class="effects">
+              <Popup kind={change > 0 ? "boon" : "harm"}>{signed(change)}</Popup>
             </div>
           ),
       )}
@@ -105,7 +116,7 @@ function Standing({ hero, scene, cues, turn }: StageProps<Arena> & { hero: Hero 
   );
 }
 
-function Plate({ hero }: { hero: Hero }) {
+function Plate({ hero, catalog }: { hero: Hero; catalog: Arena["catalog"] }) {
   return (
     <div class="plate">
       <div class="title">
@@ -121,10 +132,10 @@ function Plate({ hero }: { hero: Hero }) {
         {hero.lp > 0 &&
           hero.buffs.map((buff) => {
             const turns = hero.buff_turns[buff];
-            const label = `${titled(buff)}, ${turns ? counted(turns, "turn") : "permanent"}: ${BUFFS[buff].effect}`;
+            const label = `${titled(buff)}, ${turns ? counted(turns, "turn") : "permanent"}: ${effectOf(catalog, buff)}`;
             return (
               <span key={buff} class="chip" title={label}>
-                <Icon name={BUFFS[buff].icon} label={label} />
+                <BuffSign buff={buff} label={label} />
                 {turns || null}
               </span>
             );

@@ -1,17 +1,23 @@
 import { fighterIn } from "../../fight/scene.ts";
 import { Name, tintOf } from "../../widgets/name.tsx";
-import { counted, figure, spaced, times, titled } from "../../widgets/words.ts";
+import { counted, figure, times, titled } from "../../widgets/words.ts";
 import type { Cue, Line } from "../drawing.ts";
 import type { Arena, Attacked, Hero } from "./apply.ts";
-import { BUFFS } from "./art.tsx";
+import { buffLook, buffsIn, elementLook } from "./rules.ts";
 
-export function tell({ event, before }: Cue<Arena>): Line | undefined {
+const CAUSES = {
+  steals: "by stealing it",
+  returns: "to returned damage",
+  per_turn: "from its buffs",
+};
+
+export function tell({ event, before }: Cue<Arena>, catalog: Arena["catalog"]): Line | undefined {
   const hero = (id: string) => fighterIn(before.state, id);
   const named = (id: string) => <Name tint={tintOf(before, hero(id).side)}>{hero(id).name}</Name>;
   switch (event.type) {
     case "attacked":
       return {
-        icon: hero(event.fighter).counts_as,
+        icon: elementLook(hero(event.fighter).counts_as).icon ?? "sword",
         words: (
           <>
             {named(event.fighter)} hits {named(event.target)} for <b>{figure(event.damage)}</b>
@@ -24,16 +30,26 @@ export function tell({ event, before }: Cue<Arena>): Line | undefined {
             )}
           </>
         ),
-        factors: factorsOf(event, hero(event.fighter), hero(event.target)),
+        factors: factorsOf(event, hero(event.fighter), hero(event.target), catalog),
       };
     case "skill_cast":
       return {
-        icon: BUFFS[event.buff].icon,
+        icon: buffLook(event.buff).icon ?? "flask",
         words: (
           <>
             {named(event.fighter)} casts <b>{titled(event.buff)}</b> on{" "}
             {event.target === event.fighter ? "itself" : named(event.target)}
             {event.turns ? ` for ${counted(event.turns, "turn")}.` : ", who has it already."}
+          </>
+        ),
+      };
+    case "lp_changed":
+      return {
+        icon: "heart",
+        words: (
+          <>
+            {named(event.fighter)} {event.change > 0 ? "gains" : "loses"}{" "}
+            <b>{figure(Math.abs(event.change))}</b> life {CAUSES[event.cause]}.
           </>
         ),
       };
@@ -51,21 +67,29 @@ export function tell({ event, before }: Cue<Arena>): Line | undefined {
   }
 }
 
-function factorsOf(blow: Attacked, attacker: Hero, target: Hero): Line["factors"] {
+function factorsOf(
+  blow: Attacked,
+  attacker: Hero,
+  target: Hero,
+  catalog: Arena["catalog"],
+): Line["factors"] {
   const labels: Record<string, string> = {
     critical: `Critical, with lethality ${figure(attacker.leth)}`,
-    attack_buff: "Attacker has Attack",
-    holy_buff: "Attacker has Holy",
     defense: `Target's defense of ${figure(target.defense)}`,
-    defense_buff: "Target has Defense",
     defense_and_buff: `Target's defense of ${figure(target.defense)}, and Defense`,
     advantage: `${titled(attacker.counts_as)} beats ${target.counts_as}`,
     disadvantage: `${titled(attacker.counts_as)} fears ${target.counts_as}`,
   };
+  const ofBuff = (factor: string) => {
+    const buff = factor.replace(/_(buff|taken)$/, "");
+    const dealt =
+      factor.endsWith("_buff") && (buffsIn(catalog)[buff]?.dealt_percent ?? 100) !== 100;
+    return `${dealt ? "Attacker" : "Target"} has ${titled(buff)}`;
+  };
   return [
     ["Power", figure(attacker.pow)],
     ...Object.entries(blow.factors).map(([name, [over, under]]): [string, string] => [
-      labels[name] ?? spaced(name),
+      labels[name] ?? ofBuff(name),
       times(over / under),
     ]),
     ["Damage, rounded down", figure(blow.damage)],

@@ -3,9 +3,15 @@ import { type CommonEvent, withFighter } from "../../fight/scene.ts";
 /** An exact number as text, such as `"21/20"`. */
 export type Fraction = string;
 
-export type Blast = "smite" | "blizzard" | "kamikaze" | "chain_lightning" | "requiem" | "starfall";
-export type Spell =
-  Blast | "heal" | "inner_fire" | "berserker" | "roots" | "howl" | "silence" | "necromancy";
+export interface SpellRule {
+  kind: keyof Outcomes;
+  damage?: number;
+  platoons?: number | "all";
+  bonus_per_thousand?: number;
+  sacrifice?: boolean;
+  heal?: number;
+  percent?: number;
+}
 
 export interface Unit {
   name: string;
@@ -15,13 +21,13 @@ export interface Unit {
   initiative: number;
   price: number;
   magic_immune: boolean;
-  spells: Spell[];
+  spells: string[];
 }
 
 export interface Levy {
   unit: string;
   count: number;
-  spell: Spell | null;
+  spell: string | null;
 }
 
 interface ReadyArmy {
@@ -35,7 +41,7 @@ export interface Platoon
   id: string;
   kind: string;
   side: number;
-  spell: Spell | null;
+  spell: string | null;
   category: 1 | 2 | null;
   count: number;
   max_count: number;
@@ -72,20 +78,26 @@ export interface Weighed {
   percent: Fraction;
 }
 
-export type SpellCast = {
+/** What a cast reports, by the kind of its spell. */
+export interface Outcomes {
+  blast: { carnage: Fraction | null; hits: [Hit, ...Hit[]] };
+  heal: { heal: number; restored: number; hp: number; count: number };
+  inner_fire: Weighed;
+  berserker: Weighed;
+  roots: Weighed;
+  howl: { howl: Fraction } & Weighed;
+  silence: { silenced: boolean } & Weighed;
+  necromancy: { deaths: number; raised: number };
+}
+
+export type SpellCast<Kind extends keyof Outcomes = keyof Outcomes> = {
   type: "spell_cast";
   fighter: string;
+  spell: string;
   n: number;
   m: Fraction;
   targets: string[];
-} & (
-  | { spell: Blast; carnage: Fraction | null; hits: [Hit, ...Hit[]] }
-  | { spell: "heal"; heal: number; restored: number; hp: number; count: number }
-  | ({ spell: "inner_fire" | "berserker" | "roots" } & Weighed)
-  | ({ spell: "howl"; howl: Fraction } & Weighed)
-  | ({ spell: "silence"; silenced: boolean } & Weighed)
-  | { spell: "necromancy"; deaths: number; raised: number }
-);
+} & Outcomes[Kind];
 
 export interface Army {
   view: {
@@ -105,6 +117,7 @@ export interface Army {
   catalog: {
     units: Unit[];
     armies: [ReadyArmy, ...ReadyArmy[]];
+    spells?: Record<string, SpellRule>;
     budget: number;
     magic_level_price: number;
     max_magic_level: number;
@@ -126,10 +139,10 @@ export function apply(view: Field, event: Army["event"] | CommonEvent): Field {
     case "spell_cast": {
       const [target] = event.targets;
       if (!target) return view;
-      if (event.spell === "heal")
+      if ("restored" in event)
         return withFighter(view, target, { hp: event.hp, count: event.count });
-      if (event.spell === "howl") return withFighter(view, target, { howl: event.howl });
-      return event.spell === "silence" && event.silenced
+      if ("howl" in event) return withFighter(view, target, { howl: event.howl });
+      return "silenced" in event && event.silenced
         ? withFighter(view, target, { silenced: true })
         : view;
     }

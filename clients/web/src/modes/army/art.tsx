@@ -4,8 +4,7 @@ import { Icon } from "../../art/icon.tsx";
 import { IRON, PALETTES, type Palette, STEEL } from "../../art/parts.tsx";
 import { Scenery } from "../../art/scenery.tsx";
 import { titled } from "../../widgets/words.ts";
-import type { Spell } from "./apply.ts";
-import { SPELLS } from "./spells.ts";
+import { type Catalog, effectOf, lookOf } from "./spells.ts";
 
 const { ember, tide, moss, dusk, dawn, grave, bog } = PALETTES;
 
@@ -125,10 +124,10 @@ export function UnitFigure({ name }: { name: string }) {
   );
 }
 
-export function SpellChip({ spell }: { spell: Spell }) {
-  const { icon, colour, does } = SPELLS[spell];
+export function SpellChip({ spell, catalog }: { spell: string; catalog: Catalog }) {
+  const { icon, colour } = lookOf(spell);
   return (
-    <span class="chip" style={{ "--stat": colour }} title={does}>
+    <span class="chip" style={{ "--stat": colour }} title={effectOf(catalog, spell)}>
       <Icon name={icon} /> {titled(spell)}
     </span>
   );

@@ -8,7 +8,7 @@ import { figure, titled } from "../../widgets/words.ts";
 import type { Army, Levy, Unit } from "./apply.ts";
 import { SpellChip, UnitFigure } from "./art.tsx";
 import { fitted, MAX_COUNT, unitIn, unspent, wholeCount } from "./budget.ts";
-import { SPELLS } from "./spells.ts";
+import { effectOf } from "./spells.ts";
 
 interface Props extends Pick<Army, "catalog" | "loadout"> {
   onChange(changes: Partial<Army["loadout"]>): void;
@@ -80,7 +80,7 @@ function PlatoonRow({
       <span>
         <Name>{name}</Name>
         <small>
-          Costs {figure(levy.count * price)}. {levy.spell && `${SPELLS[levy.spell].does}.`}
+          Costs {figure(levy.count * price)}. {levy.spell && `${effectOf(catalog, levy.spell)}.`}
         </small>
       </span>
       {spells.length > 1 ? (
@@ -97,7 +97,7 @@ function PlatoonRow({
           ))}
         </fieldset>
       ) : (
-        levy.spell && <SpellChip spell={levy.spell} />
+        levy.spell && <SpellChip spell={levy.spell} catalog={catalog} />
       )}
       <div class="actions">
         <button
@@ -165,7 +165,7 @@ function UnitList({ catalog, loadout, onChange }: Props) {
               <Name>{unit.name}</Name>
               <span class="chips">
                 {unit.spells.map((spell) => (
-                  <SpellChip key={spell} spell={spell} />
+                  <SpellChip key={spell} spell={spell} catalog={catalog} />
                 ))}
                 {unit.magic_immune && (
                   <span class="chip">

@@ -5,9 +5,9 @@ import { figure } from "../../widgets/words.ts";
 import type { ControlsProps } from "../drawing.ts";
 import type { Army } from "./apply.ts";
 import { SpellChip, UnitFigure } from "./art.tsx";
-import { SPELLS } from "./spells.ts";
+import { effectOf } from "./spells.ts";
 
-export function Controls({ scene, turn }: ControlsProps<Army>) {
+export function Controls({ scene, turn, catalog }: ControlsProps<Army>) {
   const { spell, silenced, category } = fighterIn(scene.state, turn.fighter);
   const casting = spell !== null && !silenced;
   return (
@@ -15,7 +15,7 @@ export function Controls({ scene, turn }: ControlsProps<Army>) {
       <legend>
         {casting ? (
           <>
-            <SpellChip spell={spell} /> {SPELLS[spell].does}.
+            <SpellChip spell={spell} catalog={catalog} /> {effectOf(catalog, spell)}.
           </>
         ) : (
           <span class="chip">

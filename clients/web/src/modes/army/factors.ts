@@ -1,15 +1,15 @@
 /** The arithmetic of a blow or a spell, row by row, with the result last. */
 
 import { figure, times } from "../../widgets/words.ts";
-import { type Attacked, decimal, type SpellCast, type Weighed } from "./apply.ts";
-import { BLAST_DAMAGE } from "./spells.ts";
+import { type Attacked, decimal, type Weighed } from "./apply.ts";
+import type { Cast } from "./spells.ts";
 
 type Row = [label: string, value: string];
 
 /** A factor of 1 is left out. */
 const factor = (label: string, by: number): Row[] => (by === 1 ? [] : [[label, times(by)]]);
 
-export function factorsOf(event: Attacked | SpellCast): Row[] {
+export function factorsOf(event: Attacked | Cast): Row[] {
   if (event.type === "attacked") {
     return [
       ["Attackers", figure(event.n)],
@@ -22,12 +22,14 @@ export function factorsOf(event: Attacked | SpellCast): Row[] {
   }
   const casters: Row = ["Casters", figure(event.n)];
   const magic = factor("Magic level", decimal(event.m));
-  if ("hits" in event) {
+  const { damage = 0, bonus_per_thousand = 0, heal = 0, percent = 0 } = event.rule;
+  if (event.kind === "blast") {
+    const bonus = bonus_per_thousand / 1000;
     return [
       casters,
-      ["The spell's damage", times(BLAST_DAMAGE[event.spell])],
-      ...(event.spell === "chain_lightning"
-        ? factor("Magic level, and 0.005 a caster", decimal(event.m) + event.n / 200)
+      ["The spell's damage", times(damage)],
+      ...(bonus
+        ? factor(`Magic level, and ${bonus} a caster`, decimal(event.m) + event.n * bonus)
         : magic),
       ...factor("Carnage, for outnumbering", decimal(event.carnage ?? "1")),
       [
@@ -36,27 +38,28 @@ export function factorsOf(event: Attacked | SpellCast): Row[] {
       ],
     ];
   }
-  switch (event.spell) {
+  switch (event.kind) {
     case "heal":
       return [
         casters,
-        ["The spell's healing", times(10)],
+        ["The spell's healing", times(heal)],
         ...magic,
         ["Restored, up to the wounds", figure(event.restored)],
       ];
     case "necromancy":
       return [
         casters,
+        ...factor("The spell", percent / 100),
         ...magic,
         [`Raised, up to ${figure(event.deaths)} dead; none if silenced`, figure(event.raised)],
       ];
     case "silence":
-      return weighing(event, 100, [], "Chance, up to 100%; none but on a hurt caster");
+      return weighing(event, percent, [], "Chance, up to 100%; none but on a hurt caster");
     case "howl":
     case "roots":
-      return weighing(event, 20, magic, "Loss, up to 100%");
+      return weighing(event, percent, magic, "Loss, up to 100%");
     default:
-      return weighing(event, 20, magic, "Gain");
+      return weighing(event, percent, magic, "Gain");
   }
 }
 

@@ -43,7 +43,8 @@ export function Picker({ catalog, entry: { loadout }, onChange }: PickerProps<Ar
             </span>
             <span class="chips">
               {ready.platoons.map(
-                ({ unit, spell }) => spell && <SpellChip key={unit} spell={spell} />,
+                ({ unit, spell }) =>
+                  spell && <SpellChip key={unit} spell={spell} catalog={catalog} />,
               )}
             </span>
           </button>

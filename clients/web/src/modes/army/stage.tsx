@@ -7,7 +7,7 @@ import type { StageProps } from "../drawing.ts";
 import { type Army, decimal, type Platoon } from "./apply.ts";
 import { Backdrop, UnitFigure } from "./art.tsx";
 import { Effects, SpellName } from "./effects.tsx";
-import { SPELLS } from "./spells.ts";
+import { lookOf } from "./spells.ts";
 
 export function Stage(props: StageProps<Army>) {
   const { scene, cues, mine } = props;
@@ -33,7 +33,7 @@ export function Stage(props: StageProps<Army>) {
           </div>
         ))}
       </div>
-      <SpellName cues={cues} />
+      <SpellName cues={cues} catalog={props.catalog} />
     </>
   );
 }
@@ -47,6 +47,7 @@ function Standing({
   scene,
   cues,
   turn,
+  catalog,
 }: StageProps<Army> & { platoon: Platoon; row: number }) {
   const { id, name, count, max_count, level } = platoon;
   const figures = figuresFor(max_count);
@@ -82,7 +83,7 @@ function Standing({
             </div>
           ))}
         </div>
-        <Effects id={id} cues={cues} />
+        <Effects id={id} cues={cues} catalog={catalog} />
       </div>
       {turn && attack && (
         <button
@@ -117,12 +118,12 @@ function Plate({
             {spell && (
               <span
                 title={silenced ? "Silenced" : titled(spell)}
-                style={{ color: SPELLS[silenced ? "silence" : spell].colour }}
+                style={{ color: lookOf(silenced ? "silence" : spell).colour }}
               >
                 {silenced ? (
                   <Icon name="mute" label="Silenced" />
                 ) : (
-                  <Icon name={SPELLS[spell].icon} label={titled(spell)} />
+                  <Icon name={lookOf(spell).icon} label={titled(spell)} />
                 )}
               </span>
             )}

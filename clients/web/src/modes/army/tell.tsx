@@ -3,9 +3,9 @@ import { fighterIn, type Scene } from "../../fight/scene.ts";
 import { Name, SideName, tintOf } from "../../widgets/name.tsx";
 import { counted, figure, titled, total } from "../../widgets/words.ts";
 import type { Cue, Line } from "../drawing.ts";
-import { type Army, decimal, type SpellCast } from "./apply.ts";
+import { type Army, decimal } from "./apply.ts";
 import { factorsOf } from "./factors.ts";
-import { SPELLS } from "./spells.ts";
+import { type Cast, type Catalog, lookOf, withRule } from "./spells.ts";
 
 type Naming = (id: string) => ComponentChildren;
 
@@ -16,7 +16,7 @@ export function nameOf({ state, sides }: Scene<Army["view"]>, id: string): strin
   return ambiguous ? `${sides[side]?.name}'s ${name}` : name;
 }
 
-export function tell({ event, before }: Cue<Army>): Line | undefined {
+export function tell({ event, before }: Cue<Army>, catalog: Catalog): Line | undefined {
   const named: Naming = (id) => {
     return (
       <Name tint={tintOf(before, fighterIn(before.state, id).side)}>{nameOf(before, id)}</Name>
@@ -42,14 +42,14 @@ export function tell({ event, before }: Cue<Army>): Line | undefined {
     }
     case "spell_cast":
       return {
-        icon: SPELLS[event.spell].icon,
+        icon: lookOf(event.spell).icon,
         words: (
           <>
             {named(event.fighter)} casts <em>{titled(event.spell)}</em>
-            {outcome(event, named)}.
+            {outcome(withRule(catalog, event), named)}.
           </>
         ),
-        factors: factorsOf(event),
+        factors: factorsOf(withRule(catalog, event)),
       };
     case "initiative_set":
       return {
@@ -76,7 +76,7 @@ export function tell({ event, before }: Cue<Army>): Line | undefined {
 
 const slaying = (killed: number) => killed > 0 && `, slaying ${figure(killed)}`;
 
-function outcome(cast: SpellCast, named: Naming): ComponentChildren {
+function outcome(cast: Cast, named: Naming): ComponentChildren {
   const [first] = cast.targets;
   const target = first && named(first);
   if ("hits" in cast) {
@@ -94,7 +94,7 @@ function outcome(cast: SpellCast, named: Naming): ComponentChildren {
       </>
     );
   }
-  if (cast.spell === "heal")
+  if (cast.kind === "heal")
     return target ? (
       <>
         , and {target} regains <b>{figure(cast.restored)}</b>
@@ -102,16 +102,14 @@ function outcome(cast: SpellCast, named: Naming): ComponentChildren {
     ) : (
       ", but nobody is wounded"
     );
-  if (cast.spell === "necromancy")
+  if (cast.kind === "necromancy")
     return (
       <>
         , and raises <b>{counted(cast.raised, "skeleton archer")}</b>
       </>
     );
   const percent = (
-    <b>
-      {figure(Math.round(10 * decimal(cast.spell === "howl" ? cast.howl : cast.percent)) / 10)}%
-    </b>
+    <b>{figure(Math.round(10 * decimal(cast.kind === "howl" ? cast.howl : cast.percent)) / 10)}%</b>
   );
   return {
     inner_fire: (
@@ -132,5 +130,5 @@ function outcome(cast: SpellCast, named: Naming): ComponentChildren {
       ) : (
         <> on {target}, in vain</>
       ),
-  }[cast.spell];
+  }[cast.kind];
 }
