@@ -184,7 +184,10 @@ class Wish(Struct, frozen=True):
 
 
 class Entrant(Message, frozen=True):
-    """A player, on one of its connections, with a checked loadout. `team` is for a room."""
+    """A player, on one of its connections, with a checked loadout. `team` is for a room.
+
+    It plays in `fights`, and must know of those in `seen`: it has acted there, or is out.
+    """
 
     player: Player
     connection: str
@@ -196,6 +199,8 @@ class Entrant(Message, frozen=True):
     party: Party | None = None
     team: int | None = None
     wish: Wish | None = None
+    fights: tuple[str, ...] = ()
+    seen: tuple[str, ...] = ()
 
 
 class Enqueue(Message, frozen=True):
@@ -224,6 +229,17 @@ class StartRoom(Message, frozen=True):
 class ChooseTeam(Message, frozen=True):
     player: str
     team: int
+
+
+class AskRematch(Message, frozen=True):
+    """`players` are those of the finished `fight`, by side, with None for a bot."""
+
+    entrant: Entrant
+    fight: str
+    players: tuple[str | None, ...]
+    rated: bool
+    private: bool
+    terms: Terms
 
 
 class Leave(Message, frozen=True):
@@ -259,6 +275,7 @@ LobbyRequest: TypeAlias = (
     | JoinRoom
     | StartRoom
     | ChooseTeam
+    | AskRematch
     | Leave
     | AwaitMatch
     | Arrive
@@ -319,6 +336,17 @@ class Matched(Message, frozen=True):
     side: int
 
 
+class RematchAsked(Message, frozen=True):
+    fight: str
+    sides: tuple[int, ...]
+
+
+class Emote(Message, frozen=True):
+    fight: str
+    side: int
+    emote: str
+
+
 class SignedIn(Message, frozen=True):
     """Any other connection of this player is replaced."""
 
@@ -330,7 +358,9 @@ class Erased(Message, frozen=True):
 
 
 Verdict: TypeAlias = Done | Repeated | Refused | Queued | RoomState | Lobbies
-Notice: TypeAlias = Matched | RoomState | LobbyState | Refused | SignedIn | Erased
+Notice: TypeAlias = (
+    Matched | RoomState | LobbyState | Refused | RematchAsked | Emote | SignedIn | Erased
+)
 
 Reply: TypeAlias = Callable[[Verdict], None]
 """Called exactly once."""

@@ -8,11 +8,13 @@ from time import time
 from typing import Any, Self
 
 import msgspec
+from msgspec.structs import replace
 
 from fracas.engine.commands import DEFAULT_TERMS, Seat, Setup, Terms
 from fracas.engine.guard import guarded
 from fracas.engine.mode import AnyMode, Data
 from fracas.engine.offline import fill_with_bots
+from fracas.engine.player_names import told_apart
 from fracas.engine.readings import accepted
 from fracas.engine.registry import installed_versions, rules_for
 from fracas.store import journal
@@ -70,6 +72,8 @@ class Rulebook:
         """A new fight with a fresh seed. Bots take missing seats, which makes it unrated."""
         mode, seed = self.mode, new_seed()
         filled = fill_with_bots(mode, self.content, seed, seats, size)
+        names = told_apart([seat.name for seat in filled])
+        filled = tuple(replace(seat, name=name) for seat, name in zip(filled, names, strict=True))
         rated = rated and not any(seat.bot for seat in filled)
         setup = Setup.new(mode, seed, filled, rated, terms)
         return NewFight(new_fight_id(), setup, self.packed.digest, private, tuple(keys))

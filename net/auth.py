@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from fracas.engine import FracasError
+from fracas.engine.player_names import is_reserved, without_invisibles
 from fracas.net.errors import RequestError
 from fracas.net.settings import Access
 from fracas.net.tokens import Claims, Verifier, check_keys
@@ -23,8 +24,6 @@ GUEST_SEEN_INTERVAL_MS = 86_400_000
 
 # Ordinary spelling needs these invisible ones: joiners, Mongolian's vowel separator, flags' tags.
 _SPELLING_FORMATS = {0x200C, 0x200D, 0x180E, *range(0xE0020, 0xE0080)}
-# These draw nothing: Hangul's fillers and the empty Braille cell.
-_FILLERS = frozenset("\u115f\u1160\u3164\uffa0\u2800")
 # Normalising takes quadratic time, so a name is measured first. No character has more parts.
 _MOST_PARTS = 4
 _LONGEST_EMAIL = 320
@@ -73,6 +72,8 @@ class Authenticator:
         if hello.spectate:
             return Identity(account=claims.sub), None
         name = known.name if known else ""
+        if _is_blank(name) or is_reserved(name):  # An earlier release let it in.
+            name = ""
         if claims.name is not None:
             offered = (tidied_name(each, max_name) for each in (claims.name, hello.name, name))
             name = next(filter(None, offered), "")
@@ -126,6 +127,8 @@ def checked_name(name: str, max_length: int) -> str:
         raise RequestError("bad_message", "a name cannot be blank")
     if len(name) > max_length:
         raise RequestError("bad_message", too_long)
+    if is_reserved(name):
+        raise RequestError("bad_message", "that name is kept for a bot or an erased player")
     return name
 
 
@@ -138,7 +141,7 @@ def tidied_name(name: object, max_length: int) -> str:
     if _EMAIL.search(name):
         return ""
     name = unicodedata.normalize("NFC", name.strip())[:max_length].strip()
-    return "" if _is_blank(name) else name
+    return "" if _is_blank(name) or is_reserved(name) else name
 
 
 def _is_control(character: str) -> bool:
@@ -147,7 +150,7 @@ def _is_control(character: str) -> bool:
 
 
 def _is_blank(name: str) -> bool:
-    return all(c in _FILLERS or unicodedata.category(c) in ("Cf", "Zs", "Mn") for c in name)
+    return all(unicodedata.category(c) in ("Cf", "Zs", "Mn") for c in without_invisibles(name))
 
 
 def _hashed(token: str) -> bytes:

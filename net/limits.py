@@ -1,4 +1,4 @@
-"""The counters that enforce the limits on requests, connections and room codes."""
+"""The counters that enforce the limits on requests, connections, room codes and emotes."""
 
 from collections import Counter
 from contextlib import suppress
@@ -8,6 +8,7 @@ from fracas.actors.expiring import Expiring
 from fracas.net.settings import Limits
 
 WRONG_CODES_PER_MINUTE = 10
+EMOTES_PER_TEN_SECONDS = 5
 
 
 class TokenBucket:
@@ -92,20 +93,22 @@ class Addresses:
                 del self._connections[address]
 
 
-class RoomCodeLimiter:
-    """Counts wrong room codes by player, and by address too, since a new guest costs nothing."""
+class SlidingWindow:
+    """Allows each name to be counted `most` times in any so many `seconds`."""
 
-    def __init__(self) -> None:
-        self._times: Expiring[list[float]] = Expiring(60)
+    def __init__(self, most: int, seconds: float) -> None:
+        self._most = most
+        self._seconds = seconds
+        self._times: Expiring[list[float]] = Expiring(seconds)
 
-    def wait(self, guessers: list[str], now: float) -> float:
-        """The seconds until all of these may try a code again."""
+    def wait(self, names: list[str], now: float) -> float:
+        """The seconds until all of these are allowed again."""
         self._times.expire(now)
-        records = (self._times.get(guesser) or [] for guesser in guessers)
-        waits = (times[0] + 60 - now for times in records if len(times) >= WRONG_CODES_PER_MINUTE)
+        records = (self._times.get(name) or [] for name in names)
+        waits = (times[0] + self._seconds - now for times in records if len(times) >= self._most)
         return max(0, max(waits, default=0))
 
-    def count_wrong(self, guessers: list[str], now: float) -> None:
-        for guesser in guessers:
-            times = [*(self._times.get(guesser) or []), now]
-            self._times.put(guesser, times[-WRONG_CODES_PER_MINUTE:], now)
+    def count(self, names: list[str], now: float) -> None:
+        for name in names:
+            times = [*(self._times.get(name) or []), now]
+            self._times.put(name, times[-self._most :], now)

@@ -14,7 +14,7 @@ from fracas.actors.node import Node
 from fracas.net.auth import Authenticator, Identity
 from fracas.net.bus.local_registry import LocalRegistry
 from fracas.net.errors import RequestError
-from fracas.net.limits import RoomCodeLimiter
+from fracas.net.limits import EMOTES_PER_TEN_SECONDS, WRONG_CODES_PER_MINUTE, SlidingWindow
 from fracas.net.reloader import Reloader
 from fracas.net.settings import Limits
 from fracas.store.players import Player
@@ -51,7 +51,12 @@ class Services:
     limits: Limits
     authenticator: Authenticator
     reloader: Reloader
-    room_codes: RoomCodeLimiter = field(default_factory=RoomCodeLimiter)
+    room_codes: SlidingWindow = field(
+        default_factory=partial(SlidingWindow, WRONG_CODES_PER_MINUTE, 60)
+    )
+    emotes: SlidingWindow = field(
+        default_factory=partial(SlidingWindow, EMOTES_PER_TEN_SECONDS, 10)
+    )
     exports: asyncio.Semaphore = field(default_factory=partial(asyncio.Semaphore, EXPORTS_AT_ONCE))
     _serials: Iterator[int] = field(default_factory=partial(count, 1))
 

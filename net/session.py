@@ -111,6 +111,10 @@ class Session:
                 self.transport.send(self.codec.frame(replies.Matched(fight, mode, side)))
                 if fight not in self._subscriptions:
                     self._subscribe(StartingPoint(fight, mode, self._caller().player.id))
+            case messages.RematchAsked(fight, sides):
+                self.transport.send(self.codec.frame(replies.RematchAsked(fight, list(sides))))
+            case messages.Emote(fight, side, emote):
+                self.transport.send(self.codec.frame(replies.Emote(fight, side, emote)))
             case messages.LobbyState():
                 self.transport.send(self.codec.frame(lobby_message(notice)))
             case messages.RoomState():

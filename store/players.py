@@ -6,11 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fracas.engine.commands import Setup
+from fracas.engine.player_names import ERASED_NAME
 from fracas.store import seasons
 from fracas.store.query import Query, insert
 from fracas.store.records import UNREADABLE, NewFight, pack, unpack_events, unpack_setup
 
-ERASED_NAME = "Erased player"
 RECENT_FIGHTS = 10
 FIGHTS_PER_ERASURE = 50
 
@@ -38,12 +38,15 @@ class Standing(Struct, frozen=True):
     """`rating` is None for a newcomer. `keyed_fight` is the fight that has used the queue key.
 
     `abandoned` are the player's live fights that all their players are out of, newest first.
+    It plays in `fights`. Of its live and latest fights, it has acted in or left those in `seen`.
     """
 
     rating: int | None
     fights_playing: int
     keyed_fight: str | None
     abandoned: tuple[str, ...] = ()
+    fights: tuple[str, ...] = ()
+    seen: tuple[str, ...] = ()
 
 
 def save(player: Player) -> Query[None]:
@@ -108,7 +111,28 @@ def standing(player: str, mode: str, key: str | None) -> Query[Standing]:
         (player, ladder, key),
     )
     abandoned = tuple(fight for fight, _, _, anyone_playing in live if not anyone_playing)
-    return Standing(rating, sum(playing for _, _, playing, _ in live), keyed_fight, abandoned)
+    seen_rows = yield (
+        "SELECT fight FROM seats WHERE player = $1 AND finish_no IS NULL AND (NOT playing OR EXISTS"
+        " (SELECT 1 FROM entries WHERE entries.fight = seats.fight AND entries.side = seats.side))"
+        " UNION ALL SELECT fight FROM (SELECT fight FROM seats WHERE player = $1 AND finish_no > 0"
+        f" ORDER BY finish_no DESC LIMIT {RECENT_FIGHTS}) AS latest",
+        (player,),
+    )
+    fights = tuple(fight for fight, _, playing, _ in live if playing)
+    seen = tuple(fight for (fight,) in seen_rows)
+    return Standing(rating, len(fights), keyed_fight, abandoned, fights, seen)
+
+
+def fights_of(players: Sequence[str]) -> Query[list[frozenset[str]]]:
+    """The live fights that each of some players is not yet out of."""
+    found = []
+    for player in players:
+        rows = yield (
+            "SELECT fight FROM seats WHERE player = $1 AND finish_no IS NULL AND playing",
+            (player,),
+        )
+        found.append(frozenset(fight for (fight,) in rows))
+    return found
 
 
 def with_used_keys(new_fight: NewFight) -> Query[set[str]]:

@@ -1,12 +1,15 @@
 """The actor that moves players between the queues, the rooms and their next fight.
 
-A player is in at most one place: a queue, a room, or a match that is forming. While its match forms
-its requests wait, so that their answer is definite: the fight is on disk, or it will never be.
+A player is in at most one place: a queue, a room, a rematch, or a match that is forming. While its
+match forms its requests wait, so that their answer is definite: the fight is on disk, or never will
+be.
 """
 
+import asyncio
 import math
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import TypeAlias
 
@@ -18,6 +21,7 @@ from fracas.actors.expiring import Expiring
 from fracas.actors.matchmaking.loadouts import rechecked
 from fracas.actors.matchmaking.opening import UNCERTAIN, KeyConflict, OpenResult, retry_open
 from fracas.actors.matchmaking.queues import Queues
+from fracas.actors.matchmaking.rematches import Rematches
 from fracas.actors.matchmaking.rooms import Room, Rooms, normalize_code
 from fracas.actors.matchmaking.tickets import Ticket
 from fracas.actors.messages import (
@@ -25,6 +29,7 @@ from fracas.actors.messages import (
     DONE,
     UNAVAILABLE,
     Arrive,
+    AskRematch,
     AwaitMatch,
     ChooseTeam,
     CreateRoom,
@@ -48,10 +53,12 @@ from fracas.actors.messages import (
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor, Alarm
 from fracas.engine.commands import DEFAULT_TERMS, Seat, Terms
-from fracas.store import rooms
+from fracas.store import players, rooms
 from fracas.store.records import NewFight
 
 MATCH_MEMORY_SECONDS = 60
+SECOND_TAP_SECONDS = 2
+RECHECK_SECONDS = 0.5
 KEYS_REMEMBERED = 8
 MAX_WAITING_PER_PLAYER = 8
 MAX_LOBBIES_LISTED = 100
@@ -60,6 +67,7 @@ MAX_ROOMS = 50_000
 NO_SUCH_ROOM = Refused("not_found", "no room has that code")
 NOT_IN_A_ROOM = Refused("not_found", "you are not in a room")
 ROOM_STARTED = Refused("full", "that room is full, and its fight has started")
+ALREADY_FACING = Refused("full", "you already face each other in another fight")
 ROOM_KEY_USED = Refused("stale", "that room's key has already led to a fight: make a new room")
 
 
@@ -76,6 +84,11 @@ class _Match:
     ticket: Ticket
     room: RoomState | None
     waiting: list[_Call] = field(default_factory=list)
+    opened_at: float = 0
+
+
+class _Rechecked(Struct, frozen=True):
+    fights: dict[Ticket, frozenset[str]]
 
 
 class _StoredRooms(Struct, frozen=True):
@@ -86,7 +99,7 @@ class _Tick:
     pass
 
 
-Mail: TypeAlias = _Call | OpenResult | KeyConflict | _StoredRooms | _Tick
+Mail: TypeAlias = _Call | OpenResult | KeyConflict | _Rechecked | _StoredRooms | _Tick
 
 
 class Matchmaker(Actor[Mail]):
@@ -97,6 +110,8 @@ class Matchmaker(Actor[Mail]):
         self._node = node
         self._queues = Queues(node)
         self._rooms = Rooms(node, MATCH_MEMORY_SECONDS)
+        self._rematches = Rematches(node)
+        self._rechecking = False
         self._forming: dict[str, _Match] = {}
         self._matched: Expiring[_Match] = Expiring(MATCH_MEMORY_SECONDS)
         self._alarm = Alarm(self, _Tick())
@@ -113,7 +128,8 @@ class Matchmaker(Actor[Mail]):
             reply(UNAVAILABLE)
 
     def entrants(self) -> Iterator[Entrant]:
-        """Everyone who waits in a queue or a room."""
+        """Everyone who waits in a queue or a room, or for a rematch."""
+        yield from (ask.entrant for ask in self._rematches.by_player.values())
         yield from (ticket.entrant for ticket in self._queues.tickets.values())
         yield from (room.members[player] for player, room in self._rooms.by_player.items())
 
@@ -128,8 +144,11 @@ class Matchmaker(Actor[Mail]):
                     self._take(call)
             case OpenResult(new_fight, verdict):
                 self._opened(new_fight, verdict)
-            case KeyConflict(new_fight, players):
-                self._cancel_match(new_fight, players)
+            case KeyConflict(new_fight, with_used_keys):
+                self._cancel_match(new_fight, with_used_keys)
+            case _Rechecked(fights):
+                self._rechecking = False
+                self._queues.recheck(fights)
         self._tick()
 
     def failed(self, error: Exception, message: Mail | None) -> None:
@@ -201,6 +220,9 @@ class Matchmaker(Actor[Mail]):
                 ticket = self._queues.tickets.get(player)
                 if ticket and ticket.entrant.connection == connection:
                     self._queues.remove(player)
+                ask = self._rematches.by_player.get(player)
+                if ask and ask.entrant.connection == connection:
+                    self._rematches.remove(player)
                 self._rooms.depart(player, connection)
                 return DONE
             case Leave(player):
@@ -219,6 +241,8 @@ class Matchmaker(Actor[Mail]):
                 return self._start_by_host(player)
             case ChooseTeam(player, team):
                 return self._choose_team(player, team)
+            case AskRematch():
+                return self._rematch(request)
             case ListLobbies():
                 states = self._queues.states(self.runtime.now())
                 return Lobbies(tuple(islice(states, MAX_LOBBIES_LISTED)))
@@ -228,11 +252,21 @@ class Matchmaker(Actor[Mail]):
         now = self.runtime.now()
         for by_side in list(self._queues.take_ready(now)):
             self._start_from_queue(by_side)
+        if self._queues.held and not self._rechecking:
+            self._rechecking = True
+            self.spawn(self._recheck)
         self._rooms.expire(now)
         self._matched.expire(now)
         due = min(self._queues.next_due(), self._rooms.next_due(), self._matched.next_due())
         if due < math.inf:
             self._alarm.set(due)
+
+    async def _recheck(self) -> _Rechecked:
+        """No fight tells the matchmaker that it has ended, so it asks the store."""
+        await asyncio.sleep(RECHECK_SECONDS)
+        held = [member for ticket in self._queues.held for member in ticket.members]
+        query = partial(players.fights_of, [ticket.entrant.player.id for ticket in held])
+        return _Rechecked(dict(zip(held, await self._node.read_with_retry(query), strict=True)))
 
     def _enqueue(self, entrant: Entrant, versus_bots: bool) -> Verdict:
         player, key = entrant.player.id, entrant.key
@@ -241,27 +275,61 @@ class Matchmaker(Actor[Mail]):
             return _queued(old.entrant)
         if key is not None and match and key in match.ticket.keys:
             return _queued(match.ticket.entrant, match.fight)
+        fights = frozenset(entrant.fights)
+        if match and match.fight not in entrant.seen:
+            if self._is_second_tap(entrant, versus_bots, match):
+                return _queued(entrant, match.fight)
+            fights |= {match.fight}  # It may have opened since the entrant was read.
         if refusal := self._queues.parties.refusal(entrant):
             return refusal
         self._withdraw(player)
         self._matched.discard(player)
         keys = (key, *old.keys) if old else (key,)
         ticket = Ticket(entrant, self.runtime.now(), keys[:KEYS_REMEMBERED])
+        ticket.fights, ticket.versus_bots = fights, versus_bots
         if versus_bots and not entrant.party:
             self._start_from_queue([ticket], rated=False)
         else:
             self._queues.add(ticket)
         return _queued(entrant)
 
+    def _is_second_tap(self, entrant: Entrant, versus_bots: bool, match: _Match) -> bool:
+        """Whether a request with no key repeats the one just matched, and so crossed `matched`."""
+        first = match.ticket.entrant
+        return (
+            entrant.key is None
+            and match.room is None
+            and self.runtime.now() - match.opened_at < SECOND_TAP_SECONDS
+            and (entrant.mode, entrant.loadout) == (first.mode, first.loadout)
+            and versus_bots == match.ticket.versus_bots
+        )
+
+    def _rematch(self, ask: AskRematch) -> Verdict:
+        player = ask.entrant.player.id
+        old, match = self._rematches.by_player.get(player), self._matched.get(player)
+        if match and match.ticket.entrant.key == ask.entrant.key:
+            return Done(match.fight)
+        if ask.rated and self._rematches.already_facing(ask):
+            return ALREADY_FACING
+        if not (old and old.fight == ask.fight):
+            self._withdraw(player)
+        self._matched.discard(player)
+        if by_side := self._rematches.add(ask):
+            self._form(by_side, rated=ask.rated, private=ask.private, terms=ask.terms)
+        return DONE
+
     def _arrive(self, player: str, connection: str) -> Verdict:
+        if ask := self._rematches.by_player.get(player):
+            entrant = replace(ask.entrant, connection=connection)
+            self._rematches.add(replace(ask, entrant=entrant))
         if ticket := self._queues.tickets.get(player):
             ticket.entrant = replace(ticket.entrant, connection=connection)
             return _queued(ticket.entrant)
         return self._rooms.arrive(player, connection) or DONE
 
     def _withdraw(self, player: str) -> bool:
-        """Take a player out of its queue or room, and say whether it was in one."""
-        return self._queues.remove(player) or self._rooms.remove(player)
+        """Take a player out of its queue, room or rematch, and say whether it was in one."""
+        return any(place.remove(player) for place in (self._queues, self._rooms, self._rematches))
 
     def _create(self, entrant: Entrant, terms: Terms) -> Verdict:
         player, key = entrant.player.id, entrant.key
@@ -337,10 +405,15 @@ class Matchmaker(Actor[Mail]):
             return
         self._rooms.start(room)
         tickets = [Ticket(each, self.runtime.now()) if each else None for each in room.by_side()]
-        self._form(tickets, rated=False, room=room.state())
+        self._form(tickets, rated=False, private=True, terms=room.terms, room=room.state())
 
     def _form(
-        self, by_side: Sequence[Ticket | None], rated: bool, room: RoomState | None = None
+        self,
+        by_side: Sequence[Ticket | None],
+        rated: bool,
+        private: bool = False,
+        terms: Terms = DEFAULT_TERMS,
+        room: RoomState | None = None,
     ) -> None:
         tickets = list(filter(None, by_side))
         book = self._node.rulebooks.current[tickets[0].entrant.mode]
@@ -349,9 +422,9 @@ class Matchmaker(Actor[Mail]):
             new_fight = book.new_fight(
                 [Seat(e.player.id, e.player.name, e.loadout) if e else None for e in entrants],
                 rated=rated,
-                private=room is not None,
+                private=private,
                 keys=[e.key if e else None for e in entrants],
-                terms=room.terms if room else DEFAULT_TERMS,
+                terms=terms,
             )
         except Exception as error:  # The mode's bots are at fault, and only this fight suffers.
             log.error("fight could not start", mode=book.mode.name, exc_info=error)
@@ -373,6 +446,7 @@ class Matchmaker(Actor[Mail]):
             if isinstance(verdict, Refused):
                 self._node.bus.notify(player, verdict)
             else:
+                match.opened_at = self.runtime.now()
                 self._matched.put(player, match, self.runtime.now())
 
     def _cancel_match(self, new_fight: NewFight, with_used_keys: Set[str]) -> None:
@@ -394,7 +468,7 @@ class Matchmaker(Actor[Mail]):
 
 
 def _player_of(request: LobbyRequest) -> str:
-    if isinstance(request, Enqueue | CreateRoom | JoinRoom):
+    if isinstance(request, Enqueue | CreateRoom | JoinRoom | AskRematch):
         return request.entrant.player.id
     return "" if isinstance(request, FindRoom | ListLobbies) else request.player
 

@@ -7,7 +7,7 @@ import heapq
 import math
 from bisect import bisect_left
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Protocol
@@ -195,7 +195,11 @@ class LobbyQueue:
 
 
 class Queues:
-    """The queues of all modes and tiers. A player has at most one ticket among them."""
+    """The queues of all modes and tiers. A player has at most one ticket among them.
+
+    Two who play in one fight are never in a queue together, and so are never matched again
+    meanwhile: the later is `held` until the other has gone, or the fight is over.
+    """
 
     def __init__(self, node: Node) -> None:
         self.tickets: dict[str, Ticket] = {}
@@ -203,6 +207,8 @@ class Queues:
         self._node = node
         self._queues: dict[tuple[str, str], Queue] = {}
         self._versus_bots: list[Ticket] = []
+        self.held: dict[Ticket, None] = {}
+        self._queued_fights: set[tuple[str, str, str]] = set()
 
     def add(self, ticket: Ticket) -> None:
         self.tickets[ticket.entrant.player.id] = ticket
@@ -211,19 +217,32 @@ class Queues:
         if whole.entrant.party and whole.entrant.party.versus_bots:
             self._versus_bots.append(whole)
         else:
-            self._queue_for(whole.entrant).add(whole, self._node.runtime.now())
+            self._admit(whole)
 
     def remove(self, player: str) -> bool:
         ticket = self.tickets.pop(player, None)
         if ticket and (queued := self.parties.remove(ticket)):
-            self._queue_for(queued.entrant).remove(queued, self._node.runtime.now())
+            if queued in self.held:
+                del self.held[queued]
+            else:
+                self._queue_for(queued.entrant).remove(queued, self._node.runtime.now())
+                self._release(queued.members)
         return ticket is not None
+
+    def recheck(self, fights: Mapping[Ticket, frozenset[str]]) -> None:
+        """Take note of the fights that some players are still in, and admit those who may enter."""
+        for ticket in list(self.held):
+            for member in ticket.members:
+                member.fights = fights.get(member, member.fights)
+            self._admit(ticket)
 
     def take_ready(self, now: float) -> Iterator[Sequence[Ticket | None]]:
         while self._versus_bots:
             yield self._take(self._versus_bots.pop().members)
         for queue in self._queues.values():
-            yield from map(self._take, queue.take_ready(now))
+            for seats in list(queue.take_ready(now)):
+                self._release(filter(None, seats))
+                yield self._take(seats)
 
     def next_due(self) -> float:
         return min((queue.next_due() for queue in self._queues.values()), default=math.inf)
@@ -231,6 +250,20 @@ class Queues:
     def states(self, now: float) -> Iterator[LobbyState]:
         for queue in self._queues.values():
             yield from queue.states(now)
+
+    def _admit(self, ticket: Ticket) -> None:
+        fights = _fights_by_queue(ticket.members)
+        if self._queued_fights.isdisjoint(fights):
+            self.held.pop(ticket, None)
+            self._queued_fights |= fights
+            self._queue_for(ticket.entrant).add(ticket, self._node.runtime.now())
+        else:
+            self.held[ticket] = None
+
+    def _release(self, leaving: Iterable[Ticket]) -> None:
+        if fights := _fights_by_queue(leaving):
+            self._queued_fights -= fights
+            self.recheck({})
 
     def _take(self, seats: Sequence[Ticket | None]) -> Sequence[Ticket | None]:
         for ticket in filter(None, seats):
@@ -253,3 +286,7 @@ class Queues:
     def _announce(self, tickets: list[Ticket], state: LobbyState) -> None:
         for ticket in tickets:
             self._node.bus.notify(ticket.entrant.player.id, state)
+
+
+def _fights_by_queue(tickets: Iterable[Ticket]) -> set[tuple[str, str, str]]:
+    return {(t.entrant.mode, t.entrant.tier, fight) for t in tickets for fight in t.fights}

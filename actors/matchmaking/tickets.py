@@ -25,6 +25,9 @@ class Ticket:
     keys: tuple[str | None, ...] = ()
     serial: int = field(default_factory=lambda: next(_serials))
     others: tuple["Ticket", ...] = ()
+    fights: frozenset[str] = frozenset()
+    """The live fights that the player plays in."""
+    versus_bots: bool = False
 
     @property
     def rank(self) -> tuple[int, int]:

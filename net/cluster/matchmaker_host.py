@@ -13,6 +13,7 @@ from fracas.actors.matchmaking.matchmaker import Matchmaker
 from fracas.actors.messages import (
     UNAVAILABLE,
     Arrive,
+    AskRematch,
     CreateRoom,
     Depart,
     Enqueue,
@@ -130,7 +131,7 @@ class MatchmakerHost:
             reply(verdict)
 
         match request:
-            case Enqueue(entrant) | CreateRoom(entrant) | JoinRoom(entrant):
+            case Enqueue(entrant) | CreateRoom(entrant) | JoinRoom(entrant) | AskRematch(entrant):
                 self._asking.add(entrant.player.id)
                 then: Reply = partial(note_room, entrant.player.id, entrant.connection)
             case Arrive(player, connection):
@@ -164,7 +165,7 @@ class MatchmakerHost:
     def _is_abandoned(self, request: LobbyRequest) -> bool:
         """Whether its connection has closed. A retry would then hold a place for nobody."""
         match request:
-            case Enqueue(entrant) | CreateRoom(entrant) | JoinRoom(entrant):
+            case Enqueue(entrant) | CreateRoom(entrant) | JoinRoom(entrant) | AskRematch(entrant):
                 return not self._directory.is_here(entrant.player.id, entrant.connection)
             case Arrive(player, connection):
                 return not self._directory.is_here(player, connection)

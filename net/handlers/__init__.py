@@ -33,6 +33,8 @@ FOR_PLAYERS: Handlers = {
     requests.Join: lobby.join,
     requests.ChooseTeam: lobby.choose_team,
     requests.StartRoom: lobby.start,
+    requests.Rematch: lobby.rematch,
+    requests.SendEmote: fights.emote,
     requests.Leave: lobby.leave,
     requests.Order: fights.order,
     requests.Forfeit: fights.forfeit,

@@ -1,4 +1,4 @@
-"""Requests about one fight: orders, forfeits, the autopilot, and its replay file."""
+"""Requests about one fight: orders, forfeits, the autopilot, emotes, and its replay file."""
 
 import asyncio
 from base64 import b64encode
@@ -14,6 +14,7 @@ from fracas.store import replay
 from fracas.store.records import pack
 
 MAX_ORDER_BYTES = 1024
+EMOTE_MINUTES_AFTER_END = 5
 
 
 async def order(services: Services, caller: Caller, request: requests.Order) -> replies.Ok:
@@ -36,6 +37,23 @@ async def forfeit(services: Services, caller: Caller, request: requests.Forfeit)
 
 async def autopilot(services: Services, caller: Caller, request: requests.Autopilot) -> replies.Ok:
     await services.ask_fight(request.fight, messages.SwitchAutopilot(caller.player.id, request.on))
+    return replies.Ok()
+
+
+async def emote(services: Services, caller: Caller, request: requests.SendEmote) -> replies.Ok:
+    record, side = await lookup.own_fight(services, caller, request.fight)
+    node, sender = services.node, [caller.player.id]
+    ended_ms = record.ended_ms
+    if (
+        ended_ms is not None
+        and node.runtime.unix_ms() - ended_ms > EMOTE_MINUTES_AFTER_END * 60_000
+    ):
+        raise RequestError("stale", f"that fight ended over {EMOTE_MINUTES_AFTER_END} minutes ago")
+    if wait := services.emotes.wait(sender, node.runtime.now()):
+        raise RequestError("rate_limited", "too many emotes", wait)
+    services.emotes.count(sender, node.runtime.now())
+    for player in filter(None, (seat.player for seat in record.setup.seats)):
+        node.bus.notify(player, messages.Emote(record.fight, side, request.emote))
     return replies.Ok()
 
 

@@ -1,13 +1,17 @@
-"""Queues and private rooms. Slow checks are made here, so the matchmaker never waits."""
+"""Queues, rooms and rematches. Slow checks are made here, so the matchmaker never waits."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import zip_longest
 
+from msgspec.structs import replace
+
 from fracas.actors import messages
 from fracas.actors.matchmaking.matchmaker import NO_SUCH_ROOM
+from fracas.actors.rulebooks import Rulebook
+from fracas.engine.commands import Terms
 from fracas.engine.guard import guarded
-from fracas.engine.mode import AnyMode
+from fracas.engine.mode import AnyMode, Data
 from fracas.net.codec import plain
 from fracas.net.errors import RequestError
 from fracas.net.handlers import lookup
@@ -45,7 +49,7 @@ async def create(services: Services, caller: Caller, request: requests.Create) -
 async def join(services: Services, caller: Caller, request: requests.Join) -> replies.Room:
     room_codes = services.room_codes
     guessers = [f"player {caller.player.id}"]
-    if caller.address:
+    if caller.address:  # A new guest costs nothing.
         guessers.append(caller.address)
     room = await services.ask_matchmaker(messages.FindRoom(request.code), messages.Message)
     # A guess is checked and counted in one step, so that several sent together cannot all pass.
@@ -53,7 +57,7 @@ async def join(services: Services, caller: Caller, request: requests.Join) -> re
     if wait := room_codes.wait(guessers, now):
         raise RequestError("rate_limited", "too many wrong codes", wait)
     if room == NO_SUCH_ROOM:
-        room_codes.count_wrong(guessers, now)
+        room_codes.count(guessers, now)
         raise RequestError.of(NO_SUCH_ROOM)
     if not isinstance(room, messages.RoomState):
         raise RequestError.of(messages.UNAVAILABLE)
@@ -74,6 +78,28 @@ async def choose_team(
 async def start(services: Services, caller: Caller, request: requests.StartRoom) -> replies.Ok:
     await services.ask_matchmaker(messages.StartRoom(caller.player.id), messages.Done)
     return replies.Ok()
+
+
+async def rematch(services: Services, caller: Caller, request: requests.Rematch) -> replies.Ok:
+    record, side = await lookup.own_fight(services, caller, request.fight)
+    setup = record.setup
+    book = lookup.rulebook(services, setup.mode)
+    if record.result is None:
+        raise RequestError("illegal", "a rematch can be asked for once the fight has ended")
+    if any(seat.player is None and not seat.bot for seat in setup.seats):
+        raise RequestError("stale", "one of that fight's players has been erased")
+    # The loadouts were checked against the first fight's rules and content.
+    if (record.content, setup.rules_version) != (book.packed.digest, book.mode.rules_version):
+        raise RequestError("stale", "the game has changed since that fight: start a new one")
+    # As every seat has this key, the store lets a fight have only one rematch.
+    key = f"rematch of {record.fight}"
+    entrant, fight = await _checked(services, caller, book, setup.seats[side].loadout, key)
+    if fight is None:
+        seated = tuple(seat.player for seat in setup.seats)
+        terms = Terms(setup.options, setup.clock)
+        ask = messages.AskRematch(entrant, record.fight, seated, setup.rated, record.private, terms)
+        fight = (await services.ask_matchmaker(ask, messages.Done)).fight
+    return replies.Ok(fight=fight)
 
 
 async def leave(services: Services, caller: Caller, request: requests.Leave) -> replies.Ok:
@@ -118,7 +144,7 @@ async def _entrant(
     key: str | None,
 ) -> tuple[messages.Entrant, str | None]:
     """The player with its checked loadout, and the fight that `key` has already led to."""
-    player, identity = caller.player, caller.identity
+    identity = caller.identity
     book = lookup.rulebook(services, mode)
     party, team = None, None
     if isinstance(request, requests.Queue):
@@ -127,15 +153,32 @@ async def _entrant(
         team = request.team
     level = request.level if identity.level is None else identity.level
     loadout = lookup.loadout(services, book, request.loadout, level)
-    if (owned := identity.owned_in(mode)) is not None:
+    entrant, keyed_fight = await _checked(services, caller, book, loadout, key)
+    wish = messages.Wish(plain(request.loadout, services.limits.max_nesting), level, book.version)
+    return replace(entrant, party=party, team=team, wish=wish), keyed_fight
+
+
+async def _checked(
+    services: Services, caller: Caller, book: Rulebook, loadout: Data, key: str | None
+) -> tuple[messages.Entrant, str | None]:
+    """Check that the player owns a loadout, and has room for another fight."""
+    player, mode = caller.player, book.mode.name
+    if (owned := caller.identity.owned_in(mode)) is not None:
         fielded = guarded(book.mode, book.mode.fielded, book.content, loadout)
         if lacking := [name for name in fielded if name not in owned]:
             raise RequestError("bad_loadout", f"you do not own {', '.join(lacking)}")
     tier = guarded(book.mode, book.mode.tier, book.content, loadout)
     standing = await _make_room(services, player.id, mode, key)
-    wish = messages.Wish(plain(request.loadout, services.limits.max_nesting), level, book.version)
     entrant = messages.Entrant(
-        player, caller.connection, mode, tier, loadout, key, standing.rating, party, team, wish
+        player,
+        caller.connection,
+        mode,
+        tier,
+        loadout,
+        key,
+        standing.rating,
+        fights=standing.fights,
+        seen=standing.seen,
     )
     return entrant, standing.keyed_fight
 

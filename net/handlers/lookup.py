@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from fracas.actors.messages import NO_SUCH_FIGHT
+from fracas.actors.messages import NO_SUCH_FIGHT, NOT_YOUR_FIGHT
 from fracas.actors.rulebooks import Rulebook
 from fracas.engine.commands import Terms
 from fracas.engine.errors import BadLoadout, FracasError, unknown
@@ -34,6 +34,15 @@ async def record(services: Services, fight: str) -> FightRecord:
     if found is None:
         raise RequestError.of(NO_SUCH_FIGHT)
     return found
+
+
+async def own_fight(services: Services, caller: Caller, fight: str) -> tuple[FightRecord, int]:
+    """A fight in which the caller has a seat, and its side."""
+    player = caller.player.id
+    found = await record(services, fight)
+    if (side := found.setup.side_of(player)) is None:
+        raise RequestError.of(NOT_YOUR_FIGHT)
+    return found, side
 
 
 async def start(services: Services, caller: Caller, request: Watch) -> StartingPoint:

@@ -22,7 +22,7 @@ class Error(Reply, tag="error"):
 
 
 class Ok(Reply, tag="ok"):
-    """`head` answers a `watch` with `after`; `fight` says that a `leave` came too late."""
+    """`head` answers a `watch` with `after`; `fight` has overtaken a `leave` or a `rematch`."""
 
     head: int | None = None
     fight: str | None = None
@@ -299,6 +299,19 @@ class Parked(Struct, tag="parked"):
     parked: bool
 
 
+class RematchAsked(Struct, tag="rematch_asked"):
+    """The `sides` of a finished fight that now wait for a rematch."""
+
+    fight: str
+    sides: list[int]
+
+
+class Emote(Struct, tag="emote"):
+    fight: str
+    side: int
+    emote: str
+
+
 ServerMessage: TypeAlias = (
     Error
     | Ok
@@ -320,6 +333,8 @@ ServerMessage: TypeAlias = (
     | Started
     | Results
     | Matched
+    | RematchAsked
+    | Emote
     | Events
     | Clocks
     | Presence

@@ -18,6 +18,7 @@ Text: TypeAlias = Annotated[str, Meta(min_length=1)]
 PlayerId: TypeAlias = Annotated[str, Meta(min_length=1, max_length=255, pattern="^[^\\x00]*$")]
 # A cursor may end in a player's id.
 Cursor: TypeAlias = Annotated[str, Meta(min_length=1, max_length=384, pattern="^[^\\x00]*$")]
+EmoteName: TypeAlias = Literal["hello", "thanks", "wow", "oops", "gg"]
 RequestId: TypeAlias = Int32 | Annotated[str, Meta(max_length=128)] | None
 
 DEFAULT_PAGE = 20
@@ -99,7 +100,7 @@ class StartRoom(Request, frozen=True, tag="start"):
 
 
 class Leave(Request, frozen=True, tag="leave"):
-    """Leave the queue or the room."""
+    """Leave the queue or the room, or stop waiting for a rematch."""
 
 
 class Watch(Request, frozen=True, tag="watch"):
@@ -141,6 +142,19 @@ class Forfeit(Request, frozen=True, tag="forfeit"):
 class Autopilot(Request, frozen=True, tag="autopilot"):
     fight: Word
     on: bool
+
+
+class Rematch(Request, frozen=True, tag="rematch"):
+    """Cancels any earlier ticket. `matched` follows once all the fight's players have asked."""
+
+    fight: Word
+
+
+class SendEmote(Request, frozen=True, tag="emote"):
+    """Show an emote to a fight's players, during the fight or just after it."""
+
+    fight: Word
+    emote: EmoteName
 
 
 class Paged(Request, frozen=True, kw_only=True):

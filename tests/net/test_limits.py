@@ -1,6 +1,6 @@
 import pytest
 
-from fracas.net.limits import WRONG_CODES_PER_MINUTE, RoomCodeLimiter, TokenBucket
+from fracas.net.limits import WRONG_CODES_PER_MINUTE, SlidingWindow, TokenBucket
 
 
 def test_a_bucket_saves_two_seconds_of_requests_and_says_how_long_to_wait():
@@ -18,9 +18,9 @@ def test_only_a_client_far_over_the_rate_is_abusive(a_second, abused):
 
 
 def test_wrong_room_codes_are_forgotten_after_a_minute():
-    limiter = RoomCodeLimiter()
+    limiter = SlidingWindow(WRONG_CODES_PER_MINUTE, 60)
     for second in range(WRONG_CODES_PER_MINUTE):
         assert limiter.wait(["ann"], second) == 0
-        limiter.count_wrong(["ann"], second)
+        limiter.count(["ann"], second)
     assert limiter.wait(["bob", "ann"], 20) == 40
     assert limiter.wait(["bob"], 20) == limiter.wait(["ann"], 60) == 0

@@ -20,9 +20,13 @@ async def test_a_renamed_player_keeps_its_token(store):
 async def test_a_seat_is_played_until_defeat_and_listed_until_after_the_end(store):
     fake = FakeFight("f", keys=("key", None))
     await store.append([fake.opening()])
-    assert await store.read(players.standing("ann", "toy", "key")) == Standing(None, 1, "f")
+    assert await store.read(players.standing("ann", "toy", "key")) == Standing(
+        None, 1, "f", fights=("f",), seen=("f",)
+    )
     await store.append([fake.turn(sides_out=[1])])
-    assert await store.read(players.standing("bob", "toy", "key")) == Standing(None, 0, None)
+    assert await store.read(players.standing("bob", "toy", "key")) == Standing(
+        None, 0, None, seen=("f",)
+    )
     assert await store.read(players.seated("bob", 0)) == [Seated("f", "toy", 1, False)]
     await store.append([fake.ending()])
     ended_ms = fake.entries[-1].at_ms
@@ -63,7 +67,7 @@ async def test_erasure_leaves_no_trace_and_the_others_their_fights(store, monkey
     assert await tables_with_a_trace() == set()
     first, *rest = await store.read(journal.entries_after("f0", None))
     names = [side["name"] for side in unpack_events(first.events)[0]["sides"]]
-    assert names == [players.ERASED_NAME, "Name of bob"]
+    assert names == ["Erased player", "Name of bob"]
     assert rest == fakes[0].entries[1:]
     assert len(await store.read(fights.history("bob", True, fights.LATEST, 9))) == 3
     assert await store.read(players.standing("bob", "toy", None)) == standing

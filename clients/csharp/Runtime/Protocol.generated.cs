@@ -83,6 +83,14 @@ namespace Fracas
         }
     }
 
+    public sealed class EmoteMessage : Message
+    {
+        internal EmoteMessage(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public long Side => (long)Json["side"]!;
+        public string Emote => (string)Json["emote"]!;
+    }
+
     public sealed class EntrantData : Data
     {
         public EntrantData(string @player, string? @name = null, Json? @loadout = null, long? @level = null) : base(new Json())
@@ -320,7 +328,7 @@ namespace Fracas
         public bool Provisional => (bool)Json["provisional"]!;
     }
 
-    /// <summary>Leave the queue or the room.</summary>
+    /// <summary>Leave the queue or the room, or stop waiting for a rematch.</summary>
     public sealed class LeaveRequest : Request
     {
         public LeaveRequest() : base(new Json())
@@ -424,7 +432,7 @@ namespace Fracas
         }
     }
 
-    /// <summary>`head` answers a `watch` with `after`; `fight` says that a `leave` came too late.</summary>
+    /// <summary>`head` answers a `watch` with `after`; `fight` has overtaken a `leave` or a `rematch`.</summary>
     public sealed class OkMessage : Message
     {
         internal OkMessage(Json json) : base(json) { }
@@ -550,6 +558,24 @@ namespace Fracas
         }
     }
 
+    /// <summary>Cancels any earlier ticket. `matched` follows once all the fight's players have asked.</summary>
+    public sealed class RematchRequest : Request
+    {
+        public RematchRequest(string @fight) : base(new Json())
+        {
+            Json["type"] = "rematch";
+            Json["fight"] = Json.Of(@fight);
+        }
+    }
+
+    /// <summary>The `sides` of a finished fight that now wait for a rematch.</summary>
+    public sealed class RematchAskedMessage : Message
+    {
+        internal RematchAskedMessage(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public IReadOnlyList<long> Sides => Json["sides"].Items.Select(item1 => (long)item1!).ToList();
+    }
+
     public sealed class ResultMessage : Message
     {
         internal ResultMessage(Json json) : base(json) { }
@@ -573,6 +599,17 @@ namespace Fracas
         public IReadOnlyList<MemberData> Players => Json["players"].Items.Select(item1 => new MemberData(item1)).ToList();
         public long Seats => (long)Json["seats"]!;
         public Json Options => Json["options"];
+    }
+
+    /// <summary>Show an emote to a fight's players, during the fight or just after it.</summary>
+    public sealed class SendEmoteRequest : Request
+    {
+        public SendEmoteRequest(string @fight, string @emote) : base(new Json())
+        {
+            Json["type"] = "emote";
+            Json["fight"] = Json.Of(@fight);
+            Json["emote"] = Json.Of(@emote);
+        }
     }
 
     public sealed class SideData : Data
@@ -689,6 +726,7 @@ namespace Fracas
             "ack" => new AckMessage(json),
             "catalog" => new CatalogMessage(json),
             "clocks" => new ClocksMessage(json),
+            "emote" => new EmoteMessage(json),
             "error" => new ErrorMessage(json),
             "events" => new EventsMessage(json),
             "export" => new ExportedMessage(json),
@@ -707,6 +745,7 @@ namespace Fracas
             "prompt" => new PromptMessage(json),
             "prompt_closed" => new PromptClosedMessage(json),
             "queued" => new QueuedMessage(json),
+            "rematch_asked" => new RematchAskedMessage(json),
             "result" => new ResultMessage(json),
             "results" => new ResultsMessage(json),
             "room" => new RoomMessage(json),

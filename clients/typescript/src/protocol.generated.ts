@@ -22,6 +22,8 @@ export type ClientMessage =
   | Order
   | Forfeit
   | Autopilot
+  | Rematch
+  | SendEmote
   | ListFights
   | GetHistory
   | GetLeaderboard
@@ -53,6 +55,8 @@ export type ServerMessage =
   | Started
   | Results
   | Matched
+  | RematchAsked
+  | Emote
   | Events
   | Clocks
   | Presence
@@ -150,7 +154,7 @@ export interface StartRoom {
   id?: number | string | null;
 }
 /**
- * Leave the queue or the room.
+ * Leave the queue or the room, or stop waiting for a rematch.
  */
 export interface Leave {
   type: "leave";
@@ -203,6 +207,23 @@ export interface Autopilot {
   type: "autopilot";
   fight: string;
   on: boolean;
+  id?: number | string | null;
+}
+/**
+ * Cancels any earlier ticket. `matched` follows once all the fight's players have asked.
+ */
+export interface Rematch {
+  type: "rematch";
+  fight: string;
+  id?: number | string | null;
+}
+/**
+ * Show an emote to a fight's players, during the fight or just after it.
+ */
+export interface SendEmote {
+  type: "emote";
+  fight: string;
+  emote: "gg" | "hello" | "oops" | "thanks" | "wow";
   id?: number | string | null;
 }
 /**
@@ -323,7 +344,7 @@ export interface Error {
   re?: number | string | null;
 }
 /**
- * `head` answers a `watch` with `after`; `fight` says that a `leave` came too late.
+ * `head` answers a `watch` with `after`; `fight` has overtaken a `leave` or a `rematch`.
  */
 export interface Ok {
   type: "ok";
@@ -599,6 +620,20 @@ export interface Matched {
   fight: string;
   mode: string;
   side: number;
+}
+/**
+ * The `sides` of a finished fight that now wait for a rematch.
+ */
+export interface RematchAsked {
+  type: "rematch_asked";
+  fight: string;
+  sides: number[];
+}
+export interface Emote {
+  type: "emote";
+  fight: string;
+  side: number;
+  emote: string;
 }
 /**
  * `seq` numbers the first event, and `at_ms` is when it happened, in Unix time.

@@ -204,3 +204,22 @@ async def test_a_lost_request_is_not_repeated_for_a_connection_that_has_gone(clu
         player.cut()
         await asyncio.sleep(1.5 * RESEND_SECONDS)
         await eventually(lambda: matchmaker.metric("fracas_tickets") == 0)
+
+
+async def test_emotes_and_a_rematch_cross_nodes(nodes, dial):
+    ada, bo, backend = (
+        await dial(nodes[1]),
+        await dial(nodes[2]),
+        await dial(nodes[0], token=BACKEND_KEY),
+    )
+    first = await start(backend, "before a rematch", ada, bo, rated=True)
+    await bo.take("matched")
+    await ada.ask("emote", fight=first, emote="hello")
+    assert (await bo.take("emote"))["side"] == 0
+    await ada.ask("forfeit", fight=first)
+    await ada.ask("rematch", fight=first)
+    assert (await bo.take("rematch_asked"))["sides"] == [0]
+    await bo.ask("rematch", fight=first)
+    second = (await bo.take("matched"))["fight"]
+    assert (await ada.ask("rematch", fight=first))["fight"] == second != first
+    await ada.ask("forfeit", fight=second)
