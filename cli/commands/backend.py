@@ -88,6 +88,22 @@ def results(
 
 
 @backend.command()
+def new_season(
+    backend_key: BackendKey,
+    mode: Annotated[str | None, typer.Option(help="Only this mode, and not every one.")] = None,
+    key: Annotated[
+        str | None, typer.Option(help="Names this season, so that a retry starts no second one.")
+    ] = None,
+    url: Url = DEFAULT_URL,
+) -> None:
+    """Archive the standings, and start ratings again.
+
+    Example: fracas backend new-season --key 2027-spring
+    """
+    _call(url, backend_key, lambda client: client.new_season(mode, key=key))
+
+
+@backend.command()
 def erase(
     player: Annotated[str, typer.Argument(metavar="PLAYER", help="The player's id.")],
     backend_key: BackendKey,

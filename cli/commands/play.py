@@ -37,6 +37,9 @@ def play(
         bool, typer.Option("--private", help="Open a private room, and show its code.")
     ] = False,
     join: Annotated[str | None, typer.Option(metavar="CODE", help="Join a private room.")] = None,
+    rematch: Annotated[
+        bool, typer.Option("--rematch", help="Ask for a rematch of your last fight of this mode.")
+    ] = False,
     party: Annotated[
         str | None,
         typer.Option(metavar="WORD", help="Queue as one team with those who give the same word."),
@@ -61,6 +64,8 @@ def play(
     if (versus == "bots") + private + (join is not None) > 1:
         raise FracasError("choose one of --versus bots, --private and --join")
     in_a_room = private or join is not None
+    if rematch and (in_a_room or party or loadout or level is not None or versus == "bots"):
+        raise FracasError("--rematch keeps the last fight's rivals, loadouts and terms")
     if party and in_a_room:
         raise FracasError("--party is for the queue: in a room, choose a --team")
     if team and not in_a_room:
@@ -74,6 +79,7 @@ def play(
         versus,
         private,
         join,
+        rematch=rematch,
         party=party,
         party_size=party_size,
         team=team,

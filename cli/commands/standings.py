@@ -57,12 +57,19 @@ def fights(
 
 def leaderboard(
     mode: ModeArgument,
+    around: Annotated[
+        str | None, typer.Option(metavar="PLAYER", help="Show the neighbours of this player's id.")
+    ] = None,
+    established: Annotated[
+        bool, typer.Option("--established", help="Leave out provisional ratings.")
+    ] = False,
+    season: Annotated[int | None, typer.Option(min=1, help="Show an earlier season.")] = None,
     limit: Limit = 20,
     cursor: Cursor = None,
     as_json: JsonOption = False,
     url: Url = DEFAULT_URL,
 ) -> None:
-    """Rank a mode's players by rating.
+    """Rank a mode's players by rating. A `?` marks a rating that is still provisional.
 
     Example: fracas leaderboard arena --limit 10
     """
@@ -70,7 +77,14 @@ def leaderboard(
     async def fetch() -> Leaderboard:
         async with connect(url, spectate=True, connect_seconds=0) as client:
             await check_mode(client, mode)
-            return await client.leaderboard(mode, cursor=cursor, limit=limit)
+            return await client.leaderboard(
+                mode,
+                around=around,
+                established=established,
+                season=season,
+                cursor=cursor,
+                limit=limit,
+            )
 
     page = asyncio.run(fetch())
     print_page(page, leaderboard_table(page.rows), "No rated players.", as_json)

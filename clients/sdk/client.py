@@ -118,6 +118,14 @@ class Client:
         """
         self._stop_waiting()
         request = requests.Queue(mode, loadout, level, versus, _new_key(), party, party_size)
+        await self._take_ticket(request)
+
+    async def rematch(self, fight: str) -> None:
+        """Ask to play a finished fight again, until all its players have. Then it is `matched`."""
+        self._stop_waiting()
+        await self._take_ticket(requests.Rematch(fight))
+
+    async def _take_ticket(self, request: requests.Queue | requests.Rematch) -> None:
         ticket = self._ticket = asyncio.create_task(self._renew_ticket(request))
         await self._changes.until(lambda: self._queued or self._ticket is not ticket)
         self._raise_match_error()
@@ -156,7 +164,7 @@ class Client:
         await self._link.call(requests.StartRoom(), replies.Reply)
 
     async def leave(self) -> LiveFight | None:
-        """Leave the queue or the room. Returns the fight if it was too late for that."""
+        """Leave the queue, room or rematch. Returns the fight if it was too late for that."""
         self._stop_waiting()
         reply = await self._link.call(requests.Leave(), replies.Ok)
         self.lobby = self.room = None
@@ -216,9 +224,19 @@ class Client:
         return await self._link.call(request, replies.History)
 
     async def leaderboard(
-        self, mode: str, *, cursor: str | None = None, limit: int = 20
+        self,
+        mode: str,
+        *,
+        around: str | None = None,
+        established: bool = False,
+        season: int | None = None,
+        cursor: str | None = None,
+        limit: int = 20,
     ) -> replies.Leaderboard:
-        request = requests.GetLeaderboard(mode, cursor=cursor, limit=limit)
+        """From the top, or `around` a player. `established` leaves out provisional ratings."""
+        request = requests.GetLeaderboard(
+            mode, around, established, season, cursor=cursor, limit=limit
+        )
         return await self._link.call(request, replies.Leaderboard)
 
     async def export(self, fight: str) -> bytes:
@@ -248,6 +266,10 @@ class Client:
         """Finished fights, oldest first. Store the page's `next` with what you grant for it."""
         request = requests.GetResults(cursor=cursor, limit=limit)
         return await self._link.call(request, replies.Results)
+
+    async def new_season(self, mode: str | None = None, *, key: str | None = None) -> None:
+        """Start a mode's ratings again, or every mode's. A `key` works as in `start_fight`."""
+        await self._link.call(requests.NewSeason(key or _new_key(), mode), replies.Ok)
 
     async def erase(self, player: str) -> None:
         await self._link.call(requests.Erase(player), replies.Ok)
@@ -281,6 +303,10 @@ class Client:
             ):
                 if fight := self._fights.get(message.fight):
                     fight._on_message(message)
+                return
+            case replies.Emote() | replies.RematchAsked():
+                if fight := self._fights.get(message.fight):
+                    fight._on_notice(message)
                 return
             case replies.Welcome():
                 self._resume(message)
@@ -333,10 +359,17 @@ class Client:
         self._fights[fight_id] = fight
         return fight
 
-    async def _renew_ticket(self, request: requests.Queue) -> None:
-        """Repeat the request, since a restart loses tickets. Its key makes it idempotent."""
+    async def _renew_ticket(self, request: requests.Queue | requests.Rematch) -> None:
+        """Repeat the request, since a restart loses tickets. It is idempotent."""
+        call = self._link.call
+
+        async def renew() -> str | None:
+            if isinstance(request, requests.Rematch):
+                return (await call(request, replies.Ok)).fight
+            return (await call(request, replies.Queued)).fight
+
         try:
-            while not (fight := (await self._link.call(request, replies.Queued)).fight):
+            while not (fight := await renew()):
                 if not self._queued:
                     self._queued = True
                     self._changes.notify()

@@ -17,6 +17,7 @@ from fracas.engine.scene import Scene, winners_of
 from fracas.net.wire import replies, requests
 
 MAX_UNREAD_EVENTS = 100_000
+MAX_UNREAD_EMOTES = 20
 
 
 class Moment(Struct, frozen=True):
@@ -98,6 +99,11 @@ class LiveFight:
         """What only that side may see, such as its hand."""
         self.parked = False
         """Whether the player's fight waits, with its clocks stopped, for its rules."""
+        self.muted = False
+        """Set it to hear no more of the other players' emotes."""
+        self.rematch_sides: list[int] = []
+        """The sides that wait for a rematch."""
+        self._emotes: deque[replies.Emote] = deque(maxlen=MAX_UNREAD_EMOTES)
         self._link = link
         self._player = player
         self._from_start = from_start
@@ -159,6 +165,12 @@ class LiveFight:
             self._scene_read = _fold(read, event)
             yield Moment(event, at_ms, self._scene_read)
 
+    async def emotes(self) -> AsyncIterator[replies.Emote]:
+        """Each player's emotes as they come, also after the fight's end."""
+        while True:
+            await self._changes.until(lambda: self._emotes)
+            yield self._emotes.popleft()
+
     async def changed(self) -> None:
         """Wait until the scene, a prompt or `private` changes."""
         await self._changes.next()
@@ -168,6 +180,13 @@ class LiveFight:
         while not self.result:
             await self._changes.next()
         return self.result
+
+    async def row(self) -> replies.FightRow:
+        """The finished fight as lists show it, with each side's `rating_changes` and `ratings`."""
+        return (await self._link.call(requests.GetResult(self.id), replies.Result)).row
+
+    async def emote(self, emote: requests.EmoteName) -> None:
+        await self._link.call(requests.SendEmote(self.id, emote), replies.Ok)
 
     async def catalog(self) -> Data:
         """The content that this fight began with."""
@@ -251,6 +270,13 @@ class LiveFight:
                 for prompt in self._prompts.values():
                     if prompt.number == message.prompt:
                         prompt._active = False
+        self._changes.notify()
+
+    def _on_notice(self, message: replies.Emote | replies.RematchAsked) -> None:
+        if isinstance(message, replies.RematchAsked):
+            self.rematch_sides = message.sides
+        elif not self.muted or message.side == self.side:
+            self._emotes.append(message)
         self._changes.notify()
 
     def _on_prompt(self, message: replies.Prompt) -> None:

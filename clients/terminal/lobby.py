@@ -34,6 +34,7 @@ class FightRequest(Struct, frozen=True):
     party_size: int | None = None
     team: int | None = None
     options: Data | None = None
+    rematch: bool = False
 
 
 class LobbyScreen:
@@ -53,7 +54,7 @@ class LobbyScreen:
 
     async def find_fight(self) -> LiveFight:
         try:
-            await self._choose_and_enter()
+            await (self._ask_rematch() if self._request.rematch else self._choose_and_enter())
             self._command_line.reset()
             self._screen.layout = self._waiting_layout
             return await first_completed(
@@ -65,6 +66,14 @@ class LobbyScreen:
                 async with asyncio.timeout(LEAVE_SECONDS):
                     await self._client.leave()
             raise
+
+    async def _ask_rematch(self) -> None:
+        mode, rows = self._request.mode, (await self._client.history()).rows
+        if not (last := next((row for row in rows if row.mode == mode), None)):
+            raise FracasError(
+                f"{self._client.welcome.name} has no recent {mode} fight to play again"
+            )
+        await self._client.rematch(last.fight)
 
     async def _choose_and_enter(self) -> None:
         request, drawing = self._request, drawing_for(self._request.mode)
@@ -165,6 +174,8 @@ class LobbyScreen:
         return [banner(width, title, self._client.link), Text(), *body, *footer]
 
     def _status(self, width: int) -> list[Text]:
+        if self._request.rematch:
+            return [Text("Waiting for the others to ask for the rematch too.", "bold")]
         if room := self._client.room:
             return self._room_status(room, width)
         if not (lobby := self._client.lobby):

@@ -3,7 +3,7 @@
 import asyncio
 import math
 from contextlib import suppress
-from typing import NoReturn
+from typing import NoReturn, cast, get_args
 
 from rich.text import Text
 
@@ -19,7 +19,9 @@ from fracas.clients.terminal.tasks import first_completed
 from fracas.clients.terminal.text import life_bar, ordinal
 from fracas.engine import Event, FracasError
 from fracas.engine.errors import unknown
+from fracas.net.wire.requests import EmoteName
 
+EMOTES = get_args(EmoteName)
 PANEL_LINES = 5
 RATING_SECONDS = 3.0
 
@@ -67,10 +69,13 @@ class Controls:
         self._command_line.reset()
         screen.layout = self._layout
         screen.exit_lines = [Text("Your fight goes on. Run the same command to return to it.")]
-        screen.transcribe([Text(f"Fight {self._fight.id}. Commands: auto, forfeit, quit.")])
-        ended = await first_completed(self._follow(), self._take_commands())
+        screen.transcribe(
+            [Text(f"Fight {self._fight.id}. Commands: auto, say, mute, forfeit, quit.")]
+        )
+        ended = await first_completed(self._follow(), self._take_commands(), self._show_emotes())
         screen.exit_lines = [*self._fight_view.picture(), Text(), *list(screen.log)[-3:]]
         result = [await self._result(ended), Text(f"Replay: fracas watch {self._fight.id}", "dim")]
+        result.append(Text(f"Rematch: fracas play {self._fight.scene.mode} --rematch", "dim"))
         screen.exit_lines += result
         screen.transcribe(result)
 
@@ -102,6 +107,13 @@ class Controls:
             self._screen.refresh()
             await fight.changed()
 
+    async def _show_emotes(self) -> NoReturn:
+        emotes = self._fight.emotes()
+        while True:
+            said = await anext(emotes)
+            name = self._fight.scene.sides[said.side]["name"]
+            self._screen.add_to_log(Text(f"{name} says: {said.emote}", "cyan"))
+
     def _show_prompt(self, prompt: Prompt) -> None:
         scene, drawing, turn = self._fight.scene, self._drawing, prompt.turn
         self._shown_prompt = prompt
@@ -131,6 +143,15 @@ class Controls:
         match line.casefold().split():
             case []:
                 pass
+            case ["say", emote] if emote in EMOTES:
+                await self._fight.emote(cast(EmoteName, emote))
+            case ["say", *_]:
+                self._command_line.show_error(f"say one of: {', '.join(EMOTES)}")
+            case ["mute"]:
+                self._fight.muted = not self._fight.muted
+                self._screen.add_to_log(
+                    Text(f"Emotes are {'off' if self._fight.muted else 'on'}.", "dim")
+                )
             case ["forfeit"]:
                 await self._fight.forfeit()
             case ["auto" | "autopilot"]:
@@ -167,9 +188,11 @@ class Controls:
         if ended["rated"]:
             with suppress(FracasError, TimeoutError):  # The result stands without it.
                 async with asyncio.timeout(RATING_SECONDS):
-                    for row in (await self._client.history(limit=5)).rows:
-                        if row.fight == self._fight.id and row.rating_change is not None:
-                            line.append(f" Rating {row.rating_change:+}.")
+                    row, side = await self._fight.row(), self._fight.side
+                    if row.rating_changes and row.ratings and row.ratings[side] is not None:
+                        line.append(
+                            f" Rating {row.rating_changes[side]:+}, now {row.ratings[side]}."
+                        )
         return line
 
     def _layout(self, width: int, height: int) -> list[Text]:
@@ -180,7 +203,7 @@ class Controls:
         else:
             heading, panel = Text(self._why_idle(), "dim"), []
         auto = "take the controls back" if self._on_autopilot else "let the autopilot play"
-        hints = ("auto", auto), ("forfeit", "give up"), ("quit", "leave for now")
+        hints = ("auto", auto), ("say", "gg"), ("forfeit", "give up"), ("quit", "leave")
         footer = self._command_line.footer(width, *hints)
         below = [rule(width, heading), *padded(panel, PANEL_LINES), *footer]
         turn = prompt.turn if prompt else None

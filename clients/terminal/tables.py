@@ -23,7 +23,10 @@ def fights_table(rows: Sequence[FightRow], finished: bool) -> list[Text]:
 
 
 def leaderboard_table(rows: Sequence[LeaderboardRow]) -> list[Text]:
-    cells = [(str(r.rank), r.name, str(r.rating), str(r.fights), r.player) for r in rows]
+    cells = [
+        (str(r.rank), r.name, f"{r.rating}{'?' * r.provisional}", str(r.fights), r.player)
+        for r in rows
+    ]
     return _table(("Rank", "Name", "Rating", "Fights", "Player"), cells)
 
 

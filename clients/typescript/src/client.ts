@@ -27,9 +27,11 @@ type Stateless =
   | "fights"
   | "history"
   | "leaderboard"
+  | "result"
   | "export"
   | "start_fight"
   | "results"
+  | "new_season"
   | "erase"
   | "reload"
   | "ping";
@@ -122,17 +124,22 @@ export class Client {
   }
 
   /** Take a ticket, which the client keeps alive until it is matched or leaves. */
-  async queue(mode: string, entry: QueueEntry = {}): Promise<void> {
+  queue(mode: string, entry: QueueEntry = {}): Promise<void> {
+    return this.takeTicket({ ...entry, type: "queue", mode, key: newKey() });
+  }
+
+  /** Ask to play a finished fight again, until all its players have. Then it is `matched`. */
+  rematch(fight: string): Promise<void> {
+    return this.takeTicket({ type: "rematch", fight });
+  }
+
+  private async takeTicket(request: wire.Queue | wire.Rematch): Promise<void> {
     this.startWaiting();
-    const ticket = new Ticket(
-      { ...entry, type: "queue", mode, key: newKey() },
-      this.serverLink.outbox,
-      {
-        queued: () => this.emitter.notify(),
-        matched: (fight) => this.addOwnFight(fight),
-        failed: (error) => (ticket.accepted ? this.failMatch(error) : this.stopWaiting()),
-      },
-    );
+    const ticket = new Ticket(request, this.serverLink.outbox, {
+      queued: () => this.emitter.notify(),
+      matched: (fight) => this.addOwnFight(fight),
+      failed: (error) => (ticket.accepted ? this.failMatch(error) : this.stopWaiting()),
+    });
     this.ticket = ticket;
     this.queued = true;
     ticket.send();
@@ -160,7 +167,7 @@ export class Client {
     await this.serverLink.outbox.call({ type: "start" });
   }
 
-  /** Leave the queue or the room. Gives the fight if it was too late for that. */
+  /** Leave the queue, room or rematch. Gives the fight if it was too late for that. */
   leave(): Promise<LiveFight | undefined> {
     const latest = this.ownFights.at(-1);
     this.stopWaiting();
@@ -209,6 +216,10 @@ export class Client {
       case "parked":
       case "private":
         this.fights.get(message.fight)?.onMessage(message);
+        break;
+      case "emote":
+      case "rematch_asked":
+        this.fights.get(message.fight)?.onNotice(message);
         break;
       case "welcome":
         this.resume(message);

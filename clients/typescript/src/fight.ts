@@ -25,6 +25,9 @@ interface Topics {
   private: Data | undefined;
   /** The fight has been parked, or carries on. */
   parked: boolean;
+  /** These two also come after the fight's end. */
+  emote: wire.Emote;
+  rematchSides: readonly number[];
   /** The fight can no longer be followed. */
   failed: Error;
 }
@@ -55,6 +58,10 @@ export interface LiveFight {
   /** The `fight_ended` event, once it has come. */
   readonly result: FightEvent | undefined;
   readonly openPrompts: readonly Prompt[];
+  /** The sides that wait for a rematch. */
+  readonly rematchSides: readonly number[];
+  /** Set it to hear no more of the other players' emotes. */
+  muted: boolean;
   /** Returns a function that removes the listener. */
   on<Topic extends keyof Topics>(
     topic: Topic,
@@ -66,6 +73,9 @@ export interface LiveFight {
   prompts(): AsyncIterable<Prompt>;
   /** Wait for `fight_ended`. */
   finished(): Promise<FightEvent>;
+  /** The finished fight as lists show it, with each side's `rating_changes` and `ratings`. */
+  row(): Promise<wire.FightRow>;
+  emote(emote: wire.SendEmote["emote"]): Promise<void>;
   /** The content that this fight began with. */
   catalog(): Promise<Data>;
   /** Leave an action for a fighter's next turn, or with null withdraw it. */
@@ -88,6 +98,8 @@ export class FollowedFight implements LiveFight {
   parked = false;
   result: FightEvent | undefined;
   openPrompts: readonly TrackedPrompt[] = [];
+  rematchSides: readonly number[] = [];
+  muted = false;
   private readonly emitter = new Emitter<Topics>();
   private readonly latestPrompts = new Map<string, TrackedPrompt>();
   private readonly seat: Seat;
@@ -146,6 +158,14 @@ export class FollowedFight implements LiveFight {
     return this.emitter.until(() => this.result);
   }
 
+  async row() {
+    return (await this.outbox.call({ type: "result", fight: this.id })).row;
+  }
+
+  async emote(emote: wire.SendEmote["emote"]) {
+    await this.outbox.call({ type: "emote", fight: this.id, emote });
+  }
+
   async catalog() {
     return (await this.outbox.call({ type: "catalog", fight: this.id })).catalog;
   }
@@ -194,7 +214,9 @@ export class FollowedFight implements LiveFight {
     );
   }
 
-  onMessage(message: wire.Events | wire.Prompt | wire.PromptClosed | wire.Parked | wire.Private): void {
+  onMessage(
+    message: wire.Events | wire.Prompt | wire.PromptClosed | wire.Parked | wire.Private,
+  ): void {
     if (!(this.subscribed && this.followed)) return;
     if (message.type === "events" || message.type === "prompt") this.setParked(false);
     if (message.type === "parked") this.setParked(message.parked);
@@ -202,6 +224,13 @@ export class FollowedFight implements LiveFight {
     else if (message.type === "prompt") this.onPrompt(message);
     else if (message.type === "private") this.onPrivate(message);
     else this.closePrompts((prompt) => prompt.number === message.prompt);
+  }
+
+  onNotice(message: wire.Emote | wire.RematchAsked): void {
+    if (message.type === "rematch_asked") {
+      this.rematchSides = message.sides;
+      this.emitter.emit("rematchSides", message.sides);
+    } else if (!this.muted || message.side === this.side) this.emitter.emit("emote", message);
   }
 
   fail(failure: Error): void {

@@ -20,6 +20,7 @@ interface OtherReplies {
   choose_team: "room";
   watch: (Ok | Snapshot)["type"];
   act: "ack";
+  emote: "ok";
   start_fight: "started";
 }
 

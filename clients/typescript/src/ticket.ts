@@ -1,6 +1,6 @@
 import type { Outbox } from "./outbox.ts";
 import { Timer } from "./platform.ts";
-import type { Queue } from "./protocol.generated.ts";
+import type { Queue, Rematch } from "./protocol.generated.ts";
 
 const REQUEUE_MS = 3_000;
 
@@ -10,7 +10,7 @@ interface TicketListener {
   failed(error: Error): void;
 }
 
-/** A queue request, repeated since a restart loses tickets. Its key makes it idempotent. */
+/** An idempotent request for a fight, repeated since a restart loses tickets. */
 export class Ticket {
   accepted = false;
   refusal: Error | undefined;
@@ -18,7 +18,7 @@ export class Ticket {
   private withdraw: (() => void) | undefined;
 
   constructor(
-    private readonly request: Queue,
+    private readonly request: Queue | Rematch,
     private readonly outbox: Outbox,
     private readonly listener: TicketListener,
   ) {}
