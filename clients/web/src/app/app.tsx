@@ -1,7 +1,8 @@
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { FightScreen } from "../fight/screen.tsx";
 import { Home } from "../home/home.tsx";
-import { HistoryScreen, LeaderboardScreen, ReplaysScreen } from "../home/records.tsx";
+import { LeaderboardScreen } from "../home/leaderboard.tsx";
+import { HistoryScreen, ReplaysScreen } from "../home/records.tsx";
 import { SetupScreen } from "../setup/setup.tsx";
 import { Failed, Loading } from "../widgets/states.tsx";
 import { latestError } from "./errors.ts";

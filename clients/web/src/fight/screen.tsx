@@ -17,8 +17,11 @@ import { Log } from "./log.tsx";
 import { type Playback, usePlayback } from "./playback.ts";
 import { ReplayControls } from "./replay-controls.tsx";
 import { useScene } from "./snapshots.ts";
+import { Emotes, Rematch } from "./social.tsx";
 import { useTurns } from "./turn.ts";
 import { Verdict } from "./verdict.tsx";
+
+const EMOTES_AFTER_END_MS = 5 * 60_000;
 
 export function FightScreen({ id }: { id: string }) {
   const { data, error } = usePlayback(player.value ?? viewer.value, id);
@@ -34,6 +37,9 @@ function Fight({ playback }: { playback: Playback }) {
   const mine = scene.sides.find((side) => side.player && side.player === guest.value?.player)?.side;
   const stage = { scene, cues: playhead.cues.value, catalog, mine, turn: prompt && turn };
   const over = playhead.replaying.value;
+  const withPeople = scene.sides.some((side) => side.player && side.side !== mine);
+  const lately = !over || Date.now() - (fight.moments.at(-1)?.atMs ?? 0) < EMOTES_AFTER_END_MS;
+  const chatty = fight.side !== undefined && withPeople && lately;
   useEffect(() => {
     document.title = prompt ? "Your turn! Fracas" : "Fracas";
     return () => {
@@ -55,8 +61,11 @@ function Fight({ playback }: { playback: Playback }) {
       <div class="centre">
         <div class="stage">
           <drawing.Stage {...stage} />
-          {scene.result && <Verdict sides={scene.sides} result={scene.result} mine={mine} />}
+          {scene.result && (
+            <Verdict fight={fight.id} sides={scene.sides} result={scene.result} mine={mine} />
+          )}
         </div>
+        {over && mine !== undefined && <Rematch key={fight.id} fight={fight} mine={mine} />}
         {over && <ReplayControls playhead={playhead} />}
         {over &&
           (hasDrawing(fight.mode) ? (
@@ -84,6 +93,7 @@ function Fight({ playback }: { playback: Playback }) {
               turn={turn}
             />
           ))}
+        {chatty && <Emotes key={fight.id} fight={fight} />}
         {drawing.Aside && <drawing.Aside {...stage} />}
         <Facts title="Options" fields={fight.options} />
         <Log playhead={playhead} catalog={catalog} />

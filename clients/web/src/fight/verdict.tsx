@@ -1,6 +1,7 @@
+import { useQuery } from "../app/query.ts";
 import { Icon } from "../art/icon.tsx";
 import { SideName } from "../widgets/name.tsx";
-import { classes, ordinal } from "../widgets/words.ts";
+import { classes, figure, ordinal, signed } from "../widgets/words.ts";
 import type { FightEnded, Side } from "./scene.ts";
 import { teamsOf, winnersOf } from "./teams.ts";
 
@@ -40,10 +41,12 @@ export function resultLabel({ sides, result }: Props, side: number): string {
 
 /** The ribbon across the stage of a fight that is over. */
 export function Verdict({
+  fight,
   sides,
   result,
   mine,
 }: {
+  fight?: string;
   sides: Side[];
   result: FightEnded;
   mine?: number;
@@ -58,6 +61,19 @@ export function Verdict({
       <p>
         <Outcome sides={sides} result={result} />
       </p>
+      {fight && mine !== undefined && result.rated && <RatingChange fight={fight} side={mine} />}
     </div>
+  );
+}
+
+function RatingChange({ fight, side }: { fight: string; side: number }) {
+  const row = useQuery((client) => client.request({ type: "result", fight }), [fight]).data?.row;
+  const [change, rating] = [row?.rating_changes?.[side], row?.ratings?.[side]];
+  if (typeof change !== "number") return null;
+  return (
+    <p>
+      Rating <b>{change ? signed(change) : "unchanged"}</b>
+      {typeof rating === "number" && `, now ${figure(rating)}`}
+    </p>
   );
 }

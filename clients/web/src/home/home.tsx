@@ -11,6 +11,7 @@ import { Countdown } from "../widgets/lobby.tsx";
 import { Empty, QueryResult } from "../widgets/states.tsx";
 import { counted } from "../widgets/words.ts";
 import { Featured } from "./featured.tsx";
+import { topOf } from "./leaderboard.tsx";
 import { FightList, ModeTabs, Standings } from "./lists.tsx";
 
 const OFTEN_MS = 2000;
@@ -181,11 +182,7 @@ function Lobbies() {
 
 function Leaders() {
   const [mode, setMode] = useState(modes.value[0]?.mode ?? "");
-  const query = useQuery(
-    (client) => client.request({ type: "leaderboard", mode, limit: 5 }),
-    [mode],
-    SELDOM_MS,
-  );
+  const query = useQuery((client) => topOf(client, { mode }, 5), [mode], SELDOM_MS);
   return (
     <section class="panel">
       <header>

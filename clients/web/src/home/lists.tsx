@@ -75,20 +75,24 @@ function FightRow({ row }: { row: wire.FightRow | wire.HistoryRow }) {
   );
 }
 
-export function Standings({ rows }: { rows: wire.LeaderboardRow[] }) {
+/** A provisional row shows its rank only where the ranks are among `everyone`. */
+export function Standings({ rows, everyone }: { rows: wire.LeaderboardRow[]; everyone?: boolean }) {
   if (rows.length === 0)
     return (
       <Empty icon="crown">No one is ranked yet. Find an opponent to play a rated fight.</Empty>
     );
   return (
     <div class="rows">
-      {rows.map(({ rank, player, name, rating, fights }) => (
+      {rows.map(({ rank, player, name, rating, fights, provisional }) => (
         <a key={player} class="row" href={links.history(player)}>
-          <span class={classes("rank", rank <= 3 && `medal-${rank}`)}>{rank}</span>
+          <span class={classes("rank", !provisional && rank <= 3 && `medal-${rank}`)}>
+            {provisional && !everyone ? "–" : rank}
+          </span>
           <span class="what">
             <span class="who">
               <Name>{name}</Name> {player === guest.value?.player && <span class="tag">You</span>}
             </span>
+            {provisional && <small>Provisional</small>}
           </span>
           <small>{counted(fights, "fight")}</small>
           <b>{figure(rating)}</b>

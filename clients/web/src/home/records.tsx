@@ -1,4 +1,4 @@
-/** The long lists: replays, a leaderboard and a player's history, a page at a time. */
+/** The long lists: replays and a player's history, a page at a time. */
 
 import type { Client } from "@fracas/client";
 import type { ComponentChildren } from "preact";
@@ -8,9 +8,8 @@ import { guest } from "../app/guest.ts";
 import { player, signIn } from "../app/player.ts";
 import { useQuery } from "../app/query.ts";
 import { links } from "../app/route.ts";
-import { modes } from "../app/viewer.ts";
 import { Empty, QueryResult } from "../widgets/states.tsx";
-import { FightList, ModeTabs, Standings } from "./lists.tsx";
+import { FightList, ModeTabs } from "./lists.tsx";
 
 interface PagesProps<Row> {
   load(client: Client, cursor?: string): Promise<{ rows: Row[]; next: string | null }>;
@@ -62,17 +61,6 @@ export function ReplaysScreen() {
         load={(client, cursor) => client.request({ type: "fights", finished: true, mode, cursor })}
       >
         {(rows) => <FightList rows={rows} empty="No fight has ended yet." />}
-      </Pages>
-    </Record>
-  );
-}
-
-export function LeaderboardScreen({ mode = modes.value[0]?.mode ?? "" }: { mode?: string }) {
-  return (
-    <Record title="Leaderboard">
-      <ModeTabs mode={mode} onPick={(picked) => location.replace(links.leaderboard(picked))} />
-      <Pages load={(client, cursor) => client.request({ type: "leaderboard", mode, cursor })}>
-        {(rows) => <Standings rows={rows} />}
       </Pages>
     </Record>
   );
