@@ -348,7 +348,7 @@ class Feed(Actor[Mail]):
             # One reminder serves all the spectators that arrive before it.
             if self._for_players or not lacking:
                 self._node.bus.remind(self._fight)
-            lacking.update(subscribers)
+            lacking.update(dict.fromkeys(subscribers))
 
     def _report_presence(self) -> None:
         if self._for_players and not self._over:

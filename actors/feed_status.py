@@ -21,11 +21,12 @@ class FeedStatus:
     __slots__ = ("_offline", "lacking_clocks")
 
     def __init__(self) -> None:
-        self.lacking_clocks: set[Viewer] = set()
+        # Not a set, whose order would keep a seeded simulation from repeating itself.
+        self.lacking_clocks: dict[Viewer, None] = {}
         self._offline: dict[Viewer, set[int]] = {}
 
     def forget(self, viewer: Viewer) -> None:
-        self.lacking_clocks.discard(viewer)
+        self.lacking_clocks.pop(viewer, None)
         self._offline.pop(viewer, None)
 
     def show_clocks(self, viewers: Collection[Viewer], news: ClocksRead) -> None:

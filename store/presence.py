@@ -70,10 +70,12 @@ def unreachable_sides(
 ) -> Query[dict[str, set[int]]]:
     """In each of a node's fights, the sides whose player is on a silent node or is stranded."""
     rows = yield (
-        "WITH expired AS (DELETE FROM stranded WHERE since < now() - $3 * interval '1 s')"
-        " SELECT fight, side FROM (SELECT player FROM stranded UNION SELECT player FROM connections"
-        " WHERE node = ANY($2) AND fate IS NULL) AS unreachable JOIN seats USING (player)"
-        " JOIN leases USING (fight) WHERE finish_no IS NULL AND node = $1",
+        "WITH expired AS ("
+        "DELETE FROM stranded WHERE since < now() - $3 * interval '1 s' RETURNING player)"
+        " SELECT fight, side FROM (SELECT player FROM stranded EXCEPT TABLE expired"
+        " UNION SELECT player FROM connections WHERE node = ANY($2) AND fate IS NULL) AS away"
+        " JOIN seats USING (player) JOIN leases USING (fight)"
+        " WHERE finish_no IS NULL AND node = $1",
         (node, silent, stranded_seconds),
     )
     sides: dict[str, set[int]] = {}

@@ -153,6 +153,21 @@ async def test_the_clock_runs_while_a_rival_waits(opened):
     assert timeouts(rig) == [1]
 
 
+async def test_no_turn_times_out_until_a_probe_has_shown_its_node_to_be_there(opened):
+    rig, probes = await opened(turn_seconds=30), []
+    rig.bus.after_probe = probes.append
+    await asyncio.sleep(31)
+    rig.arena.hold_clocks({0})
+    probes.pop()()
+    await asyncio.sleep(100)
+    rig.arena.hold_clocks(set())
+    await asyncio.sleep(8)
+    assert timeouts(rig) == []
+    probes.pop()()
+    await settle()
+    assert timeouts(rig) == [1]
+
+
 async def test_a_held_side_waits_and_is_prompted_again_with_time_to_act(opened):
     rig = await opened(turn_seconds=30)
     await asyncio.sleep(29)
