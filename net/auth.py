@@ -56,12 +56,12 @@ class Authenticator:
         self, hello: Hello, store: Store, max_name: int, now_ms: int
     ) -> tuple[Identity, str | None]:
         """The client's identity, and the token that gets it back. Raises `RequestError`."""
-        token, backend_key = hello.token, self._access.backend_key
+        token = hello.token
         if token is None:
             if hello.spectate:
                 return Identity(), None
             return await self._new_guest(hello.name, store, max_name, now_ms)
-        if backend_key and hmac.compare_digest(token.encode(), backend_key.encode()):
+        if self.is_backend_key(token):
             return Identity(backend=not hello.spectate), None
         if self._verifier.takes(token):
             claims = await self._verifier.claims(token)
@@ -83,6 +83,12 @@ class Authenticator:
         if player != known:
             await store.write(players.save(player))
         return Identity(player, player.id, level=claims.level, owns=claims.owns), token
+
+    def is_backend_key(self, token: str) -> bool:
+        key = self._access.backend_key
+        # An HTTP header may hold bytes that are not UTF-8.
+        sent = token.encode(errors="surrogateescape")
+        return key is not None and hmac.compare_digest(sent, key.encode())
 
     async def _known_guest(self, token: str, store: Store, now_ms: int) -> Player:
         guest = await store.read(players.guest(_hashed(token))) if self._access.guests else None

@@ -39,8 +39,14 @@ class Codec:
             except msgspec.ValidationError:
                 return self._decode_leniently(payload, AnyRequest)
         except _UNREADABLE as error:
-            cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
-            raise RequestError("bad_message", f"cannot read the message: {cause}") from None
+            raise _unreadable(error) from None
+
+    def request_of(self, kind: type[Request], payload: bytes) -> Request:
+        """For a request whose type is known, as it is from an HTTP path."""
+        try:
+            return self._decode_leniently(payload, kind)
+        except _UNREADABLE as error:
+            raise _unreadable(error) from None
 
     def id_in(self, payload: bytes) -> RequestId:
         """The id of a bad request, if that much of it can be read."""
@@ -72,6 +78,11 @@ CODECS = {
     codes.MSGPACK: Codec(Opcode.BINARY, msgspec.msgpack, Raw),
     codes.JSON: Codec(Opcode.TEXT, msgspec.json, unpack_events),
 }
+
+
+def _unreadable(error: Exception) -> RequestError:
+    cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
+    return RequestError("bad_message", f"cannot read the message: {cause}")
 
 
 def mark_of(at_ms: int) -> int:

@@ -19,6 +19,7 @@ class Gateway:
     def __init__(self, services: Services, routes: Routes) -> None:
         runtime, limits = services.node.runtime, services.limits
         self.services = services
+        self.routes = routes
         self.stopping = False
         self.acceptor = Acceptor(runtime.loop)
         self._shared = Shared(

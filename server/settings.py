@@ -36,6 +36,10 @@ class Settings(Limits, Access, Timing, Cluster):
 
     host: Annotated[str, Flag("The address to listen on.")] = "127.0.0.1"
     port: Annotated[int, Flag("The port; 0 picks a free one.", 0, 65535)] = 8765
+    admin_port: Annotated[
+        int | None, Flag("The port of the backend's HTTP API; 0 picks a free one.", 0, 65535)
+    ] = None
+    admin_host: Annotated[str, Flag("The address that the HTTP API listens on.")] = "127.0.0.1"
     db: Annotated[str, Flag("A SQLite file, :memory:, or a postgresql:// URL.")] = "fracas.db"
     modes: Annotated[str | None, Flag("Serve only these modes, with commas between.")] = None
     content: Annotated[

@@ -43,12 +43,13 @@ LAST_WRITES_SECONDS = 5
 
 @dataclass(frozen=True, repr=False)
 class Server:
-    """A listening server. Clients connect to its `url`."""
+    """A listening server. Clients connect to its `url`, and the HTTP API is at `admin_url`."""
 
     url: str
     port: int
     runtime: Runtime
     gateway: Gateway
+    admin_url: str | None
 
     def load(self) -> int:
         """The number of connections and actors."""
@@ -67,9 +68,10 @@ async def listening(settings: Settings) -> AsyncIterator[Server]:
         stack.push_async_callback(lambda: asyncio.gather(*runtime.tasks, return_exceptions=True))
         gateway = await stack.enter_async_context(running(settings, books, runtime, store, link))
         port = await gateway.listen(settings.host, settings.port)
-        host = f"[{settings.host}]" if ":" in settings.host else settings.host
-        log.info("listening", url=f"http://{host}:{port}/", port=port)
-        yield Server(f"ws://{host}:{port}/ws", port, runtime, gateway)
+        admin_url = await stack.enter_async_context(_admin_api(settings, gateway))
+        address = _address(settings.host, port)
+        log.info("listening", url=f"http://{address}/", port=port)
+        yield Server(f"ws://{address}/ws", port, runtime, gateway, admin_url)
 
 
 @asynccontextmanager
@@ -143,6 +145,27 @@ async def running(
         await gateway.dismiss()
     finally:
         runtime.stop()
+
+
+@asynccontextmanager
+async def _admin_api(settings: Settings, gateway: Gateway) -> AsyncIterator[str | None]:
+    host, port = settings.admin_host, settings.admin_port
+    if port is None or settings.backend_key is None:
+        if port is not None:
+            log.warning("admin port off", cause="there is no --backend-key")
+        yield None
+        return
+    # Imported here, because aiohttp takes a while to load.
+    from fracas.net.http.admin import admin_port
+
+    async with admin_port(gateway.services, gateway.routes, host, port) as port:
+        url = f"http://{_address(host, port)}"
+        log.info("admin port open", url=url, port=port)
+        yield url
+
+
+def _address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def _load_rulebooks(settings: Settings) -> list[Rulebook]:

@@ -1,6 +1,6 @@
 """The plain HTTP routes, on the gateway's port."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from http import HTTPStatus
 
 from prometheus_client import CollectorRegistry, generate_latest
@@ -31,7 +31,9 @@ class Routes:
 
     def __call__(self, path: str, request: Request, peer: str) -> Response:
         if request.method in METHODS:
-            response = self._page.get(path, request) or self._get(path, request, peer)
+            response = self._page.get(path, request) or self.report(
+                path, is_private(request.headers, peer)
+            )
         else:
             response = respond(HTTPStatus.METHOD_NOT_ALLOWED, b"only GET, HEAD and OPTIONS\n")
         if request.method == "HEAD":
@@ -40,7 +42,8 @@ class Routes:
             response.headers["Allow"] = ", ".join(METHODS)
         return response
 
-    def _get(self, path: str, request: Request, peer: str) -> Response:
+    def report(self, path: str, trusted: bool) -> Response:
+        """The health checks and the metrics, which the admin port serves too."""
         match path:
             case "/healthz":
                 return respond(HTTPStatus.OK, b"ok\n")
@@ -48,7 +51,7 @@ class Routes:
                 return respond(HTTPStatus.OK, b"ready\n")
             case "/readyz":
                 return respond(HTTPStatus.SERVICE_UNAVAILABLE, b"not ready\n")
-            case "/metrics" if self._public_metrics or _is_private(request, peer):
+            case "/metrics" if self._public_metrics or trusted:
                 return respond(HTTPStatus.OK, generate_latest(self._metrics), PROMETHEUS_TEXT)
             case "/metrics":
                 return respond(HTTPStatus.FORBIDDEN, b"only directly, from a private address\n")
@@ -56,7 +59,7 @@ class Routes:
                 return respond(HTTPStatus.NOT_FOUND, b"not found\n")
 
 
-def _is_private(request: Request, peer: str) -> bool:
+def is_private(headers: Container[str], peer: str) -> bool:
     """A proxy's own address is private, whoever is behind it."""
-    address, proxied = address_in(peer), any(name in request.headers for name in PROXY_HEADERS)
+    address, proxied = address_in(peer), any(name in headers for name in PROXY_HEADERS)
     return address is not None and not address.is_global and not proxied

@@ -34,7 +34,9 @@ def _mended(value: Any, kind: Type) -> Any:
                 return [_mended(item, item_type) for item in value]
             case DictType(value_type=value_type), dict():
                 return {key: _mended(item, value_type) for key, item in value.items()}
-            case StructType(tag=tag, fields=fields), dict() if tag in (None, value.get("type")):
+            case StructType(tag=tag, fields=fields), dict() if (
+                value.get("type", tag) == tag or not tag
+            ):
                 mended = dict(value)
                 for field in fields:
                     if not field.required and value.get(field.name) in ("", None):

@@ -22,20 +22,20 @@ def protocol_schema() -> dict[str, Any]:
         "title": "Message",
         "description": "A message of the Fracas protocol, version 1.",
         "anyOf": [{"$ref": f"#/$defs/{name}"} for name in unions],
-        "$defs": unions | _spelt_out(definitions),
+        "$defs": unions | spelt_out(definitions),
     }
 
 
-def _spelt_out(schema: Any) -> Any:
+def spelt_out(schema: Any) -> Any:
     """Say "any value" and "any map" outright: type generators misread the short forms."""
     if schema in ({}, {"default": None}):
         return True
     if schema == {"type": "object"}:
         return schema | {"additionalProperties": True}
     if isinstance(schema, dict):
-        return {key: _spelt_out(value) for key, value in schema.items()}
+        return {key: spelt_out(value) for key, value in schema.items()}
     if isinstance(schema, list):
-        return [_spelt_out(value) for value in schema]
+        return [spelt_out(value) for value in schema]
     return schema
 
 
