@@ -17,7 +17,7 @@ from fracas.engine import Outcome
 from fracas.engine.balance.summary import summarize_fight
 from fracas.engine.content import load_content
 from tests.rig import tandem
-from tests.rig.backend import BACKEND_KEY, KEYS, start
+from tests.rig.backend import BACKEND_KEY, KEYS, start, stored
 from tests.rig.manual import examples
 from tests.rig.server import fracas as run
 from tests.rig.tandem import Tandem, hands, seated
@@ -85,23 +85,25 @@ async def test_a_teams_win_is_each_members_win(four, backend):
         assert (row["rating_change"] > 0) == (side in row["winners"])
 
 
-async def test_the_next_queue_splits_the_winners_and_a_party_stays_whole(four, backend):
-    async def walkover(fight, losers):
-        for loser in losers:
+async def test_the_queue_splits_the_winners_unless_they_are_a_party(four, backend):
+    async def walkover():
+        fight, by_side = await seated(four)
+        assert {*by_side[:2]} in ({*four[:2]}, {*four[2:]})
+        for loser in four[2:]:
             await loser.ask("forfeit", fight=fight)
-        return await losers[0].ending(fight)
+        result = await four[0].ending(fight)
+        assert result["reason"] == "forfeit"
+        assert {by_side[side] for side in result["winners"]} == {*four[:2]}
 
     await start(backend, "k", *four, mode="tandem", rated=True)
-    result = await walkover((await seated(four))[0], four[2:])
-    assert (result["reason"], result["winners"]) == ("forfeit", [0, 1])
+    await walkover()
+    for wire, party in zip([four[0], *four[2:], four[1]], ["owl", None, None, "owl"], strict=True):
+        await wire.ask("queue", mode="tandem", key="first", party=party, party_size=party and 2)
+    await walkover()
     for wire in four:
-        await wire.ask("queue", mode="tandem")
+        await wire.ask("queue", mode="tandem", key="second")
     _, by_side = await seated(four)
     assert by_side.index(four[0]) // 2 != by_side.index(four[1]) // 2
-    for wire, party in zip([four[0], *four[2:], four[1]], ["owl", None, None, "owl"], strict=True):
-        await wire.ask("queue", mode="tandem", party=party, party_size=party and 2)
-    _, by_side = await seated(four)
-    assert by_side.index(four[0]) // 2 == by_side.index(four[1]) // 2
 
 
 async def test_a_party_waits_for_all_its_members(four):
@@ -223,8 +225,13 @@ async def test_hands_and_options_survive_a_crash_and_the_terminal_plays(serve, d
     backend = await dial(server, token=BACKEND_KEY)
     fight = await start(backend, "k", *four, mode="tandem", options={"life": 7})
     await eventually(lambda: all(map(hands, four)))
+    host = await dial(server)
+    await host.ask("create", mode="tandem", team=1, options={"life": 8})
+    await eventually(lambda: stored(server, "SELECT 1 FROM rooms"))
     server.kill()
     server.start()
+    room = (await dial(server, token=host.token)).welcome["room"]
+    assert (room["options"], room["players"][0]["team"]) == ({"life": 8}, 1)
     back = [await dial(server, token=wire.token) for wire in four]
     for before, wire in zip(four, back, strict=True):
         assert (await wire.ask("watch", fight=fight))["options"] == {"life": 7}

@@ -7,6 +7,7 @@ from jsonschema import Draft202012Validator
 
 from fracas.net.wire.codes import JSON
 from fracas.net.wire.schema import protocol_schema
+from tests.rig import tandem
 from tests.rig.manual import ROOT, examples
 
 PUBLISHED = json.loads((ROOT / "docs/protocol.schema.json").read_text(encoding="utf-8"))
@@ -48,9 +49,9 @@ def test_a_wrong_message_does_not_fit(wrong):
     assert not Draft202012Validator(PUBLISHED).is_valid(wrong)
 
 
-async def test_every_kind_of_message_from_a_real_server_fits(serve, dial):
+async def test_every_kind_of_message_from_a_real_server_fits(serve, dial, tmp_path):
     key = "k" * 32
-    server = serve(backend_key=key)
+    server = serve(backend_key=key, env=tandem.installed_in(tmp_path))
     ada, bo, backend = [await dial(server, JSON, token=token) for token in (None, None, key)]
 
     await ada.ask("queue", mode="royale")
@@ -74,6 +75,8 @@ async def test_every_kind_of_message_from_a_real_server_fits(serve, dial):
     await ada.ask("leaderboard", mode="arena")
     await backend.ask("results")
     await backend.ask("start_fight", key="cup", mode="arena", players=[{"player": bo.player}])
+    await ada.ask("queue", mode="tandem", versus="bots", key="cards")
+    await ada.take("private")
     returned = await dial(server, JSON, token=ada.token)
 
     received = [message for wire in (ada, bo, backend, returned) for message in wire.received]
