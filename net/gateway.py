@@ -50,7 +50,11 @@ class Gateway:
         limits = self.services.limits
         period = min(1, limits.heartbeat_seconds / 4, limits.hello_seconds / 4)
         while True:
+            began = self.services.node.runtime.now()
             await asyncio.sleep(period)
+            if self.services.node.runtime.now() - began > 2 * period:
+                # The process was paused, so first read what clients have sent meanwhile.
+                await asyncio.sleep(period)
             connections = list(self.connections)
             while connections:
                 now = self.services.node.runtime.now()

@@ -42,8 +42,9 @@ class Limits:
     trusted_proxies: Annotated[
         str, Flag("Networks whose X-Forwarded-For is believed, with commas between.")
     ] = ""
-    max_fights: Annotated[int, Flag("Live fights on this server.", 1)] = 20_000
+    max_fights: Annotated[int, Flag("Live fights here, and as many slow ones.", 1)] = 20_000
     max_fights_per_player: Annotated[int, Flag("Live fights of a player.", 1)] = 4
+    max_slow_fights_per_player: Annotated[int, Flag("Its slow fights, counted apart.", 1)] = 24
     max_subscriptions: Annotated[int, Flag("Fights that a connection watches.", 1)] = 32
     max_name_length: Annotated[int, Flag("Characters in a name.", 1)] = 32
     max_backlog_bytes: Annotated[int, Flag("Waiting for one reader.", 1024)] = 2**20

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from fracas.engine.clock import is_slow
 from fracas.engine.commands import Setup
 from fracas.engine.player_names import ERASED_NAME
 from fracas.store import seasons
@@ -96,21 +97,28 @@ def seated(player: str, ended_since_ms: int) -> Query[list[Seated]]:
     ]
 
 
-def standing(player: str, mode: str, key: str | None) -> Query[Standing]:
+def standing(player: str, mode: str, key: str | None, slow: bool = False) -> Query[Standing]:
+    """`fights_playing` counts either the slow fights or the others."""
     seats = yield (
         "SELECT id, setup, playing, EXISTS (SELECT 1 FROM seats WHERE fight = id AND playing)"
         " FROM seats JOIN fights ON id = fight WHERE player = $1 AND seats.finish_no IS NULL"
         " ORDER BY started_ms DESC",
         (player,),
     )
-    live = [row for row in seats if _intact(row[1])]
+    fights, fights_playing, abandoned = [], 0, []
+    for fight, packed_setup, playing, anyone_playing in seats:
+        if setup := _intact(packed_setup):
+            if playing:
+                fights.append(fight)
+                fights_playing += is_slow(setup.clock) == slow
+            if not anyone_playing:
+                abandoned.append(fight)
     ladder = seasons.ladder(mode, (yield from seasons.current(mode)))
     ((rating, keyed_fight),) = yield (
         "SELECT (SELECT rating FROM ratings WHERE player = $1 AND mode = $2),"
         " (SELECT fight FROM seats WHERE player = $1 AND queue_key = $3)",
         (player, ladder, key),
     )
-    abandoned = tuple(fight for fight, _, _, anyone_playing in live if not anyone_playing)
     seen_rows = yield (
         "SELECT fight FROM seats WHERE player = $1 AND finish_no IS NULL AND (NOT playing OR EXISTS"
         " (SELECT 1 FROM entries WHERE entries.fight = seats.fight AND entries.side = seats.side))"
@@ -118,9 +126,8 @@ def standing(player: str, mode: str, key: str | None) -> Query[Standing]:
         f" ORDER BY finish_no DESC LIMIT {RECENT_FIGHTS}) AS latest",
         (player,),
     )
-    fights = tuple(fight for fight, _, playing, _ in live if playing)
     seen = tuple(fight for (fight,) in seen_rows)
-    return Standing(rating, len(fights), keyed_fight, abandoned, fights, seen)
+    return Standing(rating, fights_playing, keyed_fight, tuple(abandoned), fights, seen)
 
 
 def fights_of(players: Sequence[str]) -> Query[list[frozenset[str]]]:

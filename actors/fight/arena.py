@@ -58,7 +58,7 @@ from fracas.actors.messages import (
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor
 from fracas.actors.uptime import Uptime
-from fracas.engine.clock import ClockReading
+from fracas.engine.clock import ClockReading, is_slow
 from fracas.engine.commands import Abort, Act, Command, Order, SetAutopilot, Start
 from fracas.engine.errors import IllegalAction
 from fracas.engine.fight import Fight, aborted
@@ -112,6 +112,7 @@ class ArenaContext:
     on_stop: Callable[[str], None]
     can_serve: Callable[[], bool]
     parked: set[str] = field(default_factory=set)
+    slow: set[str] = field(default_factory=set)
 
 
 class Arena(Actor[Mail]):
@@ -220,6 +221,8 @@ class Arena(Actor[Mail]):
         self._node.bus.publish(self._id, Head(message.last.head))
         if message.was_parked:
             self._node.bus.publish(self._id, Parked(False))
+        if is_slow(message.fight.setup.clock):
+            self._context.slow.add(self._id)
         self._timekeeper.resume(message.fight, message.clocks)
         self._check_clocks()
         self._retry_deferred()

@@ -9,6 +9,7 @@ from fracas.actors.journal import Journal
 from fracas.actors.messages import UNAVAILABLE, PlayerRequest, Refused, Remind, Reply
 from fracas.actors.node import Node
 from fracas.actors.uptime import Uptime
+from fracas.engine.clock import is_slow
 from fracas.store.records import NewFight
 
 RECOVERIES_AT_ONCE = 8
@@ -59,7 +60,8 @@ class ArenaRegistry:
 
     @property
     def vacancies(self) -> int:
-        return max(0, self._max_fights - len(self._arenas))
+        """For quick fights. Slow ones have as many places again."""
+        return max(0, self._max_fights - len(self._arenas) + len(self._context.slow))
 
     def runs(self, fight: str) -> bool:
         return fight in self._arenas and self._can_serve()
@@ -84,13 +86,16 @@ class ArenaRegistry:
             arena.report_presence(node, ())
 
     def open(self, new_fight: NewFight, reply: Reply) -> None:
+        slow, slow_fights = is_slow(new_fight.setup.clock), self._context.slow
         if arena := self._arenas.get(new_fight.fight):
             arena.tell(Open(new_fight, reply))
         elif self.halted or self.journal.stalled:
             reply(UNAVAILABLE)
-        elif not self.vacancies:
+        elif len(slow_fights) >= self._max_fights if slow else not self.vacancies:
             reply(Refused("full", "the server runs as many fights as it may"))
         else:
+            if slow:
+                slow_fights.add(new_fight.fight)
             self._add(new_fight.fight).tell(Open(new_fight, reply))
 
     def adopt(self, fight: str) -> None:
@@ -132,6 +137,7 @@ class ArenaRegistry:
 
     def _remove(self, fight: str) -> None:
         del self._arenas[fight]
+        self._context.slow.discard(fight)
         self._on_change(fight)
         if self.halted and not self._arenas:
             self._empty.set()

@@ -137,6 +137,7 @@ def fight_fields(record: FightRecord, audience: int = 0) -> dict[str, Any]:
         "rated": result.get("rated", setup.rated),
         "private": record.private,
         "options": setup.options,
+        "clock": setup.clock,
         "audience": audience,
         "parked": record.parked,
         "started_ms": record.started_ms,

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from fracas.actors import messages
 from fracas.actors.matchmaking.matchmaker import NO_SUCH_ROOM
 from fracas.actors.rulebooks import Rulebook
+from fracas.engine.clock import Clock, is_slow
 from fracas.engine.commands import Terms
 from fracas.engine.guard import guarded
 from fracas.engine.mode import AnyMode, Data
@@ -37,10 +38,12 @@ async def queue(services: Services, caller: Caller, request: requests.Queue) -> 
 
 
 async def create(services: Services, caller: Caller, request: requests.Create) -> replies.Room:
-    entrant, keyed_fight = await _entrant(services, caller, request.mode, request, request.key)
+    terms = lookup.terms(services, lookup.rulebook(services, request.mode), request)
+    entrant, keyed_fight = await _entrant(
+        services, caller, request.mode, request, request.key, terms.clock
+    )
     if keyed_fight:
         raise RequestError("stale", f"that key's room has already become the fight {keyed_fight}")
-    terms = lookup.terms(services, lookup.rulebook(services, request.mode), request)
     return room_message(
         await services.ask_matchmaker(messages.CreateRoom(entrant, terms), messages.RoomState)
     )
@@ -61,7 +64,7 @@ async def join(services: Services, caller: Caller, request: requests.Join) -> re
         raise RequestError.of(NO_SUCH_ROOM)
     if not isinstance(room, messages.RoomState):
         raise RequestError.of(messages.UNAVAILABLE)
-    entrant, _ = await _entrant(services, caller, room.mode, request, None)
+    entrant, _ = await _entrant(services, caller, room.mode, request, None, room.terms.clock)
     joined = await services.ask_matchmaker(
         messages.JoinRoom(entrant, room.code), messages.RoomState
     )
@@ -93,7 +96,9 @@ async def rematch(services: Services, caller: Caller, request: requests.Rematch)
         raise RequestError("stale", "the game has changed since that fight: start a new one")
     # As every seat has this key, the store lets a fight have only one rematch.
     key = f"rematch of {record.fight}"
-    entrant, fight = await _checked(services, caller, book, setup.seats[side].loadout, key)
+    entrant, fight = await _checked(
+        services, caller, book, setup.seats[side].loadout, key, setup.clock
+    )
     if fight is None:
         seated = tuple(seat.player for seat in setup.seats)
         terms = Terms(setup.options, setup.clock)
@@ -115,7 +120,8 @@ def lobby_message(state: messages.LobbyState) -> replies.Lobby:
 
 def room_message(state: messages.RoomState) -> replies.Room:
     members = _members(state.players, state.teams)
-    return replies.Room(state.code, state.mode, members, state.seats, state.terms.options)
+    terms = state.terms
+    return replies.Room(state.code, state.mode, members, state.seats, terms.options, terms.clock)
 
 
 def _members(waiting: Iterable[players.Player], teams: Iterable[int] = ()) -> list[replies.Member]:
@@ -142,6 +148,7 @@ async def _entrant(
     mode: str,
     request: requests.Queue | requests.Create | requests.Join,
     key: str | None,
+    clock: Clock | None = None,
 ) -> tuple[messages.Entrant, str | None]:
     """The player with its checked loadout, and the fight that `key` has already led to."""
     identity = caller.identity
@@ -153,13 +160,18 @@ async def _entrant(
         team = request.team
     level = request.level if identity.level is None else identity.level
     loadout = lookup.loadout(services, book, request.loadout, level)
-    entrant, keyed_fight = await _checked(services, caller, book, loadout, key)
+    entrant, keyed_fight = await _checked(services, caller, book, loadout, key, clock)
     wish = messages.Wish(plain(request.loadout, services.limits.max_nesting), level, book.version)
     return replace(entrant, party=party, team=team, wish=wish), keyed_fight
 
 
 async def _checked(
-    services: Services, caller: Caller, book: Rulebook, loadout: Data, key: str | None
+    services: Services,
+    caller: Caller,
+    book: Rulebook,
+    loadout: Data,
+    key: str | None,
+    clock: Clock | None,
 ) -> tuple[messages.Entrant, str | None]:
     """Check that the player owns a loadout, and has room for another fight."""
     player, mode = caller.player, book.mode.name
@@ -168,7 +180,7 @@ async def _checked(
         if lacking := [name for name in fielded if name not in owned]:
             raise RequestError("bad_loadout", f"you do not own {', '.join(lacking)}")
     tier = guarded(book.mode, book.mode.tier, book.content, loadout)
-    standing = await _make_room(services, player.id, mode, key)
+    standing = await _make_room(services, player.id, mode, key, is_slow(clock or book.mode.clock))
     entrant = messages.Entrant(
         player,
         caller.connection,
@@ -184,21 +196,22 @@ async def _checked(
 
 
 async def _make_room(
-    services: Services, player: str, mode: str, key: str | None
+    services: Services, player: str, mode: str, key: str | None, slow: bool
 ) -> players.Standing:
     """Keep a player's fights within the limit, by ending the oldest that it has left to bots."""
-    store, most = services.node.store, services.limits.max_fights_per_player
-    standing = await store.read(players.standing(player, mode, key))
+    store, limits = services.node.store, services.limits
+    most = limits.max_slow_fights_per_player if slow else limits.max_fights_per_player
+    standing = await store.read(players.standing(player, mode, key, slow))
     if standing.fights_playing + len(standing.abandoned) >= most - 1:
         # A match that is still forming is not on disk, and would take the last place.
         await services.ask_matchmaker(messages.AwaitMatch(player), messages.Done)
-        standing = await store.read(players.standing(player, mode, key))
+        standing = await store.read(players.standing(player, mode, key, slow))
     if standing.keyed_fight:
         return standing
     free = most - standing.fights_playing
     if free <= 0:
-        raise RequestError("full", f"a player can be in {most} fights at once")
-    for fight in standing.abandoned[free - 1 :]:
+        raise RequestError("full", f"a player can be in {most} {'slow ' * slow}fights at once")
+    for fight in standing.abandoned[min(free, limits.max_fights_per_player) - 1 :]:
         with suppress(RequestError):  # It has just ended, or it is not running.
             await services.ask_fight(fight, messages.Abandon(player))
     return standing

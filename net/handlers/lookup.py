@@ -83,7 +83,7 @@ def terms(services: Services, book: Rulebook, request: Create | StartFight) -> T
         options = guarded(book.mode, accepted, check, wish)
     except FracasError as error:
         raise RequestError("bad_message", str(error)) from None
-    return Terms(options)
+    return Terms(options, request.clock or book.mode.clock)
 
 
 def cursor_number(text: str, bits: int = 62) -> int:

@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
-from fracas.engine.clock import ClockReading
+from fracas.engine.clock import Clock, ClockReading
 
 Data: TypeAlias = dict[str, Any]
 
@@ -48,6 +48,7 @@ class Room(Reply, tag="room"):
     players: list[Member]
     seats: int
     options: Data | None = None
+    clock: Clock | None = None
 
 
 class Ticket(Struct):
@@ -160,6 +161,7 @@ class FightRow(Struct, kw_only=True):
     rated: bool
     private: bool
     options: Data | None = None
+    clock: Clock | None = None
     audience: int
     started_ms: int
     ended_ms: int | None

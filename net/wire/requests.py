@@ -10,6 +10,8 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
+from fracas.engine.clock import Clock
+
 Int32: TypeAlias = Annotated[int, Meta(ge=-(2**31), le=2**31 - 1)]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 # No NUL, which PostgreSQL cannot store.
@@ -80,6 +82,7 @@ class Create(Request, frozen=True, tag="create"):
     key: Word | None = None
     team: Count | None = None
     options: dict[str, Any] | None = None
+    clock: Clock | None = None
 
 
 class Join(Request, frozen=True, tag="join"):
@@ -218,6 +221,7 @@ class StartFight(Request, frozen=True, tag="start_fight"):
     rated: bool | None = None
     private: bool | None = None
     options: dict[str, Any] | None = None
+    clock: Clock | None = None
 
 
 class GetResults(Paged, frozen=True, tag="results"):

@@ -52,6 +52,21 @@ namespace Fracas
         }
     }
 
+    /// <summary>Each turn has `turn_seconds`. Any time beyond that comes out of its side's bank. The bank starts at `bank_seconds`, and gains `increment_seconds` with each later turn.</summary>
+    public sealed class ClockData : Data
+    {
+        public ClockData(double @turnSeconds, double? @bankSeconds = null, double? @incrementSeconds = null) : base(new Json())
+        {
+            Json["turn_seconds"] = Json.Of(@turnSeconds);
+            if (@bankSeconds is not null) Json["bank_seconds"] = Json.Of(@bankSeconds);
+            if (@incrementSeconds is not null) Json["increment_seconds"] = Json.Of(@incrementSeconds);
+        }
+        internal ClockData(Json json) : base(json) { }
+        public double TurnSeconds => (double)Json["turn_seconds"]!;
+        public double? BankSeconds => Json["bank_seconds"].IsNull ? default(double?) : (double)Json["bank_seconds"]!;
+        public double? IncrementSeconds => Json["increment_seconds"].IsNull ? default(double?) : (double)Json["increment_seconds"]!;
+    }
+
     /// <summary>The players who are on the clock, and each side's bank as of its last action.</summary>
     public sealed class ClockReadingData : Data
     {
@@ -71,7 +86,7 @@ namespace Fracas
     /// <summary>Open a private room. `options` are the mode's own.</summary>
     public sealed class CreateRequest : Request
     {
-        public CreateRequest(string @mode, Json? @loadout = null, long? @level = null, string? @key = null, long? @team = null, Json? @options = null) : base(new Json())
+        public CreateRequest(string @mode, Json? @loadout = null, long? @level = null, string? @key = null, long? @team = null, Json? @options = null, ClockData? @clock = null) : base(new Json())
         {
             Json["type"] = "create";
             Json["mode"] = Json.Of(@mode);
@@ -80,6 +95,7 @@ namespace Fracas
             if (@key is not null) Json["key"] = Json.Of(@key);
             if (@team is not null) Json["team"] = Json.Of(@team);
             if (@options is not null) Json["options"] = Json.Of(@options);
+            if (@clock is not null) Json["clock"] = Json.Of(@clock);
         }
     }
 
@@ -161,6 +177,7 @@ namespace Fracas
         public bool Rated => (bool)Json["rated"]!;
         public bool Private => (bool)Json["private"]!;
         public Json Options => Json["options"];
+        public ClockData? Clock => Json["clock"].IsNull ? default(ClockData?) : new ClockData(Json["clock"]);
         public long Audience => (long)Json["audience"]!;
         public long StartedMs => (long)Json["started_ms"]!;
         public long? EndedMs => Json["ended_ms"].IsNull ? default(long?) : (long)Json["ended_ms"]!;
@@ -278,6 +295,7 @@ namespace Fracas
         public bool Rated => (bool)Json["rated"]!;
         public bool Private => (bool)Json["private"]!;
         public Json Options => Json["options"];
+        public ClockData? Clock => Json["clock"].IsNull ? default(ClockData?) : new ClockData(Json["clock"]);
         public long Audience => (long)Json["audience"]!;
         public long StartedMs => (long)Json["started_ms"]!;
         public long? EndedMs => Json["ended_ms"].IsNull ? default(long?) : (long)Json["ended_ms"]!;
@@ -599,6 +617,7 @@ namespace Fracas
         public IReadOnlyList<MemberData> Players => Json["players"].Items.Select(item1 => new MemberData(item1)).ToList();
         public long Seats => (long)Json["seats"]!;
         public Json Options => Json["options"];
+        public ClockData? Clock => Json["clock"].IsNull ? default(ClockData?) : new ClockData(Json["clock"]);
     }
 
     /// <summary>Show an emote to a fight's players, during the fight or just after it.</summary>
@@ -640,7 +659,7 @@ namespace Fracas
     /// <summary>Backend only. A repeated `key` gets the same fight again. Bots fill any missing seats.</summary>
     public sealed class StartFightRequest : Request
     {
-        public StartFightRequest(string @key, string @mode, IReadOnlyList<EntrantData> @players, bool? @rated = null, bool? @private = null, Json? @options = null) : base(new Json())
+        public StartFightRequest(string @key, string @mode, IReadOnlyList<EntrantData> @players, bool? @rated = null, bool? @private = null, Json? @options = null, ClockData? @clock = null) : base(new Json())
         {
             Json["type"] = "start_fight";
             Json["key"] = Json.Of(@key);
@@ -649,6 +668,7 @@ namespace Fracas
             if (@rated is not null) Json["rated"] = Json.Of(@rated);
             if (@private is not null) Json["private"] = Json.Of(@private);
             if (@options is not null) Json["options"] = Json.Of(@options);
+            if (@clock is not null) Json["clock"] = Json.Of(@clock);
         }
     }
 

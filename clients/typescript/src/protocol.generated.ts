@@ -128,7 +128,18 @@ export interface Create {
   options?: {
     [k: string]: unknown;
   } | null;
+  clock?: Clock | null;
   id?: number | string | null;
+}
+/**
+ * Each turn has `turn_seconds`. Any time beyond that comes out of its side's bank.
+ *
+ * The bank starts at `bank_seconds`, and gains `increment_seconds` with each later turn.
+ */
+export interface Clock {
+  turn_seconds: number;
+  bank_seconds?: number | null;
+  increment_seconds?: number | null;
 }
 export interface Join {
   type: "join";
@@ -292,6 +303,7 @@ export interface StartFight {
   options?: {
     [k: string]: unknown;
   } | null;
+  clock?: Clock | null;
   id?: number | string | null;
 }
 export interface Entrant {
@@ -368,6 +380,7 @@ export interface Room {
   options?: {
     [k: string]: unknown;
   } | null;
+  clock?: Clock | null;
   re?: number | string | null;
 }
 /**
@@ -515,6 +528,7 @@ export interface FightRow {
   options?: {
     [k: string]: unknown;
   } | null;
+  clock?: Clock | null;
   audience: number;
   started_ms: number;
   ended_ms: number | null;
@@ -550,6 +564,7 @@ export interface HistoryRow {
   options?: {
     [k: string]: unknown;
   } | null;
+  clock?: Clock | null;
   audience: number;
   started_ms: number;
   ended_ms: number | null;
