@@ -200,9 +200,13 @@ class Fight:
             self._late.add(act.fighter)
             self._timed_out.add(side)
             self._missed[side] += 1
-            if self._missed[side] >= MISSED_TURNS_BEFORE_AWAY and self.control[side] is PLAYER:
+            away = self._missed[side] >= MISSED_TURNS_BEFORE_AWAY and self.control[side] is PLAYER
+            timed_out = {"type": "timed_out", "side": side, "away": away}
+            events = [timed_out] if self.setup.event_format >= 2 else []
+            if away:
                 self._away_since[side] = act.prompt
-                return self._set_control(side, AWAY)
+                events += self._set_control(side, AWAY)
+            return events
         elif self.control[side] is AUTOPILOT and side not in self._forfeited:
             self._acted.add(side)
         return []

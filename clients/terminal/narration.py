@@ -33,6 +33,7 @@ class Narrator:
         self.drawing: Drawing = drawing_for(scene.mode)
         self._rules = installed_modes().get(scene.mode)
         self.title = self._rules.title if self._rules else scene.mode
+        self._went_away = False
 
     def introduction(self) -> Text:
         scene = self.scene
@@ -44,20 +45,27 @@ class Narrator:
     def tell(self, event: Event) -> Text | None:
         """Move the scene on by one event, and put that event in words."""
         line = self._words(event)
+        self._went_away = event["type"] == "timed_out" and event["away"]
         self.scene = self.scene.after(event, self._rules)
         return harmless_line(line) if line else None
 
     def _words(self, event: Event) -> Text | None:
-        scene, fighter = self.scene, self.drawing.fighter
+        scene = self.scene
         match event["type"]:
             case "defeated":
-                victim = fighter(scene, event["fighter"])
+                victim = self._fighter(event["fighter"])
                 line = Text.assemble(("✖ ", "red"), victim, (" is defeated", "bold"))
                 if event["by"] not in (None, event["fighter"]):
-                    line += Text.assemble(" by ", fighter(scene, event["by"]))
+                    line += Text.assemble(" by ", self._fighter(event["by"]))
                 return line + "."
             case "round_ended":
                 return Text(f"── end of round {event['round']} ──", "dim")
+            case "timed_out":
+                rest = "until they are back" if event["away"] else "this turn"
+                words = (f" runs out of time, so the autopilot plays {rest}.", "yellow")
+                return Text.assemble(side_name(scene, event["side"]), words)
+            case "autopilot" if self._went_away:
+                return None
             case "autopilot":
                 what = "hands over to the autopilot" if event["on"] else "takes the controls back"
                 return Text.assemble(side_name(scene, event["side"]), f" {what}.")
@@ -66,6 +74,19 @@ class Narrator:
             case "fight_ended":
                 return verdict(scene, event)
         return self.drawing.tell(scene, event)
+
+    def _fighter(self, fighter: str) -> Text:
+        """A name that two sides field goes by its owner's name too."""
+        scene, name = self.scene, self.drawing.fighter(self.scene, fighter)
+        sides = {
+            sheet["id"]: sheet["side"]
+            for sheet in scene.state["fighters"]
+            if sheet["side"] is not None
+            and self.drawing.fighter(scene, sheet["id"]).plain == name.plain
+        }
+        if fighter in sides and len(set(sides.values())) > 1:
+            return Text.assemble(side_name(scene, sides[fighter]), "'s ", name)
+        return name
 
 
 def verdict(scene: Scene, ended: Event) -> Text:

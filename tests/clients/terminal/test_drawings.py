@@ -80,6 +80,27 @@ def test_a_mode_with_no_drawing_is_narrated(event, line):
     assert plain(narrate([tag_started(), event])) == ["tag: Ada, Bo, Cy", line]
 
 
+def test_a_missed_turn_is_told_as_time_running_out():
+    missed = {"type": "timed_out", "side": 1, "away": False}
+    on = {"type": "autopilot", "side": 1, "on": True}
+    events = [missed, missed | {"away": True}, on, on | {"on": False}, missed, on]
+    assert plain(narrate([tag_started(), *events]))[1:] == [
+        "Bo runs out of time, so the autopilot plays this turn.",
+        "Bo runs out of time, so the autopilot plays until they are back.",
+        "Bo takes the controls back.",
+        "Bo runs out of time, so the autopilot plays this turn.",
+        "Bo hands over to the autopilot.",
+    ]
+
+
+def test_two_fighters_of_one_name_are_told_apart():
+    started = tag_started(2)
+    for sheet in started["state"]["fighters"]:
+        sheet["name"] = "Cindrel"
+    lines = plain(narrate([started, {"type": "defeated", "fighter": "f1", "by": "f0"}]))
+    assert lines[-1] == "✖ Bo's Cindrel is defeated by Ada's Cindrel."
+
+
 @pytest.mark.parametrize("mode", ["tag", "..text", "__init__", ""])
 def test_a_mode_with_no_drawing_gets_the_plain_one(mode):
     drawing, scene = drawing_for(mode), Scene.opening(tag_started(2))
