@@ -10,10 +10,10 @@ from typing import Any, Literal, Self, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fracas.engine.clock import ClockReading
+from fracas.engine.clock import ClockReading, TimeLeft
 from fracas.engine.commands import DEFAULT_TERMS, Terms
 from fracas.engine.mode import Action, Data
-from fracas.store.players import Player
+from fracas.store.players import Ban, Player
 from fracas.store.records import Entry, pack, unpack_events
 
 
@@ -53,6 +53,21 @@ class Abandon(Message, frozen=True):
 
 
 PlayerRequest: TypeAlias = Answer | PlaceOrder | SwitchAutopilot | Concede | Abandon
+
+
+# What an operator asks of a fight.
+
+
+class Inspect(Message, frozen=True):
+    pass
+
+
+class AbortFight(Message, frozen=True):
+    pass
+
+
+OperatorRequest: TypeAlias = Inspect | AbortFight
+FightRequest: TypeAlias = PlayerRequest | OperatorRequest
 
 
 class Remind(Message, frozen=True):
@@ -357,9 +372,23 @@ class Erased(Message, frozen=True):
     pass
 
 
-Verdict: TypeAlias = Done | Repeated | Refused | Queued | RoomState | Lobbies
+class Banned(Message, frozen=True):
+    ban: Ban
+
+
+class Inspection(Message, frozen=True):
+    """`online` gives each connected player's node. `last_ms` is the latest command's time."""
+
+    state: Literal["live", "parked", "stalled", "ended"]
+    node: str | None
+    waiting: list[TimeLeft]
+    online: dict[str, str]
+    last_ms: int
+
+
+Verdict: TypeAlias = Inspection | Done | Repeated | Refused | Queued | RoomState | Lobbies
 Notice: TypeAlias = (
-    Matched | RoomState | LobbyState | Refused | RematchAsked | Emote | SignedIn | Erased
+    Matched | RoomState | LobbyState | Refused | RematchAsked | Emote | SignedIn | Erased | Banned
 )
 
 Reply: TypeAlias = Callable[[Verdict], None]

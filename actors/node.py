@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
-from fracas.actors.messages import LobbyRequest, News, Notice, PlayerRequest, Reply
+from fracas.actors.messages import FightRequest, LobbyRequest, News, Notice, Reply
 from fracas.actors.rulebooks import Rulebook, Rulebooks
 from fracas.actors.runtime import Runtime
 from fracas.actors.settings import Timing
@@ -25,6 +25,9 @@ class Bus(Protocol):
     News and notices may be lost on the way. A `reply` always comes, if only as `unavailable`.
     """
 
+    name: str
+    """This node's."""
+
     def leads(self) -> bool:
         """Whether this node is the one that does work which only one node should do."""
 
@@ -34,7 +37,7 @@ class Bus(Protocol):
     def open_fight(self, new_fight: NewFight, reply: Reply) -> None:
         """Start a fight, unless it has been started. The reply is `Done` once it is on disk."""
 
-    def ask_fight(self, fight: str, request: PlayerRequest, reply: Reply) -> None: ...
+    def ask_fight(self, fight: str, request: FightRequest, reply: Reply) -> None: ...
 
     def remind(self, fight: str) -> None:
         """Have a fight publish its head, its clocks, its attendance and its open prompts again."""

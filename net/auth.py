@@ -6,6 +6,7 @@ import secrets
 import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from hashlib import sha256
 
 from fracas.engine import FracasError
@@ -15,7 +16,7 @@ from fracas.net.settings import Access
 from fracas.net.tokens import Claims, Verifier, check_keys
 from fracas.net.wire.requests import Hello
 from fracas.store import players
-from fracas.store.players import Player
+from fracas.store.players import Account, Ban, Player
 from fracas.store.query import Store, StoreUnavailable
 
 MIN_SECRET_LENGTH = 32
@@ -51,6 +52,7 @@ class Authenticator:
     def __init__(self, access: Access) -> None:
         self._access = access
         self._verifier = Verifier(access)
+        self.takes_jwts = bool(access.jwt_key or access.jwks_url)
 
     async def admit(
         self, hello: Hello, store: Store, max_name: int, now_ms: int
@@ -65,13 +67,17 @@ class Authenticator:
             return Identity(backend=not hello.spectate), None
         if self._verifier.takes(token):
             claims = await self._verifier.claims(token)
-            known = await store.read(players.by_id(claims.sub))
+            known = await store.read(players.account(claims.sub))
         else:
             known = await self._known_guest(token, store, now_ms)
-            claims = Claims(known.id)
+            claims = Claims(known.player.id)
         if hello.spectate:
             return Identity(account=claims.sub), None
-        name = known.name if known else ""
+        if known and (ban := known.ban_at(now_ms)):
+            raise ban_error(ban)
+        if known and known.renamed:
+            return Identity(known.player, claims.sub, level=claims.level, owns=claims.owns), token
+        name = known.player.name if known else ""
         if _is_blank(name) or is_reserved(name):  # An earlier release let it in.
             name = ""
         if claims.name is not None:
@@ -80,7 +86,7 @@ class Authenticator:
         elif hello.name is not None:
             name = checked_name(hello.name, max_name)
         player = Player(claims.sub, name or "Player")
-        if player != known:
+        if known is None or player != known.player:
             await store.write(players.save(player))
         return Identity(player, player.id, level=claims.level, owns=claims.owns), token
 
@@ -90,14 +96,14 @@ class Authenticator:
         sent = token.encode(errors="surrogateescape")
         return key is not None and hmac.compare_digest(sent, key.encode())
 
-    async def _known_guest(self, token: str, store: Store, now_ms: int) -> Player:
+    async def _known_guest(self, token: str, store: Store, now_ms: int) -> Account:
         guest = await store.read(players.guest(_hashed(token))) if self._access.guests else None
         if guest is None:
             raise RequestError("unauthorized", "this server does not know that token")
         if guest.seen_ms is not None and now_ms - guest.seen_ms > GUEST_SEEN_INTERVAL_MS:
             with suppress(StoreUnavailable):  # A full disk must not keep it from its fight.
                 await store.write(players.see_guest(guest.player.id, now_ms))
-        return guest.player
+        return guest
 
     async def _new_guest(
         self, name: str | None, store: Store, max_name: int, now_ms: int
@@ -109,6 +115,17 @@ class Authenticator:
         player = Player(f"guest-{number}", name)
         await store.write(players.add_guest(player, _hashed(token), now_ms))
         return Identity(player, player.id), token
+
+
+def ban_error(ban: Ban) -> RequestError:
+    """Not `unauthorized`, at which a client would drop its token and come back as a new guest."""
+    term = "for good"
+    if ban.until_ms is not None:
+        term = f"until {datetime.fromtimestamp(ban.until_ms / 1000, UTC):%Y-%m-%d %H:%M:%S} UTC"
+    why = f": {ban.reason}" if ban.reason else ""
+    refusal = RequestError("banned", f"you are banned {term}{why}")
+    refusal.error.until_ms = ban.until_ms
+    return refusal
 
 
 def check_access(access: Access) -> None:

@@ -13,6 +13,7 @@ from fracas.actors.messages import UNAVAILABLE, Refused, Verdict
 from fracas.actors.node import Node
 from fracas.net.auth import Authenticator, Identity
 from fracas.net.bus.local_registry import LocalRegistry
+from fracas.net.cluster.drain import Drain
 from fracas.net.errors import RequestError
 from fracas.net.limits import EMOTES_PER_TEN_SECONDS, WRONG_CODES_PER_MINUTE, SlidingWindow
 from fracas.net.reloader import Reloader
@@ -51,6 +52,7 @@ class Services:
     limits: Limits
     authenticator: Authenticator
     reloader: Reloader
+    drain: Drain
     room_codes: SlidingWindow = field(
         default_factory=partial(SlidingWindow, WRONG_CODES_PER_MINUTE, 60)
     )

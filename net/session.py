@@ -14,7 +14,7 @@ from websockets.frames import Opcode
 from fracas.actors import log, messages
 from fracas.actors.messages import Notice, Refused, Verdict, no_reply
 from fracas.net import handlers
-from fracas.net.auth import Identity
+from fracas.net.auth import Identity, ban_error
 from fracas.net.codec import CODECS, Codec, is_json, plain
 from fracas.net.errors import RequestError, error_reply
 from fracas.net.handlers import lookup
@@ -27,8 +27,8 @@ from fracas.net.wire import replies, requests
 from fracas.net.wire.codes import JSON, Close
 from fracas.net.wire.requests import Request, RequestId
 from fracas.store import players
-from fracas.store.players import Player
-from fracas.store.query import StoreUnavailable
+from fracas.store.players import Account, Player, Seated
+from fracas.store.query import Query, StoreUnavailable
 
 MAX_UNANSWERED = 256
 # The welcome also lists the player's fights that ended at most this long ago.
@@ -105,6 +105,9 @@ class Session:
                     self.transport.close(Close.REPLACED, "replaced by a newer connection")
             case messages.Erased():
                 self.transport.close(Close.UNAUTHORIZED, "this player has been erased")
+            case messages.Banned(ban):
+                self._reply(None, ban_error(ban).error)
+                self.transport.close(Close.UNAUTHORIZED, "this player is banned")
             case _ if self._early_notices is not None:
                 self._early_notices.append(notice)
             case messages.Matched(fight, mode, side):
@@ -224,12 +227,16 @@ class Session:
                 request, node.store, limits.max_name_length, node.runtime.unix_ms()
             )
         except RequestError as refusal:
-            self.sign_in_refused = refusal.error.code == "unauthorized"
+            self.sign_in_refused = refusal.error.code in ("unauthorized", "banned")
             raise
         heartbeat_ms = round(limits.heartbeat_seconds * 1000)
         player = self.identity.player
+        if self._services.drain.done and not self.identity.backend:
+            self.transport.close(Close.RESTARTING, "the server is restarting")
+            return
         if player is None:
-            self._reply(request.id, replies.Welcome(None, None, None, heartbeat_ms, []))
+            name = self._services.local_registry.name if self.identity.backend else None
+            self._reply(request.id, replies.Welcome(None, None, None, heartbeat_ms, [], node=name))
             return
         log.debug("signed in", player=player.id)
         welcome = replies.Welcome(player.id, player.name, token, heartbeat_ms, [])
@@ -242,9 +249,13 @@ class Session:
                 welcome.room = room_message(room)
         since = node.runtime.unix_ms() - JUST_ENDED_MS
         try:
-            seated = await node.store.read(players.seated(player.id, since))
+            account, seated = await node.store.read(_account_and_seats(player.id, since))
         except StoreUnavailable:
             self.transport.close(Close.RESTARTING, "the database is away: try again")
+            return
+        # A ban that came during this sign-in has found no connection to close.
+        if account and (ban := account.ban_at(node.runtime.unix_ms())):
+            self.notify(messages.Banned(ban))
             return
         welcome.fights = [replies.OwnFight(s.fight, s.mode, s.side, s.ended) for s in seated]
         self._reply(request.id, welcome)
@@ -293,6 +304,10 @@ class Session:
 
         self.transport.send_paced(when_there_is_room)
         await sent.wait()
+
+
+def _account_and_seats(player: str, since_ms: int) -> Query[tuple[Account | None, list[Seated]]]:
+    return (yield from players.account(player)), (yield from players.seated(player, since_ms))
 
 
 def _too_many_unanswered() -> RequestError:

@@ -25,6 +25,7 @@ from fracas.net.auth import Authenticator, check_access
 from fracas.net.bus.local import LocalBus
 from fracas.net.bus.nats import NatsBus
 from fracas.net.bus.transport import Link
+from fracas.net.cluster.drain import Drain
 from fracas.net.cluster.membership import Membership, SharedStore
 from fracas.net.cluster.ownership import LeasedOwnership, SoleOwnership
 from fracas.net.gateway import Gateway
@@ -107,15 +108,18 @@ async def running(
             bus = LocalBus(new_node, membership, settings.max_fights)
         node, arenas = bus.node, bus.arenas
 
+        drain = Drain(membership, shared if link else None)
+
         def ready() -> bool:
-            return arenas.ready and not gateway.stopping
+            return arenas.ready and not (gateway.stopping or drain.begun)
 
         runtime.metrics.ready.set_function(ready)
         reloader = Reloader(node, partial(_load_rulebooks, settings), shared if link else None)
         page = Page(files("fracas.clients") / "web" / "built")
         routes = Routes(ready, runtime.metrics.registry, page, settings.public_metrics)
         gateway: Gateway = Gateway(
-            Services(node, bus, bus.feeds, settings, Authenticator(settings), reloader), routes
+            Services(node, bus, bus.feeds, settings, Authenticator(settings), reloader, drain),
+            routes,
         )
         ownership: SoleOwnership | LeasedOwnership
         if shared:
@@ -134,12 +138,19 @@ async def running(
             runtime.supervise(maintenance.forget_old_fights, node, settings.retention_days)
         if settings.demo:
             runtime.supervise(run_demo, node)
+
+        async def hand_over() -> None:
+            bus.matchmaker.stop()
+            await ownership.stop()
+
+        if link:
+            delay = settings.stop_delay_seconds
+            runtime.start(drain.carry_out(delay, hand_over, gateway.send_all_away))
         yield gateway
         gateway.acceptor.close()
-        bus.matchmaker.stop()
         try:
             async with asyncio.timeout(LAST_WRITES_SECONDS):
-                await ownership.stop()
+                await hand_over()
         except TimeoutError:
             log.warning("unacknowledged entries left unwritten", entries=arenas.journal.backlog)
         await gateway.dismiss()

@@ -15,7 +15,10 @@ from fracas.store.records import UNREADABLE, FightRecord, Rated, unpack_event, u
 
 LATEST = 2**62
 
-_COLUMNS = "id, setup, content, private, started_ms, ended_ms, fights.finish_no, result, parked_ms"
+_COLUMNS = (
+    "id, setup, content, private, started_ms, ended_ms, fights.finish_no, result, parked_ms,"
+    " voided_ms, (SELECT start_key FROM start_keys WHERE start_keys.fight = fights.id)"
+)
 
 
 class Played(Struct, frozen=True):
@@ -177,14 +180,25 @@ def _add_ratings(records: Sequence[FightRecord]) -> Query[None]:
 
 
 def _record(row: Row) -> FightRecord | None:
-    fight, setup, content, private, started_ms, ended_ms, finish_no, result, parked_ms, *_ = row
+    fight, setup, content, private, started_ms, ended_ms, finish_no, result, parked_ms = row[:9]
+    voided_ms, start_key = row[9:11]
     try:
         setup, result = unpack_setup(setup), None if finish_no is None else unpack_event(result)
     except UNREADABLE as error:
         _report_once(fight, str(error))
         return None
     return FightRecord(
-        fight, setup, content, bool(private), started_ms, ended_ms, finish_no, result, parked_ms
+        fight,
+        setup,
+        content,
+        bool(private),
+        started_ms,
+        ended_ms,
+        finish_no,
+        result,
+        parked_ms,
+        voided=voided_ms is not None,
+        start_key=start_key,
     )
 
 

@@ -32,6 +32,7 @@ class NodeStatus(Struct, frozen=True):
     serving: bool
     seconds_left: float
     silent: list[str]
+    draining: bool
 
     @property
     def lapsed(self) -> bool:
@@ -92,10 +93,19 @@ def cluster_state() -> Query[ClusterState]:
     rows = yield (
         "SELECT matchmaker, term, (SELECT count(*) FROM leases WHERE node IS NULL),"
         " name, alone, rules, fights, serves_until > now(), date_part('epoch', expires - now()),"
-        " silent FROM cluster LEFT JOIN nodes ON TRUE ORDER BY name",
+        " silent, name IN (TABLE drains) FROM cluster LEFT JOIN nodes ON TRUE ORDER BY name",
         (),
     )
     return ClusterState([NodeStatus(*row[3:]) for row in rows if row[3]], *rows[0][:3])
+
+
+def drain(name: str) -> Query[bool]:
+    """False if there is no such node, and none of that name has been drained."""
+    yield (
+        "INSERT INTO drains SELECT name FROM nodes WHERE name = $1 ON CONFLICT DO NOTHING",
+        (name,),
+    )
+    return bool((yield "SELECT FROM drains WHERE node = $1", (name,)))
 
 
 def leave(name: str) -> Query[None]:

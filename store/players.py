@@ -9,11 +9,14 @@ from fracas.engine.clock import is_slow
 from fracas.engine.commands import Setup
 from fracas.engine.player_names import ERASED_NAME
 from fracas.store import seasons
-from fracas.store.query import Query, insert
+from fracas.store.query import Query, Row, insert
 from fracas.store.records import UNREADABLE, NewFight, pack, unpack_events, unpack_setup
 
 RECENT_FIGHTS = 10
 FIGHTS_PER_ERASURE = 50
+FOR_GOOD_MS = 253_402_300_800_000
+
+_ACCOUNTS = "SELECT id, name, seen_ms, renamed, banned_until_ms, ban_reason FROM players"
 
 
 class Player(Struct, frozen=True):
@@ -21,11 +24,28 @@ class Player(Struct, frozen=True):
     name: str
 
 
-class Guest(Struct, frozen=True):
-    """`seen_ms` is None once it is known to have played, after which it never expires."""
+class Ban(Struct, frozen=True):
+    """`until_ms` is None for a ban for good."""
+
+    until_ms: int | None
+    reason: str | None
+
+    @classmethod
+    def stored(cls, until_ms: int, reason: str | None) -> "Ban":
+        return cls(None if until_ms == FOR_GOOD_MS else until_ms, reason)
+
+
+class Account(Struct, frozen=True):
+    """`seen_ms` is None unless it is a guest that may expire. `renamed`: by an operator."""
 
     player: Player
     seen_ms: int | None
+    renamed: bool = False
+    latest_ban: Ban | None = None
+
+    def ban_at(self, now_ms: int) -> Ban | None:
+        ban = self.latest_ban
+        return ban if ban and now_ms < (ban.until_ms or FOR_GOOD_MS) else None
 
 
 class Seated(Struct, frozen=True):
@@ -48,12 +68,37 @@ class Standing(Struct, frozen=True):
     abandoned: tuple[str, ...] = ()
     fights: tuple[str, ...] = ()
     seen: tuple[str, ...] = ()
+    name: str | None = None
 
 
 def save(player: Player) -> Query[None]:
-    """Add a player, or rename a known one."""
-    row = (player.id, player.name)
-    yield from insert("players (id, name)", [row], "(id) DO UPDATE SET name = excluded.name")
+    """Add a player, or change a known one's name unless an operator chose it."""
+    update = "(id) DO UPDATE SET name = excluded.name WHERE NOT players.renamed"
+    yield from insert("players (id, name)", [(player.id, player.name)], update)
+
+
+def rename(player: Player) -> Query[None]:
+    yield from introduce([player])
+    yield "UPDATE players SET name = $2, renamed = TRUE WHERE id = $1", (player.id, player.name)
+
+
+def ban(player: Player, new_ban: Ban) -> Query[None]:
+    """A guest that has been banned no longer expires."""
+    yield from introduce([player])
+    yield (
+        "UPDATE players SET banned_until_ms = $2, ban_reason = $3, seen_ms = NULL WHERE id = $1",
+        (player.id, new_ban.until_ms or FOR_GOOD_MS, new_ban.reason),
+    )
+
+
+def unban(player: str, now_ms: int) -> Query[bool]:
+    """Whether the player was banned."""
+    rows = yield (
+        "UPDATE players SET banned_until_ms = NULL, ban_reason = NULL"
+        " WHERE id = $1 AND banned_until_ms > $2 RETURNING id",
+        (player, now_ms),
+    )
+    return bool(rows)
 
 
 def introduce(named: Sequence[Player]) -> Query[None]:
@@ -62,21 +107,22 @@ def introduce(named: Sequence[Player]) -> Query[None]:
 
 
 def add_guest(player: Player, token_hash: bytes, now_ms: int) -> Query[None]:
-    yield from insert("players", [(player.id, player.name, token_hash, now_ms)])
+    row = (player.id, player.name, token_hash, now_ms)
+    yield from insert("players (id, name, token_hash, seen_ms)", [row])
 
 
 def see_guest(player: str, now_ms: int) -> Query[None]:
     yield "UPDATE players SET seen_ms = $2 WHERE id = $1 AND seen_ms < $2", (player, now_ms)
 
 
-def guest(token_hash: bytes) -> Query[Guest | None]:
-    rows = yield "SELECT id, name, seen_ms FROM players WHERE token_hash = $1", (token_hash,)
-    return Guest(Player(rows[0][0], rows[0][1]), rows[0][2]) if rows else None
+def guest(token_hash: bytes) -> Query[Account | None]:
+    rows = yield f"{_ACCOUNTS} WHERE token_hash = $1", (token_hash,)
+    return _account(rows[0]) if rows else None
 
 
-def by_id(player: str) -> Query[Player | None]:
-    rows = yield "SELECT id, name FROM players WHERE id = $1", (player,)
-    return Player(*rows[0]) if rows else None
+def account(player: str) -> Query[Account | None]:
+    rows = yield f"{_ACCOUNTS} WHERE id = $1", (player,)
+    return _account(rows[0]) if rows else None
 
 
 def seated(player: str, ended_since_ms: int) -> Query[list[Seated]]:
@@ -114,9 +160,10 @@ def standing(player: str, mode: str, key: str | None, slow: bool = False) -> Que
             if not anyone_playing:
                 abandoned.append(fight)
     ladder = seasons.ladder(mode, (yield from seasons.current(mode)))
-    ((rating, keyed_fight),) = yield (
+    ((rating, keyed_fight, name),) = yield (
         "SELECT (SELECT rating FROM ratings WHERE player = $1 AND mode = $2),"
-        " (SELECT fight FROM seats WHERE player = $1 AND queue_key = $3)",
+        " (SELECT fight FROM seats WHERE player = $1 AND queue_key = $3),"
+        " (SELECT name FROM players WHERE id = $1)",
         (player, ladder, key),
     )
     seen_rows = yield (
@@ -127,7 +174,9 @@ def standing(player: str, mode: str, key: str | None, slow: bool = False) -> Que
         (player,),
     )
     seen = tuple(fight for (fight,) in seen_rows)
-    return Standing(rating, fights_playing, keyed_fight, tuple(abandoned), fights, seen)
+    return Standing(
+        rating, fights_playing, keyed_fight, tuple(abandoned), tuple(fights), seen, name=name
+    )
 
 
 def fights_of(players: Sequence[str]) -> Query[list[frozenset[str]]]:
@@ -192,6 +241,12 @@ def erase_from_fights(player: str) -> Query[bool]:
     yield "DELETE FROM ratings WHERE player = $1", (player,)
     yield "DELETE FROM paid_forfeits WHERE $1 IN (winner, loser)", (player,)
     return len(rows) < FIGHTS_PER_ERASURE
+
+
+def _account(row: Row) -> Account:
+    player, name, seen_ms, renamed, until_ms, reason = row
+    latest_ban = None if until_ms is None else Ban.stored(until_ms, reason)
+    return Account(Player(player, name), seen_ms, bool(renamed), latest_ban)
 
 
 def _intact(packed_setup: bytes) -> Setup | None:

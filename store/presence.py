@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from fracas.store.players import Ban
 from fracas.store.query import Query
 
 
@@ -94,6 +95,16 @@ def revoked_connections(node: str) -> Query[list[RevokedConnection]]:
         (node,),
     )
     return [RevokedConnection(*row) for row in rows]
+
+
+def banned_connections(node: str, now_ms: int) -> Query[list[tuple[str, str, Ban]]]:
+    """Each is a player, its connection and its ban."""
+    rows = yield (
+        "SELECT player, connections.id, banned_until_ms, ban_reason FROM connections"
+        " JOIN players ON players.id = player WHERE node = $1 AND banned_until_ms > $2",
+        (node, now_ms),
+    )
+    return [(player, connection, Ban.stored(*ban)) for player, connection, *ban in rows]
 
 
 def add_match_notices(fights: Sequence[str]) -> Query[None]:

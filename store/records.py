@@ -109,6 +109,8 @@ class FightRecord(Struct, frozen=True):
     result: Event | None
     parked_ms: int | None = None
     ratings: dict[int, Rated] = {}
+    voided: bool = False
+    start_key: str | None = None
 
     @property
     def parked(self) -> bool:

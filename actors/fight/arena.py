@@ -45,8 +45,12 @@ from fracas.actors.messages import (
     Batch,
     ClocksRead,
     Done,
+    FightRequest,
     Head,
+    Inspect,
+    Inspection,
     Matched,
+    OperatorRequest,
     Parked,
     PlayerRequest,
     Refused,
@@ -59,7 +63,7 @@ from fracas.actors.node import Node
 from fracas.actors.runtime import Actor
 from fracas.actors.uptime import Uptime
 from fracas.engine.clock import ClockReading, is_slow
-from fracas.engine.commands import Abort, Act, Command, Order, SetAutopilot, Start
+from fracas.engine.commands import Abort, Act, Command, Order, SetAutopilot, Setup, Start
 from fracas.engine.errors import IllegalAction
 from fracas.engine.fight import Fight, aborted
 from fracas.engine.guard import OverLimitError, guarded
@@ -89,9 +93,14 @@ class FromPlayer(Struct, frozen=True):
     reply: Reply
 
 
+class FromOperator(Struct, frozen=True):
+    request: OperatorRequest
+    reply: Reply
+
+
 # A bare `Act` is a hero's choice for a player that has not made one: an order or the autopilot's.
 # A bare `Abort` is from a hero whose autopilot was over its time limit.
-Deferrable: TypeAlias = FromPlayer | Act | Abort | Open | Remind | CheckClocks
+Deferrable: TypeAlias = FromPlayer | FromOperator | Act | Abort | Open | Remind | CheckClocks
 Mail: TypeAlias = Deferrable | Recover | Recovered | NeedsRules | Unplayable | Over | Receipt
 Phase: TypeAlias = Literal[
     "new", "recovering", "parked", "idle", "committing", "stalled", "draining"
@@ -118,6 +127,8 @@ class ArenaContext:
 class Arena(Actor[Mail]):
     _fight: Fight
     """Set by opening or recovering, before any phase that uses it."""
+    _setup: Setup
+    """Set by parking, since a parked arena has no `_fight`."""
 
     def __init__(self, context: ArenaContext, fight_id: str) -> None:
         super().__init__(context.node.runtime)
@@ -136,8 +147,12 @@ class Arena(Actor[Mail]):
         self._command: Command | None = None
         self._reply: Reply = no_reply
 
-    def route(self, request: PlayerRequest, reply: Reply) -> None:
-        if not self.offer(FromPlayer(request, reply)):
+    def route(self, request: FightRequest, reply: Reply) -> None:
+        if isinstance(request, OperatorRequest):
+            taken = self.offer(FromOperator(request, reply))
+        else:
+            taken = self.offer(FromPlayer(request, reply))
+        if not taken:
             reply(UNAVAILABLE)
 
     def report_presence(self, node: str, players: Collection[str]) -> None:
@@ -173,7 +188,7 @@ class Arena(Actor[Mail]):
             command=repr(self._command),
             exc_info=error,
         )
-        if isinstance(message, FromPlayer | Open):
+        if isinstance(message, FromPlayer | FromOperator | Open):
             message.reply(UNAVAILABLE if self._last else COULD_NOT_START)
         if self._last is None or self._failures > 2 or self._phase == "draining":
             self.stop()
@@ -181,7 +196,7 @@ class Arena(Actor[Mail]):
             self._recover()
 
     def dead_letter(self, message: Mail) -> None:
-        if isinstance(message, FromPlayer):
+        if isinstance(message, FromPlayer | FromOperator):
             late_requests.answer(self._node, self._id, message.request, message.reply)
         elif isinstance(message, Open):
             message.reply(DONE if self._last else UNAVAILABLE)
@@ -233,7 +248,7 @@ class Arena(Actor[Mail]):
             await asyncio.sleep(self._node.timing.park_minutes * 60 - waited)
             return Unplayable(message.setup, message.last)
 
-        self._last, self._phase = message.last, "parked"
+        self._setup, self._last, self._phase = message.setup, message.last, "parked"
         self._context.parked.add(self._id)
         self.spawn(give_up)
         self._announce_parked()
@@ -247,12 +262,26 @@ class Arena(Actor[Mail]):
     def _serve_parked(self, message: FromPlayer) -> None:
         late_requests.answer(self._node, self._id, message.request, message.reply, otherwise=PARKED)
 
-    def _abort(self, message: Unplayable) -> None:
+    def _abort(self, message: Unplayable, reply: Reply = no_reply) -> None:
         self._context.parked.discard(self._id)
         result = aborted(message.setup)
         entry = Entry.after(message.last, self.runtime.unix_ms(), Abort(), [result])
         self._last = message.last
-        self._submit(Append(self._id, entry, result=result), no_reply)
+        self._submit(Append(self._id, entry, result=result), reply)
+
+    def _serve_operator(self, message: FromOperator) -> None:
+        phase, last, presence = self._phase, self._last, self.presence
+        if last and isinstance(message.request, Inspect):
+            state = phase if phase in ("parked", "stalled") else "live"
+            waiting = self._timekeeper.waiting() if phase == "idle" else []
+            online = {player: presence.nodes[player] for player in presence.online}
+            message.reply(Inspection(state, self._node.bus.name, waiting, online, last.at_ms))
+        elif last and phase != "stalled":
+            self._heroes.stop()
+            setup = self._setup if phase == "parked" else self._fight.setup
+            self._abort(Unplayable(setup, last), message.reply)
+        else:
+            message.reply(UNAVAILABLE)
 
     # Idle
 
@@ -350,7 +379,7 @@ class Arena(Actor[Mail]):
 
     # Waiting for the journal
 
-    def _defer(self, message: FromPlayer | Open) -> None:
+    def _defer(self, message: FromPlayer | FromOperator | Open) -> None:
         if len(self._deferred) < MAX_DEFERRED_REQUESTS:
             self._deferred.append(message)
         else:
@@ -417,26 +446,28 @@ class Arena(Actor[Mail]):
             self.runtime.metrics.fights_ended.labels(reason).inc()
 
 
-def _refuse(arena: Arena, message: FromPlayer | Open) -> None:
+def _refuse(arena: Arena, message: FromPlayer | FromOperator | Open) -> None:
     message.reply(UNAVAILABLE)
 
 
 def _ignore(arena: Arena, message: Mail) -> None:
-    """For a hero's choice that this phase's end makes pointless."""
+    """For a hero's choice, or the end of parking, that this phase's end makes pointless."""
 
 
 _Handlers: TypeAlias = dict[type, Callable[[Arena, Any], None]]
 
 _WAITING: _Handlers = {
     FromPlayer: Arena._defer,
+    FromOperator: Arena._defer,
     Open: Arena._defer,
     Remind: Arena._defer_once,
     Abort: Arena._defer_once,
     Act: _ignore,
+    Unplayable: _ignore,
     CheckClocks: Arena._defer_once,
 }
 _WRITING: _Handlers = {Committed: Arena._committed, Stalled: Arena._stall, Fenced: Arena._fenced}
-_REFUSING: _Handlers = {FromPlayer: _refuse, Open: _refuse}
+_REFUSING: _Handlers = {FromPlayer: _refuse, FromOperator: _refuse, Open: _refuse}
 
 _HANDLERS: dict[Phase, _Handlers] = {
     "new": {Open: Arena._open, Recover: Arena._recover},
@@ -450,12 +481,14 @@ _HANDLERS: dict[Phase, _Handlers] = {
     "parked": {
         **_WAITING,
         FromPlayer: Arena._serve_parked,
+        FromOperator: Arena._serve_operator,
         Open: lambda _, repeat: repeat.reply(DONE),
         Remind: Arena._announce_parked,
         Unplayable: Arena._abort,
     },
     "idle": {
         FromPlayer: Arena._serve,
+        FromOperator: Arena._serve_operator,
         Act: Arena._play_unattended,
         Abort: Arena._give_up,
         Remind: Arena._remind,
@@ -463,6 +496,6 @@ _HANDLERS: dict[Phase, _Handlers] = {
         Open: lambda _, repeat: repeat.reply(DONE),
     },
     "committing": _WAITING | _WRITING | {Act: Arena._defer_once},
-    "stalled": _WAITING | _WRITING | _REFUSING,
+    "stalled": _WAITING | _WRITING | _REFUSING | {FromOperator: Arena._serve_operator},
     "draining": _WAITING | _WRITING | _REFUSING,
 }

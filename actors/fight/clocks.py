@@ -80,16 +80,18 @@ class Clocks:
                 least = min(RECONNECT_SECONDS, countdown.own_seconds or self.clock.turn_seconds)
                 countdown.left, countdown.since = max(countdown.left_at(now), least), None
 
+    def time_left(self, held: Container[int], now: float) -> list[TimeLeft]:
+        return [
+            TimeLeft(fighter, one.side, round(one.left_at(now) * 1000), one.side in held)
+            for fighter, one in self.countdowns.items()
+        ]
+
     def reading(self, held: Container[int], now: float) -> ClockReading | None:
         """What viewers may see."""
         fight = self._fight
         if not fight.mode.show_clocks:
             return None
-        waiting = [
-            TimeLeft(fighter, one.side, round(one.left_at(now) * 1000), one.side in held)
-            for fighter, one in self.countdowns.items()
-            if fight.control[one.side] is PLAYER
-        ]
+        waiting = [one for one in self.time_left(held, now) if fight.control[one.side] is PLAYER]
         return ClockReading(waiting, self._banks_ms())
 
     def packed(self, held: Container[int], process: int, now: float) -> bytes | None:

@@ -11,8 +11,9 @@ from fracas.actors.messages import (
     UNAVAILABLE,
     Answer,
     Concede,
+    FightRequest,
     Head,
-    PlayerRequest,
+    OperatorRequest,
     Refused,
     Repeated,
     Reply,
@@ -29,7 +30,7 @@ FIGHT_OVER = Refused("stale", "the fight is over")
 
 
 def answer(
-    node: Node, fight: str, request: PlayerRequest, reply: Reply, otherwise: Verdict = UNAVAILABLE
+    node: Node, fight: str, request: FightRequest, reply: Reply, otherwise: Verdict = UNAVAILABLE
 ) -> None:
     """Reply from the journal, or with `otherwise` if the fight is live and it holds no answer."""
 
@@ -53,10 +54,12 @@ def publish_head_later(node: Node, fight: str) -> None:
     node.runtime.start(look_up())
 
 
-def _verdict(fight: str, request: PlayerRequest) -> Query[Verdict | None]:
+def _verdict(fight: str, request: FightRequest) -> Query[Verdict | None]:
     record = yield from fights.record(fight)
     if record is None:
         return NO_SUCH_FIGHT
+    if isinstance(request, OperatorRequest):
+        return FIGHT_OVER if record.result else None
     side = record.setup.side_of(request.player)
     if side is None:
         return NOT_YOUR_FIGHT

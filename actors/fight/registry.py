@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Set
 from fracas.actors.fight import late_requests
 from fracas.actors.fight.arena import Arena, ArenaContext, Open, Recover
 from fracas.actors.journal import Journal
-from fracas.actors.messages import UNAVAILABLE, PlayerRequest, Refused, Remind, Reply
+from fracas.actors.messages import UNAVAILABLE, FightRequest, Refused, Remind, Reply
 from fracas.actors.node import Node
 from fracas.actors.uptime import Uptime
 from fracas.engine.clock import is_slow
@@ -103,7 +103,7 @@ class ArenaRegistry:
         if fight not in self._arenas and not self.halted:
             self._add(fight).tell(Recover())
 
-    def ask(self, fight: str, request: PlayerRequest, reply: Reply) -> None:
+    def ask(self, fight: str, request: FightRequest, reply: Reply) -> None:
         if arena := self._arenas.get(fight):
             arena.route(request, reply)
         else:

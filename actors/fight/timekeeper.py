@@ -20,7 +20,7 @@ from fracas.actors.messages import ClocksRead
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor, Alarm
 from fracas.actors.uptime import Uptime
-from fracas.engine.clock import ClockReading
+from fracas.engine.clock import ClockReading, TimeLeft
 from fracas.engine.fight import Fight
 from fracas.engine.guard import guarded
 from fracas.store.clocks import Checkpoint, SavedClocks
@@ -127,6 +127,10 @@ class Timekeeper:
 
     def reading(self) -> ClockReading | None:
         return self.clocks.reading(self._shown_held, self._uptime.now())
+
+    def waiting(self) -> list[TimeLeft]:
+        """Every open prompt, even if the mode hides its clocks or an autopilot will answer it."""
+        return self.clocks.time_left(self._held, self._uptime.now())
 
     def announce_presence(self) -> None:
         self._node.bus.publish(self._fight_id, self.presence.attendance(self._fight.setup))

@@ -22,11 +22,11 @@ from msgspec.msgpack import Decoder
 
 from fracas.actors import log
 from fracas.actors.messages import (
+    FightRequest,
     LobbyRequest,
     Message,
     News,
     Notice,
-    PlayerRequest,
     Remind,
     Verdict,
     Watching,
@@ -56,7 +56,7 @@ class CountSpectators(Message, frozen=True, tag="Census"):
     fights: tuple[str, ...]
 
 
-ForFight: TypeAlias = PlayerRequest | Remind | Watching
+ForFight: TypeAlias = FightRequest | Remind | Watching
 ForNode: TypeAlias = Open | ForMatchmaker | Wake | CountSpectators
 
 

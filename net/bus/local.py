@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fracas.actors.feed import Feeds
 from fracas.actors.fight.registry import ArenaRegistry
 from fracas.actors.matchmaking.matchmaker import Matchmaker
-from fracas.actors.messages import LobbyRequest, PlayerRequest, Reply
+from fracas.actors.messages import FightRequest, LobbyRequest, Reply
 from fracas.actors.node import Bus, Node
 from fracas.net.bus.local_registry import LocalRegistry
 from fracas.net.cluster.membership import Membership
@@ -34,7 +34,7 @@ class LocalBus(LocalRegistry):
     def open_fight(self, new_fight: NewFight, reply: Reply) -> None:
         self.arenas.open(new_fight, reply)
 
-    def ask_fight(self, fight: str, request: PlayerRequest, reply: Reply) -> None:
+    def ask_fight(self, fight: str, request: FightRequest, reply: Reply) -> None:
         self.arenas.ask(fight, request, reply)
 
     def remind(self, fight: str) -> None:

@@ -18,11 +18,11 @@ from fracas.actors.messages import (
     Arrive,
     Depart,
     Erased,
+    FightRequest,
     LobbyRequest,
     Matched,
     News,
     Notice,
-    PlayerRequest,
     PromptOpened,
     Refused,
     Remind,
@@ -138,7 +138,7 @@ class NatsBus(LocalRegistry):
         # Retrying is left to the sender, so that a matchmaker that was replaced opens nothing.
         self._rpc.call(attempt, reply, timeout=OPENING_SECONDS, retry=False)
 
-    def ask_fight(self, fight: str, request: PlayerRequest, reply: Reply) -> None:
+    def ask_fight(self, fight: str, request: FightRequest, reply: Reply) -> None:
         def ask_journal(call: Call) -> None:
             late_requests.answer(self.node, fight, request, call.receive)
 

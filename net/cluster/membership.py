@@ -27,6 +27,8 @@ class Membership:
         self.cluster = ClusterState()
         self.outdated = asyncio.Event()
         """Set this to have `cluster` read from the database again."""
+        self.refreshed = asyncio.Event()
+        """Set each time that `cluster` has been read."""
         self.serves_until = -math.inf
         self._now = now
 

@@ -239,6 +239,7 @@ class LeasedOwnership:
 
     def _set_cluster(self, cluster: ClusterState) -> None:
         self._membership.cluster = cluster
+        self._membership.refreshed.set()
         self._metrics.nodes.set(sum(member.serving for member in cluster.members))
         self._metrics.orphans.set(cluster.orphans)
         if self._peers:

@@ -1,7 +1,7 @@
 """Records this node's players in PostgreSQL, and reads the notices that are kept there for them.
 
-Three notices must not be lost: that a player has a fight, that it has signed in elsewhere, and that
-it has been erased. Each is therefore also in the database, which this node polls twice a second.
+These notices must not be lost: that a player has a fight, has signed in elsewhere, or is banned or
+erased. Each is therefore also in the database, which this node polls twice a second.
 """
 
 import asyncio
@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
-from fracas.actors.messages import Erased, Matched, Notice, SignedIn
+from fracas.actors.messages import Banned, Erased, Matched, Notice, SignedIn
 from fracas.actors.runtime import Runtime
 from fracas.net.cluster.membership import SharedStore
 from fracas.store import presence
@@ -45,7 +45,7 @@ class PlayerDirectory:
         self._waiting: list[Callable[[], None]] = []
         self._departures: list[tuple[str, str]] = []
         self._erasures: list[str] = []
-        self._now = runtime.now
+        self._now, self._unix_ms = runtime.now, runtime.unix_ms
         self._poll_due = 0.0
         self._work = asyncio.Event()
         runtime.supervise(self._keep_in_sync)
@@ -128,6 +128,10 @@ class PlayerDirectory:
         for one in await coordinate(presence.revoked_connections(node)):
             if self.is_here(one.player, one.connection):
                 self._deliver(one.player, Erased() if one.fate == "erased" else SignedIn(""))
+        banned = await coordinate(presence.banned_connections(node, self._unix_ms()))
+        for player, connection, ban in banned:
+            if self.is_here(player, connection):
+                self._deliver(player, Banned(ban))
         if notices := await coordinate(presence.match_notices(node)):
             for notice in notices:
                 if self.is_here(notice.player, notice.connection):

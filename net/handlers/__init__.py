@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, TypeAlias
 
 from fracas.net.errors import RequestError
-from fracas.net.handlers import backend, fights, listings, lobby
+from fracas.net.handlers import backend, fights, listings, lobby, operator
 from fracas.net.services import Caller, Services
 from fracas.net.wire import requests
 from fracas.net.wire.replies import Reply
@@ -45,6 +45,13 @@ FOR_BACKEND: Handlers = {
     requests.GetResults: backend.results,
     requests.NewSeason: backend.new_season,
     requests.Erase: backend.erase,
+    requests.Inspect: operator.inspect,
+    requests.Abort: operator.abort,
+    requests.Void: operator.void,
+    requests.Ban: operator.ban,
+    requests.Unban: operator.unban,
+    requests.Rename: operator.rename,
+    requests.Drain: operator.drain,
     requests.Reload: backend.reload,
 }
 HANDLERS = FOR_ANYONE | FOR_PLAYERS | FOR_BACKEND

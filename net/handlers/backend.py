@@ -26,7 +26,7 @@ async def start_fight(
     node = services.node
     # A retry is answered before any check, as the content or the players may have changed since.
     if fight := await node.store.read(fights.started_by(request.key)):
-        return replies.Started(fight)
+        return await _started(services, request, fight)
     book = lookup.rulebook(services, request.mode)
     if len(request.players) > book.mode.max_players:
         raise RequestError("bad_message", f"{request.mode} seats {book.mode.max_players} players")
@@ -52,11 +52,12 @@ async def start_fight(
         # Another try with this key may have come first.
         if not await node.store.read(fights.started_by(request.key)):
             raise
-    else:
-        # Clients stop waiting once matched, so a ticket left behind would start a fight unattended.
-        for player in named:
-            node.bus.ask_matchmaker(messages.Leave(player.id), messages.no_reply)
-    return replies.Started(fight)
+        return await _started(services, request, fight)
+    started = await _started(services, request, fight)
+    # Clients stop waiting once matched, so a ticket left behind would start a fight unattended.
+    for player in named:
+        node.bus.ask_matchmaker(messages.Leave(player.id), messages.no_reply)
+    return started
 
 
 async def results(
@@ -72,7 +73,9 @@ async def results(
     if records:
         last = records[-1]
         cursor = await store.read(fights.results_cursor(last.finish_no or 0, last.ended_ms))
-    return replies.Results([replies.FightRow(**fight_fields(one)) for one in records], cursor)
+    return replies.Results(
+        [replies.FightRow(**fight_fields(one), key=one.start_key) for one in records], cursor
+    )
 
 
 async def new_season(services: Services, caller: Caller, request: requests.NewSeason) -> replies.Ok:
@@ -90,21 +93,40 @@ async def erase(services: Services, caller: Caller, request: requests.Erase) -> 
     # The token and the connection go first, so that the player cannot start anything new.
     await node.store.write(players.delete(player))
     node.bus.notify(player, messages.Erased())
-    await services.ask_matchmaker(messages.Leave(player), messages.Done)
-    for seat in await node.store.read(players.seated(player, node.runtime.unix_ms())):
-        record = None if seat.ended else await node.store.read(fights.record(seat.fight))
-        # A forfeit needs the rules. If a parked fight carries on, the autopilot plays that seat.
-        if record and not record.parked:
-            await services.ask_fight(seat.fight, messages.Concede(player))
+    await forfeit_all(services, player)
     while not await node.store.write(players.erase_from_fights(player)):
         pass
     log.info("player erased")
     return replies.Ok()
 
 
+async def forfeit_all(services: Services, player: str) -> None:
+    """Take a player out of its queue or room, and out of its live fights."""
+    node = services.node
+    await services.ask_matchmaker(messages.Leave(player), messages.Done)
+    for seat in await node.store.read(players.seated(player, node.runtime.unix_ms())):
+        record = None if seat.ended else await node.store.read(fights.record(seat.fight))
+        # A forfeit needs the rules. If a parked fight carries on, the autopilot plays that seat.
+        if record and not record.parked:
+            await services.ask_fight(seat.fight, messages.Concede(player))
+
+
 async def reload(services: Services, caller: Caller, request: requests.Reload) -> replies.Ok:
     await services.reloader.reload()
     return replies.Ok()
+
+
+async def _started(services: Services, request: requests.StartFight, fight: str) -> replies.Started:
+    """Raises `RequestError` if the key's fight is not the one that this request asks for."""
+    setup = (await lookup.record(services, fight)).setup
+    # An erased player's seat holds None, and could have been anyone's.
+    seated = [seat.player for seat in setup.seats if not seat.bot]
+    asked = {None, *(entrant.player for entrant in request.players)}
+    if (setup.mode, len(seated)) != (request.mode, len(request.players)) or set(seated) - asked:
+        raise RequestError(
+            "conflict", f"that key has started the fight {fight}, with other players or mode"
+        )
+    return replies.Started(fight)
 
 
 def _reserve(key: str, fight: str, named: Sequence[Player]) -> Query[str]:
@@ -113,11 +135,14 @@ def _reserve(key: str, fight: str, named: Sequence[Player]) -> Query[str]:
 
 
 async def _player(services: Services, entrant: requests.Entrant) -> Player:
-    if entrant.name is not None:
+    known = await services.node.store.read(players.account(entrant.player))
+    if known and known.ban_at(services.node.runtime.unix_ms()):
+        raise RequestError("banned", f"{entrant.player!r} is banned")
+    if entrant.name is not None and not (known and known.renamed):
         name = checked_name(entrant.name, services.limits.max_name_length)
         return Player(entrant.player, name)
-    if known := await services.node.store.read(players.by_id(entrant.player)):
-        return known
+    if known:
+        return known.player
     raise RequestError("not_found", f"{entrant.player!r} has never signed in: give its name")
 
 

@@ -95,7 +95,8 @@ async def result(services: Services, caller: Caller, request: requests.GetResult
     record = await lookup.record(services, request.fight)
     if record.result is None:
         raise RequestError("illegal", "a fight has a result once it has ended")
-    return replies.Result(replies.FightRow(**fight_fields(record)))
+    key = record.start_key if caller.identity.backend else None
+    return replies.Result(replies.FightRow(**fight_fields(record), key=key))
 
 
 async def leaderboard(
@@ -140,6 +141,7 @@ def fight_fields(record: FightRecord, audience: int = 0) -> dict[str, Any]:
         "clock": setup.clock,
         "audience": audience,
         "parked": record.parked,
+        "voided": record.voided,
         "started_ms": record.started_ms,
         "ended_ms": record.ended_ms,
         "winners": winners_of(result) if result else None,

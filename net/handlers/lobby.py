@@ -19,6 +19,7 @@ from fracas.net.handlers import lookup
 from fracas.net.services import Caller, Services
 from fracas.net.wire import replies, requests
 from fracas.store import fights, players
+from fracas.store.players import Player
 
 
 async def lobbies(
@@ -182,7 +183,7 @@ async def _checked(
     tier = guarded(book.mode, book.mode.tier, book.content, loadout)
     standing = await _make_room(services, player.id, mode, key, is_slow(clock or book.mode.clock))
     entrant = messages.Entrant(
-        player,
+        Player(player.id, standing.name or player.name),  # An operator may have renamed it.
         caller.connection,
         mode,
         tier,

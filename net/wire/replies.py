@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
-from fracas.engine.clock import Clock, ClockReading
+from fracas.engine.clock import Clock, ClockReading, TimeLeft
 
 Data: TypeAlias = dict[str, Any]
 
@@ -14,11 +14,15 @@ class Reply(Struct, kw_only=True, omit_defaults=True, gc=False):
 
 
 class Error(Reply, tag="error"):
-    """The request changed nothing, unless `code` is `unavailable`: then send it again."""
+    """The request changed nothing, unless `code` is `unavailable`: then send it again.
+
+    `until_ms` is when a `banned` player's ban ends, if it does.
+    """
 
     code: str
     message: str
     retry_ms: int | None = None
+    until_ms: int | None = None
 
 
 class Ok(Reply, tag="ok"):
@@ -65,7 +69,7 @@ class OwnFight(Struct):
 
 
 class Welcome(Reply, tag="welcome"):
-    """`player` and `token` are nil for a spectator or the backend."""
+    """`player` and `token` are nil for a spectator or the backend. Only the latter gets `node`."""
 
     player: str | None
     name: str | None
@@ -74,6 +78,7 @@ class Welcome(Reply, tag="welcome"):
     fights: list[OwnFight]
     ticket: Ticket | None = None
     room: Room | None = None
+    node: str | None = None
 
 
 class ModeRow(Struct):
@@ -150,7 +155,7 @@ class Ack(Reply, tag="ack"):
 
 
 class FightRow(Struct, kw_only=True):
-    """The fields from `ended_ms` on are nil while the fight is live.
+    """The result's fields are nil while the fight is live. Only the backend gets its `key`.
 
     `rating_changes` and the new `ratings` are by side, and nil unless the fight was rated.
     """
@@ -174,6 +179,8 @@ class FightRow(Struct, kw_only=True):
     ratings: list[int | None] | None = None
     report: Data | None
     parked: bool = False
+    voided: bool = False
+    key: str | None = None
 
 
 class Fights(Reply, tag="fights"):
@@ -231,6 +238,28 @@ class Results(Reply, tag="results"):
 
     rows: list[FightRow]
     next: str
+
+
+class InspectedPlayer(Struct):
+    """A player is `online` while it watches the fight, from `node`."""
+
+    side: int
+    player: str
+    name: str
+    online: bool
+    node: str | None
+
+
+class Inspection(Reply, tag="inspection"):
+    """`node` has the fight, and `idle_ms` is the time since its latest command."""
+
+    fight: str
+    mode: str
+    state: Literal["live", "parked", "stalled", "ended"]
+    node: str | None
+    waiting: list[TimeLeft]
+    idle_ms: int
+    players: list[InspectedPlayer]
 
 
 class Matched(Struct, tag="matched"):
@@ -334,6 +363,7 @@ ServerMessage: TypeAlias = (
     | Exported
     | Started
     | Results
+    | Inspection
     | Matched
     | RematchAsked
     | Emote

@@ -213,7 +213,7 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
 
 
 class StartFight(Request, frozen=True, tag="start_fight"):
-    """Backend only. A repeated `key` gets the same fight again. Bots fill any missing seats."""
+    """Backend only. A repeated `key` gets the same fight, or `conflict`. Bots fill empty seats."""
 
     key: Word
     mode: Word
@@ -243,6 +243,51 @@ class Erase(Request, frozen=True, tag="erase"):
 
 class Reload(Request, frozen=True, tag="reload"):
     """Backend only. Every node reads its content folder again. Live fights keep their content."""
+
+
+class Inspect(Request, frozen=True, tag="inspect"):
+    """Backend only. Whom a fight waits for, who is connected, and which node has it."""
+
+    fight: Word
+
+
+class Abort(Request, frozen=True, tag="abort"):
+    """Backend only. End a live fight, unrated."""
+
+    fight: Word
+
+
+class Void(Request, frozen=True, tag="void"):
+    """Backend only. Take back a finished fight's rating changes, and mark it as voided."""
+
+    fight: Word
+
+
+class Ban(Request, frozen=True, tag="ban"):
+    """Backend only. Keep a player out, for good or for `seconds`, forfeiting its live fights."""
+
+    player: PlayerId
+    seconds: Annotated[float, Meta(gt=0, le=2**31 - 1)] | None = None
+    reason: Annotated[str, Meta(min_length=1, max_length=400, pattern="^[^\\x00]*$")] | None = None
+
+
+class Unban(Request, frozen=True, tag="unban"):
+    """Backend only. End a player's ban."""
+
+    player: PlayerId
+
+
+class Rename(Request, frozen=True, tag="rename"):
+    """Backend only. Give a player a name that only another `rename` can change."""
+
+    player: PlayerId
+    name: Text
+
+
+class Drain(Request, frozen=True, tag="drain"):
+    """Backend only. Move the fights and players of a `node`, by default this one, to the others."""
+
+    node: Word | None = None
 
 
 # This union holds every struct above that has a tag, so a new request need not be listed.

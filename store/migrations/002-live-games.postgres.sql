@@ -86,3 +86,15 @@ CREATE TABLE rooms (
     code TEXT COLLATE "C" PRIMARY KEY,
     body BYTEA NOT NULL
 );
+
+-- When an operator took the fight's result back.
+ALTER TABLE fights ADD COLUMN voided_ms BIGINT;
+
+-- `renamed` says that an operator chose the name. A ban for good lasts until the year 10000.
+ALTER TABLE players ADD COLUMN renamed BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE players ADD COLUMN banned_until_ms BIGINT;
+ALTER TABLE players ADD COLUMN ban_reason TEXT COLLATE "C";
+CREATE INDEX players_banned ON players (banned_until_ms) WHERE banned_until_ms IS NOT NULL;
+
+-- The nodes that were told to drain. A row outlives its node's lease, so a repeat is recognised.
+CREATE TABLE drains (node TEXT COLLATE "C" PRIMARY KEY);

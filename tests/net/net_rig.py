@@ -14,6 +14,8 @@ from fracas.actors.runtime import Runtime
 from fracas.actors.settings import Timing
 from fracas.net.auth import Authenticator
 from fracas.net.bus.local_registry import LocalRegistry
+from fracas.net.cluster.drain import Drain
+from fracas.net.cluster.membership import Membership
 from fracas.net.codec import CODECS
 from fracas.net.reloader import Reloader
 from fracas.net.services import Services
@@ -94,6 +96,12 @@ async def open_services():
     async with open_store(":memory:") as store:
         node = Node(runtime, store, bus, Rulebooks([rulebook("duel")]), Timing())
         yield Services(
-            node, bus, Feeds(node), Limits(), Authenticator(Access()), Reloader(node, list, None)
+            node,
+            bus,
+            Feeds(node),
+            Limits(),
+            Authenticator(Access()),
+            Reloader(node, list, None),
+            Drain(Membership(bus.name, runtime.now), None),
         )
         runtime.stop()

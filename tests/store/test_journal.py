@@ -91,7 +91,7 @@ async def test_a_write_that_fails_leaves_nothing(store):
     with pytest.raises(StoreUnavailable):
         await store.write(half_done())
     assert not store.writable
-    assert await store.read(players.by_id("ann")) is None
+    assert await store.read(players.account("ann")) is None
     await store.write(journal.probe())
     assert store.writable
 

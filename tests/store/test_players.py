@@ -13,7 +13,7 @@ async def test_a_renamed_player_keeps_its_token(store):
     await store.write(players.save(renamed := Player("ann", "$1'); DROP TABLE players; 🗡")))
     await store.write(players.introduce([Player("ann", "Ignored"), Player("Ann", "Another")]))
     assert (await store.read(players.guest(b"\0hash"))).player == renamed
-    assert await store.read(players.by_id("Ann")) == Player("Ann", "Another")
+    assert (await store.read(players.account("Ann"))).player == Player("Ann", "Another")
     assert await store.read(players.guest(b"\0other")) is None
 
 

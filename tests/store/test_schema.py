@@ -50,7 +50,7 @@ async def test_a_migration_that_fails_changes_nothing(db, next_migration):
     assert "missing" in await refusal(db)
     next_migration.unlink()
     async with open_store(db) as store:
-        assert await store.read(players.by_id("ann")) == Player("ann", "Ann")
+        assert (await store.read(players.account("ann"))).player == Player("ann", "Ann")
 
 
 def test_each_migration_has_its_own_number_and_a_file_for_each_database():
@@ -111,4 +111,4 @@ async def test_an_old_sqlite_is_refused_before_any_file_is_made(tmp_path, monkey
     assert list(tmp_path.iterdir()) == []
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 35, 0))
     async with open_store(str(tmp_path / "fracas.db")) as store:
-        assert await store.read(players.by_id("ann")) is None
+        assert await store.read(players.account("ann")) is None

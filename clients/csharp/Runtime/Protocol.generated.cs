@@ -5,6 +5,16 @@ using System.Linq;
 
 namespace Fracas
 {
+    /// <summary>Backend only. End a live fight, unrated.</summary>
+    public sealed class AbortRequest : Request
+    {
+        public AbortRequest(string @fight) : base(new Json())
+        {
+            Json["type"] = "abort";
+            Json["fight"] = Json.Of(@fight);
+        }
+    }
+
     /// <summary>The action is on disk.</summary>
     public sealed class AckMessage : Message
     {
@@ -32,6 +42,18 @@ namespace Fracas
             Json["type"] = "autopilot";
             Json["fight"] = Json.Of(@fight);
             Json["on"] = Json.Of(@on);
+        }
+    }
+
+    /// <summary>Backend only. Keep a player out, for good or for `seconds`, forfeiting its live fights.</summary>
+    public sealed class BanRequest : Request
+    {
+        public BanRequest(string @player, double? @seconds = null, string? @reason = null) : base(new Json())
+        {
+            Json["type"] = "ban";
+            Json["player"] = Json.Of(@player);
+            if (@seconds is not null) Json["seconds"] = Json.Of(@seconds);
+            if (@reason is not null) Json["reason"] = Json.Of(@reason);
         }
     }
 
@@ -99,6 +121,16 @@ namespace Fracas
         }
     }
 
+    /// <summary>Backend only. Move the fights and players of a `node`, by default this one, to the others.</summary>
+    public sealed class DrainRequest : Request
+    {
+        public DrainRequest(string? @node = null) : base(new Json())
+        {
+            Json["type"] = "drain";
+            if (@node is not null) Json["node"] = Json.Of(@node);
+        }
+    }
+
     public sealed class EmoteMessage : Message
     {
         internal EmoteMessage(Json json) : base(json) { }
@@ -128,13 +160,14 @@ namespace Fracas
         }
     }
 
-    /// <summary>The request changed nothing, unless `code` is `unavailable`: then send it again.</summary>
+    /// <summary>The request changed nothing, unless `code` is `unavailable`: then send it again. `until_ms` is when a `banned` player's ban ends, if it does.</summary>
     public sealed class ErrorMessage : Message
     {
         internal ErrorMessage(Json json) : base(json) { }
         public string Code => (string)Json["code"]!;
         public string Message => (string)Json["message"]!;
         public long? RetryMs => Json["retry_ms"].IsNull ? default(long?) : (long)Json["retry_ms"]!;
+        public long? UntilMs => Json["until_ms"].IsNull ? default(long?) : (long)Json["until_ms"]!;
     }
 
     /// <summary>`seq` numbers the first event, and `at_ms` is when it happened, in Unix time.</summary>
@@ -167,7 +200,7 @@ namespace Fracas
         public string Replay => (string)Json["replay"]!;
     }
 
-    /// <summary>The fields from `ended_ms` on are nil while the fight is live. `rating_changes` and the new `ratings` are by side, and nil unless the fight was rated.</summary>
+    /// <summary>The result's fields are nil while the fight is live. Only the backend gets its `key`. `rating_changes` and the new `ratings` are by side, and nil unless the fight was rated.</summary>
     public sealed class FightRowData : Data
     {
         internal FightRowData(Json json) : base(json) { }
@@ -190,6 +223,8 @@ namespace Fracas
         public IReadOnlyList<long?>? Ratings => Json["ratings"].IsNull ? default(IReadOnlyList<long?>?) : Json["ratings"].Items.Select(item1 => item1.IsNull ? default(long?) : (long)item1!).ToList();
         public Json Report => Json["report"];
         public bool Parked => (bool)Json["parked"]!;
+        public bool Voided => (bool)Json["voided"]!;
+        public string? Key => Json["key"].IsNull ? default(string?) : (string)Json["key"]!;
     }
 
     public sealed class FightsMessage : Message
@@ -308,8 +343,44 @@ namespace Fracas
         public IReadOnlyList<long?>? Ratings => Json["ratings"].IsNull ? default(IReadOnlyList<long?>?) : Json["ratings"].Items.Select(item1 => item1.IsNull ? default(long?) : (long)item1!).ToList();
         public Json Report => Json["report"];
         public bool Parked => (bool)Json["parked"]!;
+        public bool Voided => (bool)Json["voided"]!;
+        public string? Key => Json["key"].IsNull ? default(string?) : (string)Json["key"]!;
         public long Side => (long)Json["side"]!;
         public long? RatingChange => Json["rating_change"].IsNull ? default(long?) : (long)Json["rating_change"]!;
+    }
+
+    /// <summary>Backend only. Whom a fight waits for, who is connected, and which node has it.</summary>
+    public sealed class InspectRequest : Request
+    {
+        public InspectRequest(string @fight) : base(new Json())
+        {
+            Json["type"] = "inspect";
+            Json["fight"] = Json.Of(@fight);
+        }
+    }
+
+    /// <summary>A player is `online` while it watches the fight, from `node`.</summary>
+    public sealed class InspectedPlayerData : Data
+    {
+        internal InspectedPlayerData(Json json) : base(json) { }
+        public long Side => (long)Json["side"]!;
+        public string Player => (string)Json["player"]!;
+        public string Name => (string)Json["name"]!;
+        public bool Online => (bool)Json["online"]!;
+        public string? Node => Json["node"].IsNull ? default(string?) : (string)Json["node"]!;
+    }
+
+    /// <summary>`node` has the fight, and `idle_ms` is the time since its latest command.</summary>
+    public sealed class InspectionMessage : Message
+    {
+        internal InspectionMessage(Json json) : base(json) { }
+        public string Fight => (string)Json["fight"]!;
+        public string Mode => (string)Json["mode"]!;
+        public string State => (string)Json["state"]!;
+        public string? Node => Json["node"].IsNull ? default(string?) : (string)Json["node"]!;
+        public IReadOnlyList<TimeLeftData> Waiting => Json["waiting"].Items.Select(item1 => new TimeLeftData(item1)).ToList();
+        public long IdleMs => (long)Json["idle_ms"]!;
+        public IReadOnlyList<InspectedPlayerData> Players => Json["players"].Items.Select(item1 => new InspectedPlayerData(item1)).ToList();
     }
 
     public sealed class JoinRequest : Request
@@ -594,6 +665,17 @@ namespace Fracas
         public IReadOnlyList<long> Sides => Json["sides"].Items.Select(item1 => (long)item1!).ToList();
     }
 
+    /// <summary>Backend only. Give a player a name that only another `rename` can change.</summary>
+    public sealed class RenameRequest : Request
+    {
+        public RenameRequest(string @player, string @name) : base(new Json())
+        {
+            Json["type"] = "rename";
+            Json["player"] = Json.Of(@player);
+            Json["name"] = Json.Of(@name);
+        }
+    }
+
     public sealed class ResultMessage : Message
     {
         internal ResultMessage(Json json) : base(json) { }
@@ -656,7 +738,7 @@ namespace Fracas
         public long? Mark => Json["mark"].IsNull ? default(long?) : (long)Json["mark"]!;
     }
 
-    /// <summary>Backend only. A repeated `key` gets the same fight again. Bots fill any missing seats.</summary>
+    /// <summary>Backend only. A repeated `key` gets the same fight, or `conflict`. Bots fill empty seats.</summary>
     public sealed class StartFightRequest : Request
     {
         public StartFightRequest(string @key, string @mode, IReadOnlyList<EntrantData> @players, bool? @rated = null, bool? @private = null, Json? @options = null, ClockData? @clock = null) : base(new Json())
@@ -705,11 +787,31 @@ namespace Fracas
         public bool Held => (bool)Json["held"]!;
     }
 
+    /// <summary>Backend only. End a player's ban.</summary>
+    public sealed class UnbanRequest : Request
+    {
+        public UnbanRequest(string @player) : base(new Json())
+        {
+            Json["type"] = "unban";
+            Json["player"] = Json.Of(@player);
+        }
+    }
+
     public sealed class UnwatchRequest : Request
     {
         public UnwatchRequest(string @fight) : base(new Json())
         {
             Json["type"] = "unwatch";
+            Json["fight"] = Json.Of(@fight);
+        }
+    }
+
+    /// <summary>Backend only. Take back a finished fight's rating changes, and mark it as voided.</summary>
+    public sealed class VoidRequest : Request
+    {
+        public VoidRequest(string @fight) : base(new Json())
+        {
+            Json["type"] = "void";
             Json["fight"] = Json.Of(@fight);
         }
     }
@@ -726,7 +828,7 @@ namespace Fracas
         }
     }
 
-    /// <summary>`player` and `token` are nil for a spectator or the backend.</summary>
+    /// <summary>`player` and `token` are nil for a spectator or the backend. Only the latter gets `node`.</summary>
     public sealed class WelcomeMessage : Message
     {
         internal WelcomeMessage(Json json) : base(json) { }
@@ -737,6 +839,7 @@ namespace Fracas
         public IReadOnlyList<OwnFightData> Fights => Json["fights"].Items.Select(item1 => new OwnFightData(item1)).ToList();
         public TicketData? Ticket => Json["ticket"].IsNull ? default(TicketData?) : new TicketData(Json["ticket"]);
         public RoomMessage? Room => Json["room"].IsNull ? default(RoomMessage?) : new RoomMessage(Json["room"]);
+        public string? Node => Json["node"].IsNull ? default(string?) : (string)Json["node"]!;
     }
 
     public partial class Message
@@ -752,6 +855,7 @@ namespace Fracas
             "export" => new ExportedMessage(json),
             "fights" => new FightsMessage(json),
             "history" => new HistoryMessage(json),
+            "inspection" => new InspectionMessage(json),
             "leaderboard" => new LeaderboardMessage(json),
             "lobbies" => new LobbiesMessage(json),
             "lobby" => new LobbyMessage(json),

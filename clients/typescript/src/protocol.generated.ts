@@ -33,7 +33,14 @@ export type ClientMessage =
   | GetResults
   | NewSeason
   | Erase
-  | Reload;
+  | Reload
+  | Inspect
+  | Abort
+  | Void
+  | Ban
+  | Unban
+  | Rename
+  | Drain;
 export type ServerMessage =
   | Error
   | Ok
@@ -54,6 +61,7 @@ export type ServerMessage =
   | Exported
   | Started
   | Results
+  | Inspection
   | Matched
   | RematchAsked
   | Emote
@@ -288,7 +296,7 @@ export interface Export {
   id?: number | string | null;
 }
 /**
- * Backend only. A repeated `key` gets the same fight again. Bots fill any missing seats.
+ * Backend only. A repeated `key` gets the same fight, or `conflict`. Bots fill empty seats.
  */
 export interface StartFight {
   type: "start_fight";
@@ -346,13 +354,75 @@ export interface Reload {
   id?: number | string | null;
 }
 /**
+ * Backend only. Whom a fight waits for, who is connected, and which node has it.
+ */
+export interface Inspect {
+  type: "inspect";
+  fight: string;
+  id?: number | string | null;
+}
+/**
+ * Backend only. End a live fight, unrated.
+ */
+export interface Abort {
+  type: "abort";
+  fight: string;
+  id?: number | string | null;
+}
+/**
+ * Backend only. Take back a finished fight's rating changes, and mark it as voided.
+ */
+export interface Void {
+  type: "void";
+  fight: string;
+  id?: number | string | null;
+}
+/**
+ * Backend only. Keep a player out, for good or for `seconds`, forfeiting its live fights.
+ */
+export interface Ban {
+  type: "ban";
+  player: string;
+  seconds?: number | null;
+  reason?: string | null;
+  id?: number | string | null;
+}
+/**
+ * Backend only. End a player's ban.
+ */
+export interface Unban {
+  type: "unban";
+  player: string;
+  id?: number | string | null;
+}
+/**
+ * Backend only. Give a player a name that only another `rename` can change.
+ */
+export interface Rename {
+  type: "rename";
+  player: string;
+  name: string;
+  id?: number | string | null;
+}
+/**
+ * Backend only. Move the fights and players of a `node`, by default this one, to the others.
+ */
+export interface Drain {
+  type: "drain";
+  node?: string | null;
+  id?: number | string | null;
+}
+/**
  * The request changed nothing, unless `code` is `unavailable`: then send it again.
+ *
+ * `until_ms` is when a `banned` player's ban ends, if it does.
  */
 export interface Error {
   type: "error";
   code: string;
   message: string;
   retry_ms?: number | null;
+  until_ms?: number | null;
   re?: number | string | null;
 }
 /**
@@ -392,7 +462,7 @@ export interface Member {
   team?: number | null;
 }
 /**
- * `player` and `token` are nil for a spectator or the backend.
+ * `player` and `token` are nil for a spectator or the backend. Only the latter gets `node`.
  */
 export interface Welcome {
   type: "welcome";
@@ -403,6 +473,7 @@ export interface Welcome {
   fights: OwnFight[];
   ticket?: Ticket | null;
   room?: Room | null;
+  node?: string | null;
   re?: number | string | null;
 }
 export interface OwnFight {
@@ -515,7 +586,7 @@ export interface Fights {
   re?: number | string | null;
 }
 /**
- * The fields from `ended_ms` on are nil while the fight is live.
+ * The result's fields are nil while the fight is live. Only the backend gets its `key`.
  *
  * `rating_changes` and the new `ratings` are by side, and nil unless the fight was rated.
  */
@@ -543,6 +614,8 @@ export interface FightRow {
     [k: string]: unknown;
   } | null;
   parked?: boolean;
+  voided?: boolean;
+  key?: string | null;
 }
 export interface Result {
   type: "result";
@@ -579,6 +652,8 @@ export interface HistoryRow {
     [k: string]: unknown;
   } | null;
   parked?: boolean;
+  voided?: boolean;
+  key?: string | null;
   side: number;
   rating_change: number | null;
 }
@@ -628,6 +703,39 @@ export interface Results {
   re?: number | string | null;
 }
 /**
+ * `node` has the fight, and `idle_ms` is the time since its latest command.
+ */
+export interface Inspection {
+  type: "inspection";
+  fight: string;
+  mode: string;
+  state: "ended" | "live" | "parked" | "stalled";
+  node: string | null;
+  waiting: TimeLeft[];
+  idle_ms: number;
+  players: InspectedPlayer[];
+  re?: number | string | null;
+}
+/**
+ * `ms_left` includes the side's bank. It does not run down while it is `held`.
+ */
+export interface TimeLeft {
+  fighter: string;
+  side: number;
+  ms_left: number;
+  held?: boolean;
+}
+/**
+ * A player is `online` while it watches the fight, from `node`.
+ */
+export interface InspectedPlayer {
+  side: number;
+  player: string;
+  name: string;
+  online: boolean;
+  node: string | null;
+}
+/**
  * The fight's events follow, from the first.
  */
 export interface Matched {
@@ -670,15 +778,6 @@ export interface Events {
 export interface ClockReading {
   waiting: TimeLeft[];
   banks_ms?: number[] | null;
-}
-/**
- * `ms_left` includes the side's bank. It does not run down while it is `held`.
- */
-export interface TimeLeft {
-  fighter: string;
-  side: number;
-  ms_left: number;
-  held?: boolean;
 }
 /**
  * Sent after a `watch`, and when clocks stop or start. Live `events` carry them too.
