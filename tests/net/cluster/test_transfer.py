@@ -27,6 +27,7 @@ async def test_everything_moves_and_live_fights_go_on(serve, dial, cluster):
     players = [await dial(server, name=name) for name in ("Zoë 🗡", 'a\\N,"b"')]
     finished = await walkover(backend, "over", *players, rated=True)
     live = await start(backend, "live", *players, private=True)
+    code = (await players[0].ask("create", mode="duel"))["code"]
     assert "in use by another Fracas server" in refusal_of(server.db, cluster.db)
     server.stop()
 
@@ -38,11 +39,12 @@ async def test_everything_moves_and_live_fights_go_on(serve, dial, cluster):
     for table, count in counts.items():
         copied = await rows(cluster.db, f"TABLE {table}")
         assert set(copied) == set(stored(server, f"SELECT * FROM {table}"))
-        assert len(copied) == count > 0
+        assert len(copied) == count > 0, table
     assert "already holds players or fights" in refusal_of(server.db, cluster.db)
 
     nodes = await cluster.grow(2, lease_seconds=20, **KEYS)
     players = [await dial(n, token=p.token) for n, p in zip(nodes, players, strict=True)]
+    assert players[0].welcome["room"]["code"] == code
     for player in players:
         await player.ask("watch", fight=live, after=0)
     await asyncio.gather(*(player.play_out(live) for player in players))
