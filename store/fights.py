@@ -141,9 +141,14 @@ def claim_start_key(key: str, fight: str) -> Query[str]:
 
 
 def forget_oldest(ended_before_ms: int, limit: int) -> Query[int]:
-    """Delete up to `limit` fights that ended before a time, and count them. Ratings stay."""
+    """Delete up to `limit` fights that ended before a time, and count them.
+
+    Ratings stay, and so do the results that a durable job has yet to see.
+    """
     oldest = yield (
-        "SELECT id, ended_ms FROM fights WHERE finish_no > 0 ORDER BY finish_no LIMIT $1",
+        "SELECT id, ended_ms FROM fights WHERE finish_no > 0 AND finish_no <="
+        " (SELECT min(value) FROM counters WHERE name = 'finished' OR name LIKE 'job:%')"
+        " ORDER BY finish_no LIMIT $1",
         (limit,),
     )
     expired = [fight for fight, ended_ms in oldest if ended_ms < ended_before_ms]
