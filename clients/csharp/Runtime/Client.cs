@@ -18,7 +18,7 @@ namespace Fracas
         readonly Queue<Action> callbacks = new Queue<Action>();
         readonly Dictionary<string, LiveFight> fights = new Dictionary<string, LiveFight>();
         readonly Queue<string> ownFights = new Queue<string>();
-        // The queue request is repeated, since a restart loses tickets. Its key makes that harmless.
+        // A `queue` or a `rematch`. It is repeated, which is harmless, since a restart loses tickets.
         Request? ticket;
         double requeueAt;
         Link.Call? entering;
@@ -77,10 +77,12 @@ namespace Fracas
             void Failed(Exception why) => Later(() => reply.TrySetException(why));
             void Answered(Message message)
             {
+                if (message is RoomMessage room && Room?.Code == room.Code) Show(null, room);
                 if (message is TReply expected) Later(() => reply.TrySetResult(expected));
                 else Failed(new InvalidCastException($"the reply is a {message.GetType().Name}"));
             }
-            if ((string?)request.Json["type"] is "queue" or "create" or "join" or "leave") Enter(request, Answered, Failed);
+            if ((string?)request.Json["type"] is "queue" or "rematch" or "create" or "join" or "leave")
+                Enter(request, Answered, Failed);
             else Link.Post(request, Answered, Failed);
             return reply.Task;
         }
@@ -152,10 +154,9 @@ namespace Fracas
             var request = new Request(Json.Of(wanted.Json.Fields));
             var type = (string?)request.Json["type"];
             if (type is "queue" or "create" && request.Json["key"].IsNull) request.Json["key"] = Guid.NewGuid().ToString();
-            ticket = null;
-            Show(null, type == "join" ? Room : null); // A refused change of team leaves the seat as it was.
+            StopWaiting();
             Link.Fail(entering, new FracasException("a later request replaced this one", "stale"));
-            if (type == "queue") (ticket, requeueAt) = (request, double.PositiveInfinity);
+            if (type is "queue" or "rematch") (ticket, requeueAt) = (request, double.PositiveInfinity);
             var latest = ownFights.LastOrDefault();
             entering = Link.Post(request, reply =>
             {

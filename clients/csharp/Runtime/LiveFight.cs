@@ -42,6 +42,9 @@ namespace Fracas
         /// <summary>The `fight_ended` event, once it has come.</summary>
         public Json? Result { get; private set; }
 
+        /// <summary>What only this player may see, such as its hand.</summary>
+        public Json Private { get; private set; } = Json.Null;
+
         public FracasException? Failure { get; private set; }
         public IEnumerable<Prompt> OpenPrompts => prompts.Values.Where(prompt => prompt.Open).ToArray();
 
@@ -69,6 +72,8 @@ namespace Fracas
             if (!subscribed || !Followed) return;
             if (message is EventsMessage batch) OnEvents(batch);
             else if (message is PromptMessage prompt) OnPrompt(prompt);
+            else if (message is PrivateMessage secret) Private = secret.View;
+            else if (message is ParkedMessage { Parked: true }) ClosePrompts();
             else if (message is PromptClosedMessage closed)
                 foreach (var each in prompts.Values) each.Active &= each.Message.Prompt != closed.Prompt;
 
@@ -89,7 +94,7 @@ namespace Fracas
         void OnSubscribed(Message reply)
         {
             subscribed = true;
-            foreach (var prompt in prompts.Values) prompt.Active = false; // The server resends the open ones.
+            ClosePrompts();
             if (reply is not SnapshotMessage snapshot) return;
             (Seq, Result) = (snapshot.Seq, snapshot.Result.IsNull ? null : snapshot.Result);
             mark = snapshot.Mark;
@@ -123,6 +128,12 @@ namespace Fracas
                 if (known is not null) known.Active = false;
                 prompts[message.Fighter] = new Prompt(client, this, message);
             }
+        }
+
+        // The server resends those that are still open.
+        void ClosePrompts()
+        {
+            foreach (var prompt in prompts.Values) prompt.Active = false;
         }
 
         void FindSide(Json sides)

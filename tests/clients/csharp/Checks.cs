@@ -21,6 +21,7 @@ static class Checks
             "player" => Player(arguments.ElementAtOrDefault(2)),
             "json" => EchoJson(),
             "room" => Room(),
+            "teams" => Teams(),
             "ticket" => Ticket(),
             "refusals" => Refusals(),
             _ => Manual(),
@@ -116,6 +117,35 @@ static class Checks
         Expect(pushed.OfType<MatchedMessage>().Single().Mode == "duel");
         var row = (await ada.Send<HistoryMessage>(new GetHistoryRequest(limit: 1))).Rows.Single();
         Expect(row.Fight == hers.Id && row.Private && row.Places.Count == 2 && row.RatingChange is null);
+
+        var again = NextFight(ada);
+        await ada.Send(new RematchRequest(hers.Id));
+        await bo.Send(new RematchRequest(his.Id));
+        Expect((await again).Id != hers.Id);
+    }
+
+    static async Task Teams()
+    {
+        var host = SignIn();
+        var match = NextFight(host);
+        var clock = new ClockData(40, bankSeconds: 90.5);
+        await host.Send(new CreateRequest("tandem", options: new Json { ["life"] = 6 }, clock: clock));
+        await host.Send(new ChooseTeamRequest(1));
+        Expect(host.Room.Clock.BankSeconds == 90.5 && (int)host.Room.Options["life"] == 6 && host.Room.Players[0].Team == 1);
+        await host.Send(new StartRoomRequest());
+        var fight = await match;
+        Until(() => fight.Private["hand"].Items.Count == 3);
+
+        var four = new[] { SignIn(), SignIn(), SignIn(), SignIn() };
+        var matches = four.Select(NextFight).ToArray();
+        var presence = new List<PresenceMessage>();
+        four[0].Pushed += message => presence.AddRange(new[] { message }.OfType<PresenceMessage>());
+        for (var at = 0; at < 4; at++) await four[at].Send(new QueueRequest("tandem", party: $"word {at % 2}", partySize: 2));
+        Until(() => matches.All(each => each.IsCompleted && each.Result.Side is not null));
+        var sides = matches.Select(each => each.Result.Side).ToArray();
+        Expect(sides[0] / 2 == sides[2] / 2);
+        four[1].Dispose();
+        Until(() => presence.Any(each => each.Side == sides[1] && !each.Online));
     }
 
     // It waits on its input while the test kills the server and starts it again.

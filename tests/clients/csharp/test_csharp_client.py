@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fracas.net.wire.csharp import source
+from tests.rig import tandem
 from tests.rig.manual import ROOT
 from tests.rig.server import Server
 
@@ -17,7 +18,8 @@ PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("csharp"), seed="csharp").start()
+    folder = tmp_path_factory.mktemp("csharp")
+    server = Server(folder, tandem.installed_in(folder), seed="csharp").start()
     yield server
     server.kill()
 
@@ -36,7 +38,7 @@ def test_each_file_has_the_meta_file_without_which_unity_ignores_it():
 
 @pytest.mark.slow
 def test_against_a_server(csharp, server):
-    for check in ("room", "refusals", "manual"):
+    for check in ("room", "teams", "refusals", "manual"):
         output = subprocess.check_output([*csharp, check, server.url], text=True, timeout=50)
     assert "fight_ended" in output
 
