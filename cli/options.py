@@ -8,7 +8,7 @@ import msgspec
 import typer
 
 from fracas.clients.bots.script import ready_scripts
-from fracas.engine import Data
+from fracas.engine import Clock, Data
 from fracas.engine.errors import FracasError, unknown
 from fracas.net.wire.requests import MAX_PAGE
 
@@ -41,6 +41,12 @@ Loadout = Annotated[
     str | None,
     typer.Option(
         "--loadout", help="What to field: JSON, or what you would type at `fracas play`'s menu."
+    ),
+]
+ClockOption = Annotated[
+    str | None,
+    typer.Option(
+        "--clock", metavar="TURN[,BANK[,INCREMENT]]", help="This fight's clock, in seconds."
     ),
 ]
 ModeOptions = Annotated[
@@ -117,6 +123,16 @@ def script_for(mode: str, script: Path | None, strategy: str | None) -> Path | N
     if strategy not in ready:
         raise FracasError(unknown("strategy", strategy, (AUTOPILOT, RANDOM, *ready)))
     return ready[strategy]
+
+
+def parse_clock(text: str | None) -> Clock | None:
+    if not text:
+        return None
+    names, numbers = Clock.__struct_fields__, [part.strip() for part in text.split(",", 2)]
+    try:
+        return msgspec.convert(dict(zip(names, numbers, strict=False)), Clock, strict=False)
+    except msgspec.ValidationError as error:
+        raise FracasError(f"--clock takes seconds, as in 30 or 5,600,2: {error}") from None
 
 
 def parse_options(text: str | None) -> Data | None:

@@ -4,11 +4,12 @@ from fracas.clients.sdk.client import Client, Entrant, connect
 from fracas.clients.sdk.errors import Disconnected, ServerError, StreamError
 from fracas.clients.sdk.fight import LiveFight, Moment, Prompt
 from fracas.clients.sdk.link import LinkState
-from fracas.engine import FracasError
+from fracas.engine import Clock, FracasError
 from fracas.engine.scene import Scene
 
 __all__ = [
     "Client",
+    "Clock",
     "Disconnected",
     "Entrant",
     "FracasError",

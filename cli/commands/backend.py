@@ -10,12 +10,14 @@ import typer
 
 from fracas.cli.commands.standings import print_page
 from fracas.cli.options import (
+    ClockOption,
     Cursor,
     JsonOption,
     Limit,
     ModeArgument,
     ModeOptions,
     Url,
+    parse_clock,
     parse_options,
 )
 from fracas.clients import Client, Entrant, connect
@@ -52,6 +54,7 @@ def start(
     rated: Annotated[bool, typer.Option("--rated", help="Move the players' ratings.")] = False,
     private: Annotated[bool, typer.Option("--private", help="Keep it off the lists.")] = False,
     options: ModeOptions = None,
+    clock: ClockOption = None,
     as_json: JsonOption = False,
     url: Url = DEFAULT_URL,
 ) -> None:
@@ -60,12 +63,12 @@ def start(
     Example: fracas backend start arena u-17 u-42 --key cup-final --rated
     """
     entrants = [_entrant(text) for text in players]
-    chosen = parse_options(options)
+    chosen, timed = parse_options(options), parse_clock(clock)
     fight = _call(
         url,
         backend_key,
         lambda client: client.start_fight(
-            mode, entrants, key=key, rated=rated, private=private, options=chosen
+            mode, entrants, key=key, rated=rated, private=private, options=chosen, clock=timed
         ),
     )
     print(json.dumps({"fight": fight}) if as_json else fight)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from fracas.cli.options import (
+    ClockOption,
     Config,
     Level,
     Loadout,
@@ -16,6 +17,7 @@ from fracas.cli.options import (
     Url,
     VersusOption,
     config_folder,
+    parse_clock,
     parse_loadout,
     parse_options,
 )
@@ -52,6 +54,7 @@ def play(
     ] = None,
     team: Annotated[int | None, typer.Option(min=1, help="Your team in a room, from 1.")] = None,
     options: ModeOptions = None,
+    clock: ClockOption = None,
     name: Name = None,
     token: Token = None,
     url: Url = DEFAULT_URL,
@@ -70,8 +73,8 @@ def play(
         raise FracasError("--party is for the queue: in a room, choose a --team")
     if team and not in_a_room:
         raise FracasError("--team is for a room: in the queue, share a --party word")
-    if options and not private:
-        raise FracasError("--options are for a --private room")
+    if (options or clock) and not private:
+        raise FracasError("--options and --clock are for a --private room")
     request = FightRequest(
         mode,
         parse_loadout(loadout),
@@ -84,6 +87,7 @@ def play(
         party_size=party_size,
         team=team,
         options=parse_options(options),
+        clock=parse_clock(clock),
     )
 
     async def run() -> None:

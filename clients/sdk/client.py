@@ -12,7 +12,7 @@ from fracas.clients.sdk.changes import Changes
 from fracas.clients.sdk.errors import Disconnected, ServerError
 from fracas.clients.sdk.fight import LiveFight
 from fracas.clients.sdk.link import Link, LinkState, TokenSource
-from fracas.engine import Data, FracasError
+from fracas.engine import Clock, Data, FracasError
 from fracas.net.wire import replies, requests
 from fracas.net.wire.requests import Entrant as Entrant
 
@@ -140,10 +140,11 @@ class Client:
         level: int | None = None,
         team: int | None = None,
         options: Data | None = None,
+        clock: Clock | None = None,
     ) -> replies.Room:
         """Open a private room, whose `code` others `join_room` with. Then wait until `matched`."""
         return await self._enter_room(
-            requests.Create(mode, loadout, level, _new_key(), team, options)
+            requests.Create(mode, loadout, level, _new_key(), team, options, clock=clock)
         )
 
     async def join_room(
@@ -255,10 +256,11 @@ class Client:
         rated: bool = False,
         private: bool = False,
         options: Data | None = None,
+        clock: Clock | None = None,
     ) -> str:
         """Returns the fight's id. Give your own `key` to make a retry safe across your restarts."""
         request = requests.StartFight(
-            key or _new_key(), mode, list(players), rated, private, options
+            key or _new_key(), mode, list(players), rated, private, options, clock=clock
         )
         return (await self._link.call(request, replies.Started)).fight
 
@@ -300,6 +302,8 @@ class Client:
                 | replies.PromptClosed()
                 | replies.Parked()
                 | replies.Private()
+                | replies.Clocks()
+                | replies.Presence()
             ):
                 if fight := self._fights.get(message.fight):
                     fight._on_message(message)

@@ -7,11 +7,13 @@ from collections.abc import AsyncIterator
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fracas.clients.sdk.changes import Changes
 from fracas.clients.sdk.errors import Disconnected, ServerError, StreamError
 from fracas.clients.sdk.link import Link
 from fracas.engine import Action, Data, Event, FracasError, Turn
+from fracas.engine.clock import ClockReading, TimeLeft
 from fracas.engine.registry import installed_modes
 from fracas.engine.scene import Scene, winners_of
 from fracas.net.wire import replies, requests
@@ -104,6 +106,10 @@ class LiveFight:
         self.rematch_sides: list[int] = []
         """The sides that wait for a rematch."""
         self._emotes: deque[replies.Emote] = deque(maxlen=MAX_UNREAD_EMOTES)
+        self.offline: set[int] = set()
+        """The other sides whose players are not connected. Only a player is told."""
+        self._clocks: ClockReading | None = None
+        self._clocks_read_at = 0.0
         self._link = link
         self._player = player
         self._from_start = from_start
@@ -139,6 +145,20 @@ class LiveFight:
         return self.result is not None and self.side in winners_of(self.result)
 
     @property
+    def clocks(self) -> list[TimeLeft]:
+        """The players who are on the clock, with the time that they have left now."""
+        spent = round((time.monotonic() - self._clocks_read_at) * 1000)
+        return [
+            one if one.held else replace(one, ms_left=max(0, one.ms_left - spent))
+            for one in (self._clocks.waiting if self._clocks else ())
+        ]
+
+    @property
+    def banks_ms(self) -> list[int] | None:
+        """Each side's bank as of its last action, if the fight has banks."""
+        return self._clocks.banks_ms if self._clocks else None
+
+    @property
     def open_prompts(self) -> list[Prompt]:
         return [prompt for prompt in self._prompts.values() if prompt.open]
 
@@ -172,7 +192,7 @@ class LiveFight:
             yield self._emotes.popleft()
 
     async def changed(self) -> None:
-        """Wait until the scene, a prompt or `private` changes."""
+        """Wait until the scene, a prompt, `private`, the clocks or `offline` change."""
         await self._changes.next()
 
     async def finished(self) -> Event:
@@ -233,6 +253,7 @@ class LiveFight:
 
     def _on_subscribed(self, reply: replies.Reply) -> None:
         self._subscribed, self.parked = True, False
+        self.offline, self._clocks = set(), None
         for prompt in self._prompts.values():
             prompt._active = False  # The server resends those that are still open.
         if isinstance(reply, replies.Snapshot):
@@ -249,17 +270,27 @@ class LiveFight:
         | replies.Prompt
         | replies.PromptClosed
         | replies.Parked
+        | replies.Clocks
+        | replies.Presence
         | replies.Private,
     ) -> None:
         if not (self._subscribed and self._followed):
             return
         match message:
+            case replies.Clocks():
+                self._set_clocks(message.clocks)
+            case replies.Presence(online=True):
+                self.offline.discard(message.side)
+            case replies.Presence():
+                self.offline.add(message.side)
             case replies.Parked():
+                self._set_clocks(None)
                 self.parked = message.parked
                 for prompt in self._prompts.values():
                     prompt._active &= not message.parked
             case replies.Events():
                 self.parked = False
+                self._set_clocks(message.clocks)
                 self._on_events(message)
             case replies.Prompt():
                 self.parked = False
@@ -278,6 +309,9 @@ class LiveFight:
         elif not self.muted or message.side == self.side:
             self._emotes.append(message)
         self._changes.notify()
+
+    def _set_clocks(self, clocks: ClockReading | None) -> None:
+        self._clocks, self._clocks_read_at = clocks, time.monotonic()
 
     def _on_prompt(self, message: replies.Prompt) -> None:
         known = self._prompts.get(message.fighter)

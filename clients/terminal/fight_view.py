@@ -5,6 +5,7 @@ from textwrap import wrap
 from rich.text import Text
 
 from fracas.clients import Client, LinkState, LiveFight, Moment
+from fracas.clients.terminal.clocks import status_line
 from fracas.clients.terminal.drawing import fields
 from fracas.clients.terminal.layout import banner, rule
 from fracas.clients.terminal.narration import Narrator
@@ -53,7 +54,12 @@ class FightView:
         space = max(1, height - 2 - FEWEST_LOG_LINES - len(private))
         picture = [*drawing.picture(scene, turn, width, space)[:space], *private]
         log = self._screen.log_tail(width, height - 2 - len(picture))
-        return [banner(width, title, self._client.link), *picture, rule(width), *log]
+        return [
+            banner(width, title, self._client.link),
+            *picture,
+            rule(width, status_line(self._fight)),
+            *log,
+        ]
 
 
 async def transcribe_link(screen: Screen, client: Client) -> None:

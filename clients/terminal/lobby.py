@@ -9,7 +9,8 @@ from typing import Literal, NoReturn
 from msgspec import Struct
 from rich.text import Text
 
-from fracas.clients import Client, Disconnected, LiveFight, ServerError
+from fracas.clients import Client, Clock, Disconnected, LiveFight, ServerError
+from fracas.clients.terminal.clocks import clock_in_words
 from fracas.clients.terminal.command_line import CommandLine, Quit
 from fracas.clients.terminal.drawing import fields
 from fracas.clients.terminal.drawings import drawing_for, resolve_loadout
@@ -34,6 +35,7 @@ class FightRequest(Struct, frozen=True):
     party_size: int | None = None
     team: int | None = None
     options: Data | None = None
+    clock: Clock | None = None
     rematch: bool = False
 
 
@@ -105,7 +107,12 @@ class LobbyScreen:
             await client.join_room(request.code, loadout, level=request.level, team=team)
         elif request.private:
             await client.create_room(
-                request.mode, loadout, level=request.level, team=team, options=request.options
+                request.mode,
+                loadout,
+                level=request.level,
+                team=team,
+                options=request.options,
+                clock=request.clock,
             )
         else:
             await client.queue(
@@ -213,6 +220,7 @@ class LobbyScreen:
             Text.assemble(("Private room ", "bold"), (room.code, "bold yellow")),
             Text(f"Others join with: fracas play {room.mode} --join {room.code}"),
             *([Text(f"Options: {fields(room.options)}")] if room.options else []),
+            *([Text(f"Clock: {clock_in_words(room.clock)}")] if room.clock else []),
             Text(),
             Text(f"{len(room.players)} of {room.seats} seats taken:"),
             *self._player_list(room.players, width),

@@ -1,7 +1,6 @@
 """`fracas play`: find the player a fight, or return to the one that it is in, and play it."""
 
 import asyncio
-import math
 from contextlib import suppress
 from typing import NoReturn, cast, get_args
 
@@ -10,13 +9,14 @@ from rich.text import Text
 from fracas.clients import Client, LiveFight, Prompt, ServerError
 from fracas.clients.results import result_for
 from fracas.clients.sdk.changes import Changes
+from fracas.clients.terminal.clocks import duration
 from fracas.clients.terminal.command_line import CommandLine, Quit
 from fracas.clients.terminal.fight_view import FightView, transcribe_link
 from fracas.clients.terminal.layout import in_columns, indented, padded, page_of, rule
 from fracas.clients.terminal.lobby import FightRequest, LobbyScreen
 from fracas.clients.terminal.screen import Screen
 from fracas.clients.terminal.tasks import first_completed
-from fracas.clients.terminal.text import life_bar, ordinal
+from fracas.clients.terminal.text import life_bar, ordinal, side_name
 from fracas.engine import Event, FracasError
 from fracas.engine.errors import unknown
 from fracas.net.wire.requests import EmoteName
@@ -91,7 +91,7 @@ class Controls:
     async def _follow(self) -> Event:
         """Show all the events so far before showing a prompt."""
         fight, moments, shown = self._fight, self._fight.events(), 0
-        private = None
+        private, offline = None, set[int]()
         while True:
             while shown < fight.seq:
                 self._fight_view.show(await anext(moments))
@@ -101,6 +101,10 @@ class Controls:
             if fight.private != private:
                 private = fight.private
                 self._screen.transcribe(self._fight_view.private(self._screen.width))
+            for side in sorted(fight.offline ^ offline):
+                news = " is back." if side in offline else " is offline."
+                self._screen.add_to_log(Text.assemble(side_name(fight.scene, side), news))
+            offline = set(fight.offline)
             if not self._prompt and fight.open_prompts:
                 self._show_prompt(fight.open_prompts[0])
             self._changes.notify()
@@ -123,7 +127,7 @@ class Controls:
             for number, action in enumerate(prompt.legal, 1)
         ]
         self._command_line.reset()
-        question = Text.assemble(self._whose_turn(prompt), f", {_seconds(prompt)} s left")
+        question = Text.assemble(self._whose_turn(prompt), f", {duration(prompt.ms_left)} left")
         panel = self._panel(prompt, self._screen.width)
         self._screen.transcribe([*self._fight_view.picture(turn), question, *panel])
 
@@ -198,7 +202,9 @@ class Controls:
     def _layout(self, width: int, height: int) -> list[Text]:
         if prompt := self._prompt:
             clock = life_bar(prompt.ms_left, self._full_clock_ms, 15)
-            heading = Text.assemble(self._whose_turn(prompt), "  ", clock, f" {_seconds(prompt)} s")
+            heading = Text.assemble(
+                self._whose_turn(prompt), "  ", clock, f" {duration(prompt.ms_left)}"
+            )
             panel = page_of(self._panel(prompt, width), self._command_line.page, PANEL_LINES)
         else:
             heading, panel = Text(self._why_idle(), "dim"), []
@@ -225,7 +231,3 @@ class Controls:
         if self._on_autopilot:
             return "The autopilot is playing for you"
         return "Waiting for the others to play"
-
-
-def _seconds(prompt: Prompt) -> int:
-    return math.ceil(prompt.ms_left / 1000)

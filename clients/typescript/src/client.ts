@@ -17,7 +17,7 @@ export interface Entry {
 
 type QueueEntry = Entry & Pick<wire.Queue, "versus" | "party" | "party_size">;
 type JoinEntry = Entry & Pick<wire.Join, "team">;
-type RoomEntry = JoinEntry & Pick<wire.Create, "options">;
+type RoomEntry = JoinEntry & Pick<wire.Create, "options" | "clock">;
 
 /** The requests that change no state in the client. The others have their own methods. */
 type Stateless =
@@ -215,6 +215,8 @@ export class Client {
       case "prompt_closed":
       case "parked":
       case "private":
+      case "clocks":
+      case "presence":
         this.fights.get(message.fight)?.onMessage(message);
         break;
       case "emote":

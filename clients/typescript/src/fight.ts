@@ -28,6 +28,9 @@ interface Topics {
   /** These two also come after the fight's end. */
   emote: wire.Emote;
   rematchSides: readonly number[];
+  /** The clocks have been set, stopped or started. */
+  clocks: readonly wire.TimeLeft[];
+  offline: readonly number[];
   /** The fight can no longer be followed. */
   failed: Error;
 }
@@ -58,6 +61,12 @@ export interface LiveFight {
   /** The `fight_ended` event, once it has come. */
   readonly result: FightEvent | undefined;
   readonly openPrompts: readonly Prompt[];
+  /** The players who are on the clock, with the time that they have left now. */
+  readonly clocks: readonly wire.TimeLeft[];
+  /** Each side's bank as of its last action, if the fight has banks. */
+  readonly banksMs: readonly number[] | undefined;
+  /** The other sides whose players are not connected. Only a player is told. */
+  readonly offline: readonly number[];
   /** The sides that wait for a rematch. */
   readonly rematchSides: readonly number[];
   /** Set it to hear no more of the other players' emotes. */
@@ -100,6 +109,9 @@ export class FollowedFight implements LiveFight {
   openPrompts: readonly TrackedPrompt[] = [];
   rematchSides: readonly number[] = [];
   muted = false;
+  offline: readonly number[] = [];
+  private reading: wire.ClockReading | undefined;
+  private readAt = 0;
   private readonly emitter = new Emitter<Topics>();
   private readonly latestPrompts = new Map<string, TrackedPrompt>();
   private readonly seat: Seat;
@@ -123,6 +135,17 @@ export class FollowedFight implements LiveFight {
   get won() {
     const winners = (this.result?.winners ?? [this.result?.winner]) as unknown[];
     return this.side !== undefined && winners.includes(this.side);
+  }
+
+  get clocks() {
+    const spent = Math.max(0, Date.now() - this.readAt);
+    return (this.reading?.waiting ?? []).map((one) =>
+      one.held ? one : { ...one, ms_left: Math.max(0, one.ms_left - spent) },
+    );
+  }
+
+  get banksMs() {
+    return this.reading?.banks_ms ?? undefined;
   }
 
   get out() {
@@ -215,13 +238,22 @@ export class FollowedFight implements LiveFight {
   }
 
   onMessage(
-    message: wire.Events | wire.Prompt | wire.PromptClosed | wire.Parked | wire.Private,
+    message:
+      | wire.Events
+      | wire.Prompt
+      | wire.PromptClosed
+      | wire.Parked
+      | wire.Private
+      | wire.Clocks
+      | wire.Presence,
   ): void {
     if (!(this.subscribed && this.followed)) return;
     if (message.type === "events" || message.type === "prompt") this.setParked(false);
     if (message.type === "parked") this.setParked(message.parked);
     else if (message.type === "events") this.onEvents(message);
     else if (message.type === "prompt") this.onPrompt(message);
+    else if (message.type === "clocks") this.setClocks(message.clocks);
+    else if (message.type === "presence") this.onPresence(message);
     else if (message.type === "private") this.onPrivate(message);
     else this.closePrompts((prompt) => prompt.number === message.prompt);
   }
@@ -259,17 +291,22 @@ export class FollowedFight implements LiveFight {
       this.emitter.notify();
     }
     this.setParked(false);
+    this.setClocks(undefined);
+    if (this.offline.length) this.setOffline([]);
     this.closePrompts(); // The server resends those that are still open.
   }
 
   private setParked(parked: boolean): void {
     if (parked === this.parked) return;
     this.parked = parked;
-    if (parked) this.closePrompts();
+    if (parked) {
+      this.closePrompts();
+      this.setClocks(undefined);
+    }
     this.emitter.emit("parked", parked);
   }
 
-  private onEvents({ seq, at_ms: atMs, events, mark }: wire.Events): void {
+  private onEvents({ seq, at_ms: atMs, events, mark, clocks }: wire.Events): void {
     if (seq !== this.seq + 1) {
       this.fail(new StreamError(`fight ${this.id}: event ${seq} came after ${this.seq}`));
       return;
@@ -289,6 +326,7 @@ export class FollowedFight implements LiveFight {
       this.moments.push(moment);
       this.emitter.emit("event", moment);
     }
+    this.setClocks(clocks ?? undefined);
     if (this.result || this.out) this.closePrompts();
     else this.promptsChanged();
   }
@@ -296,6 +334,23 @@ export class FollowedFight implements LiveFight {
   private onPrivate({ view }: wire.Private): void {
     this.private = view ?? undefined;
     this.emitter.emit("private", this.private);
+  }
+
+  private setClocks(reading: wire.ClockReading | undefined): void {
+    if (reading === this.reading) return;
+    this.reading = reading;
+    this.readAt = Date.now();
+    this.emitter.emit("clocks", this.clocks);
+  }
+
+  private onPresence({ side, online }: wire.Presence): void {
+    const others = this.offline.filter((each) => each !== side);
+    this.setOffline(online ? others : [...others, side]);
+  }
+
+  private setOffline(sides: readonly number[]): void {
+    this.offline = sides;
+    this.emitter.emit("offline", sides);
   }
 
   private onPrompt(message: wire.Prompt): void {

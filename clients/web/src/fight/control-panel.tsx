@@ -7,7 +7,7 @@ import { Icon } from "../art/icon.tsx";
 import type { AnyDrawing, Shapes, StageProps } from "../modes/drawing.ts";
 import { useNow } from "../widgets/clock.ts";
 import { Name } from "../widgets/name.tsx";
-import { classes, minutesAndSeconds } from "../widgets/words.ts";
+import { classes, duration } from "../widgets/words.ts";
 import type { Turns } from "./turn.ts";
 
 const URGENT_SECONDS = 5;
@@ -79,8 +79,7 @@ function Clock({ prompt }: { prompt: Prompt }) {
       role="timer"
       aria-label="Time left"
     >
-      <Icon name={seconds <= URGENT_SECONDS ? "warning" : "clock"} />{" "}
-      {seconds < 100 ? `${seconds} s` : minutesAndSeconds(prompt.msLeft)}
+      <Icon name={seconds <= URGENT_SECONDS ? "warning" : "clock"} /> {duration(prompt.msLeft)}
     </span>
   );
 }

@@ -12,6 +12,7 @@ import { Share } from "../widgets/share.tsx";
 import { Failed, Loading } from "../widgets/states.tsx";
 import { Table } from "../widgets/table.tsx";
 import { Charts } from "./charts.tsx";
+import { Clocks } from "./clocks.tsx";
 import { ControlPanel } from "./control-panel.tsx";
 import { Log } from "./log.tsx";
 import { type Playback, usePlayback } from "./playback.ts";
@@ -93,6 +94,7 @@ function Fight({ playback }: { playback: Playback }) {
               turn={turn}
             />
           ))}
+        {!fight.result && <Clocks fight={fight} />}
         {chatty && <Emotes key={fight.id} fight={fight} />}
         {drawing.Aside && <drawing.Aside {...stage} />}
         <Facts title="Options" fields={fight.options} />

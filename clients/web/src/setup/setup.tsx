@@ -12,6 +12,7 @@ import { Icon } from "../art/icon.tsx";
 import type { Entry, Shapes } from "../modes/drawing.ts";
 import { drawingFor } from "../modes/index.ts";
 import { Failed, QueryResult } from "../widgets/states.tsx";
+import { ClockPicker } from "./clock.tsx";
 import { OptionsForm } from "./options.tsx";
 import { InQueue, InRoom } from "./waiting.tsx";
 
@@ -64,6 +65,7 @@ function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; 
   const [name, setName] = useState(guest.value?.name ?? "");
   const [party, setParty] = useState<Party>({ party: "", party_size: row.team_size ?? 1 });
   const [options, setOptions] = useState({});
+  const [clock, setClock] = useState<wire.Clock>();
   const queued = party.party.trim() ? { ...entry, ...party, party: party.party.trim() } : entry;
   const [busy, setBusy] = useState(false);
   const objection = drawing.objection?.(entry, catalog);
@@ -105,6 +107,7 @@ function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; 
       {!code && row.options && (
         <OptionsForm schema={row.options} values={options} onChange={setOptions} />
       )}
+      {!code && <ClockPicker value={clock} onChange={setClock} />}
       {!code && <JoinByCode mode={mode} />}
       <div class="launch">
         <p role="status">{objection}</p>
@@ -131,7 +134,7 @@ function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; 
             <button
               type="button"
               class="button"
-              {...entering((client) => client.createRoom(mode, { ...entry, options }))}
+              {...entering((client) => client.createRoom(mode, { ...entry, options, clock }))}
             >
               <Icon name="link" /> Private room
             </button>

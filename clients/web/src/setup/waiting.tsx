@@ -10,6 +10,7 @@ import { Name } from "../widgets/name.tsx";
 import { Share } from "../widgets/share.tsx";
 import { Table } from "../widgets/table.tsx";
 import { counted, minutesAndSeconds } from "../widgets/words.ts";
+import { clockInWords } from "./clock.tsx";
 
 export function InQueue({ sinceMs, onBots }: { sinceMs: number; onBots(): void }) {
   const now = useNow();
@@ -51,6 +52,7 @@ export function InRoom({ room, teamSize }: { room: wire.Room; teamSize: number }
         />
         <Share link={link} />
       </div>
+      {room.clock && <p>Clock: {clockInWords(room.clock)}</p>}
       {room.options && <Table fields={room.options} />}
       {teamSize > 1 && teamSize < room.seats ? (
         <Teams room={room} teamSize={teamSize} />

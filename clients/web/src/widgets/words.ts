@@ -21,6 +21,17 @@ export function minutesAndSeconds(ms: number): string {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+/** A time that is left, in its two largest units. */
+export function duration(ms: number): string {
+  const seconds = Math.ceil(ms / 1000);
+  if (seconds < 100) return `${seconds} s`;
+  if (seconds < 3600) return minutesAndSeconds(seconds * 1000);
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  if (hours < 24) return minutes ? `${hours} h ${minutes} min` : `${hours} h`;
+  const days = counted(Math.floor(hours / 24), "day");
+  return hours % 24 ? `${days} ${hours % 24} h` : days;
+}
+
 export function ago(unixMs: number): string {
   const minutes = Math.floor((Date.now() - unixMs) / 60_000);
   if (minutes < 1) return "just now";
