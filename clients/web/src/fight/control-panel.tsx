@@ -43,7 +43,7 @@ export function ControlPanel({ fight, drawing, stage, prompt, turn }: Props) {
               Your turn: <Name>{drawing.nameOf(stage.scene, prompt.fighter)}</Name>
             </>
           ) : parked ? (
-            "Paused while the game is updated. The clocks have stopped."
+            "Paused for an update"
           ) : autopilot ? (
             "The autopilot is playing"
           ) : (
