@@ -30,6 +30,7 @@ class Player {
   String? token;
   String? fight;
   int lastEvent = 0;
+  int? mark;
   final queueKey = '${random.nextInt(1 << 32)}-${random.nextInt(1 << 32)}';
   final unacknowledged = <int, Message>{};
 
@@ -114,6 +115,7 @@ class Player {
           print('${++lastEvent} ${jsonEncode(event)}');
           ended = event['type'] == 'fight_ended';
         }
+        if (lastEvent == seq + events.length - 1) mark = message['mark'];
       case {'type': 'prompt', 'prompt': int prompt, 'legal': List legal}:
         // Choose once: a repeated prompt gets the same answer.
         sendAct(unacknowledged[prompt] ??= act(prompt, legal.first));
@@ -142,7 +144,8 @@ class Player {
     }
   }
 
-  void watch() => send({'type': 'watch', 'fight': fight, 'after': lastEvent});
+  void watch() =>
+      send({'type': 'watch', 'fight': fight, 'after': lastEvent, 'mark': mark});
 
   Message act(int prompt, Message action) => {
     'type': 'act',
