@@ -257,7 +257,9 @@ class Session:
         if account and (ban := account.ban_at(node.runtime.unix_ms())):
             self.notify(messages.Banned(ban))
             return
-        welcome.fights = [replies.OwnFight(s.fight, s.mode, s.side, s.ended) for s in seated]
+        welcome.fights = [
+            replies.OwnFight(s.fight, s.mode, s.side, s.ended, s.parked) for s in seated
+        ]
         self._reply(request.id, welcome)
         early, self._early_notices = self._early_notices, None
         for notice in early:

@@ -53,6 +53,7 @@ class Seated(Struct, frozen=True):
     mode: str
     side: int
     ended: bool
+    parked: bool
 
 
 class Standing(Struct, frozen=True):
@@ -127,7 +128,9 @@ def account(player: str) -> Query[Account | None]:
 
 def seated(player: str, ended_since_ms: int) -> Query[list[Seated]]:
     """A player's live fights, and its latest that ended since a time."""
-    seats = "SELECT fight, mode, side, ended_ms, setup FROM seats JOIN fights ON id = fight"
+    seats = (
+        "SELECT fight, mode, side, ended_ms, parked_ms, setup FROM seats JOIN fights ON id = fight"
+    )
     live = yield f"{seats} WHERE player = $1 AND seats.finish_no IS NULL", (player,)
     ended = yield (
         f"{seats} WHERE player = $1 AND seats.finish_no > 0"
@@ -137,8 +140,8 @@ def seated(player: str, ended_since_ms: int) -> Query[list[Seated]]:
     # A fight that ends between the two reads is in both.
     latest = {row[0]: row for row in (*live, *ended)}
     return [
-        Seated(fight, mode, side, ended_ms is not None)
-        for fight, mode, side, ended_ms, setup in latest.values()
+        Seated(fight, mode, side, ended_ms is not None, ended_ms is None and parked_ms is not None)
+        for fight, mode, side, ended_ms, parked_ms, setup in latest.values()
         if (ended_ms is None or ended_ms >= ended_since_ms) and _intact(setup)
     ]
 

@@ -105,9 +105,8 @@ async def forfeit_all(services: Services, player: str) -> None:
     node = services.node
     await services.ask_matchmaker(messages.Leave(player), messages.Done)
     for seat in await node.store.read(players.seated(player, node.runtime.unix_ms())):
-        record = None if seat.ended else await node.store.read(fights.record(seat.fight))
         # A forfeit needs the rules. If a parked fight carries on, the autopilot plays that seat.
-        if record and not record.parked:
+        if not (seat.ended or seat.parked):
             await services.ask_fight(seat.fight, messages.Concede(player))
 
 

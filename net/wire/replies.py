@@ -61,11 +61,12 @@ class Ticket(Struct):
     key: str | None
 
 
-class OwnFight(Struct):
+class OwnFight(Struct, omit_defaults=True):
     fight: str
     mode: str
     side: int
     ended: bool
+    parked: bool = False
 
 
 class Welcome(Reply, tag="welcome"):

@@ -28,6 +28,7 @@ async def test_a_parked_fight_tells_its_players_and_stops_their_clocks(restarted
         assert "parked" in (await back.answer(prompt))["message"]
         assert [row["parked"] for row in (await back.ask("fights"))["rows"]] == [True]
         async with connect(server.url, token=other.token) as client:
+            assert client.welcome.fights[0].parked
             followed = await client.watch(fight)
             await eventually(lambda: followed.parked)
         await asyncio.sleep(0.1)

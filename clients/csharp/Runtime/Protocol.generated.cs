@@ -549,6 +549,7 @@ namespace Fracas
         public string Mode => (string)Json["mode"]!;
         public long Side => (long)Json["side"]!;
         public bool Ended => (bool)Json["ended"]!;
+        public bool Parked => (bool)Json["parked"]!;
     }
 
     /// <summary>While `parked`, the fight waits for a server that has its rules, and its clocks stand.</summary>

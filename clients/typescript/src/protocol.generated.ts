@@ -481,6 +481,7 @@ export interface OwnFight {
   mode: string;
   side: number;
   ended: boolean;
+  parked?: boolean;
 }
 export interface Ticket {
   mode: string;
