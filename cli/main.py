@@ -10,12 +10,12 @@ from typing import Annotated
 
 import typer
 
-from fracas.cli.commands.backend import backend
 from fracas.cli.commands.balance import balance
 from fracas.cli.commands.bot import bot
 from fracas.cli.commands.calc import calc
 from fracas.cli.commands.content import content
 from fracas.cli.commands.new import new
+from fracas.cli.commands.operator import backend
 from fracas.cli.commands.play import play
 from fracas.cli.commands.replay import replay
 from fracas.cli.commands.serve import serve

@@ -31,9 +31,10 @@ T = TypeVar("T")
 BackendKey = Annotated[
     str, typer.Option(envvar="FRACAS_BACKEND_KEY", help="The server's --backend-key.")
 ]
+PlayerArgument = Annotated[str, typer.Argument(metavar="PLAYER", help="The player's id.")]
 
 backend = typer.Typer(
-    help="Start fights, read results, erase players and reload content, as the studio.\n\n"
+    help="Start fights, read results and run the server, as the studio.\n\n"
     "Example: fracas backend results --json"
 )
 
@@ -64,7 +65,7 @@ def start(
     """
     entrants = [_entrant(text) for text in players]
     chosen, timed = parse_options(options), parse_clock(clock)
-    fight = _call(
+    fight = call(
         url,
         backend_key,
         lambda client: client.start_fight(
@@ -86,7 +87,7 @@ def results(
 
     Example: fracas backend results --cursor 120 --json
     """
-    page = _call(url, backend_key, lambda client: client.results(cursor=cursor, limit=limit))
+    page = call(url, backend_key, lambda client: client.results(cursor=cursor, limit=limit))
     print_page(page, fights_table(page.rows, finished=True), "No new results.", as_json)
 
 
@@ -103,12 +104,12 @@ def new_season(
 
     Example: fracas backend new-season --key 2027-spring
     """
-    _call(url, backend_key, lambda client: client.new_season(mode, key=key))
+    call(url, backend_key, lambda client: client.new_season(mode, key=key))
 
 
 @backend.command()
 def erase(
-    player: Annotated[str, typer.Argument(metavar="PLAYER", help="The player's id.")],
+    player: PlayerArgument,
     backend_key: BackendKey,
     url: Url = DEFAULT_URL,
 ) -> None:
@@ -116,7 +117,7 @@ def erase(
 
     Example: fracas backend erase u-17
     """
-    _call(url, backend_key, lambda client: client.erase(player))
+    call(url, backend_key, lambda client: client.erase(player))
 
 
 @backend.command()
@@ -125,10 +126,10 @@ def reload(backend_key: BackendKey, url: Url = DEFAULT_URL) -> None:
 
     Example: fracas backend reload
     """
-    _call(url, backend_key, lambda client: client.reload())
+    call(url, backend_key, lambda client: client.reload())
 
 
-def _call(url: str, backend_key: str, request: Callable[[Client], Awaitable[T]]) -> T:
+def call(url: str, backend_key: str, request: Callable[[Client], Awaitable[T]]) -> T:
     async def run() -> T:
         async with connect(url, token=backend_key) as client:
             return await request(client)

@@ -280,6 +280,30 @@ class Client:
         """Have every node read its content folder again. Bad content raises `ServerError`."""
         await self._link.call(requests.Reload(), replies.Ok)
 
+    async def inspect(self, fight: str) -> replies.Inspection:
+        return await self._link.call(requests.Inspect(fight), replies.Inspection)
+
+    async def abort(self, fight: str) -> None:
+        await self._link.call(requests.Abort(fight), replies.Ok)
+
+    async def void(self, fight: str) -> None:
+        await self._link.call(requests.Void(fight), replies.Ok)
+
+    async def ban(
+        self, player: str, *, seconds: float | None = None, reason: str | None = None
+    ) -> None:
+        await self._link.call(requests.Ban(player, seconds, reason), replies.Ok)
+
+    async def unban(self, player: str) -> None:
+        await self._link.call(requests.Unban(player), replies.Ok)
+
+    async def rename(self, player: str, name: str) -> None:
+        await self._link.call(requests.Rename(player, name), replies.Ok)
+
+    async def drain(self, node: str | None = None) -> None:
+        # The node is always named, since a retry may reach another.
+        await self._link.call(requests.Drain(node or self.welcome.node), replies.Ok)
+
     # Background work
 
     async def _run(self) -> None:

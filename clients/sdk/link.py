@@ -286,6 +286,8 @@ class Link:
             heartbeat.cancel()
 
     def _route(self, message: ServerMessage) -> None:
+        if isinstance(message, Error) and message.re is None and message.code == "banned":
+            raise ServerError(message.code, message.message)
         if not isinstance(message, Reply) or message.re is None:
             self._on_message(message)
         elif message.re in self._pending:

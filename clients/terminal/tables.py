@@ -1,14 +1,14 @@
 """Pages of fights, ratings and history, as lines."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec import to_builtins
 from rich.text import Text
 
 from fracas.clients.results import result_for
 from fracas.clients.terminal.text import fitted, harmless, ordinal
-from fracas.net.wire.replies import FightRow, HistoryRow, LeaderboardRow, Side
+from fracas.net.wire.replies import FightRow, HistoryRow, Inspection, LeaderboardRow, Side
 
 WIDEST_NAME = 16
 
@@ -37,12 +37,43 @@ def history_table(rows: Sequence[HistoryRow]) -> list[Text]:
             row.mode,
             _who(_rivals(row), " and "),
             _result(row),
-            "" if row.rating_change is None else f"{row.rating_change:+}",
+            _rating_change(row),
             row.fight,
         )
         for row in rows
     ]
     return _table(("When", "Mode", "Against", "Result", "Rating", "Fight"), cells)
+
+
+def inspection_lines(found: Inspection) -> list[Text]:
+    place = f" on node {found.node}" if found.node else ""
+    heading = f"{found.mode}, {found.state}{place}, idle for {_duration(found.idle_ms)}"
+    cells = [
+        (
+            str(one.side),
+            one.name,
+            f"on node {one.node}" if one.online else "no",
+            ", ".join(
+                f"{each.fighter} ({_duration(each.ms_left)} left{', held' if each.held else ''})"
+                for each in found.waiting
+                if each.side == one.side
+            ),
+            one.player,
+        )
+        for one in found.players
+    ]
+    headings = "Side", "Name", "Connected", "Waiting for", "Player"
+    return [Text(harmless(heading)), *_table(headings, cells)]
+
+
+def _duration(ms: int) -> str:
+    return str(timedelta(seconds=round(ms / 1000)))
+
+
+def _rating_change(row: HistoryRow) -> str:
+    if row.voided:
+        return "voided"
+    return "" if row.rating_change is None else f"{row.rating_change:+}"
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Text]:
@@ -71,6 +102,8 @@ def _audience(row: FightRow) -> str:
 
 
 def _winner(row: FightRow) -> str:
+    if row.voided:
+        return "voided"
     if row.winner is None:
         return str(row.reason)
     return _who([row.sides[side] for side in row.winners or [row.winner]], " and ")

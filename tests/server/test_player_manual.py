@@ -1,4 +1,4 @@
-"""The examples in the players' page."""
+"""The examples in the players' page, and the backend's Python."""
 
 import json
 import re
@@ -19,7 +19,7 @@ PAGE = "docs/players.md"
 @pytest.fixture
 def example():
     names = {}
-    exec("".join(examples(PAGE, "python")), names)
+    exec("".join(examples(PAGE, "python") + examples("docs/backend.md", "python")), names)
     return names
 
 
@@ -58,14 +58,17 @@ async def test_the_commands(serve, example, monkeypatch, tmp_path):
         assert (done.returncode, done.stderr) == (0, ""), line
         return done.stdout
 
-    standings, backend, replays = (block.splitlines() for block in examples(PAGE, "console"))
-    start, results, erase = backend
+    standings, replays = (block.splitlines() for block in examples(PAGE, "console"))
+    commands = {
+        line.split()[2]: line for line in examples("docs/backend.md", "console")[0].splitlines()
+    }
+    start, results, erase = commands["start"], commands["results"], commands["erase"]
     fight = run(start).strip()
     run(erase)
     [row] = json.loads(run(results))["rows"]
     assert (row["fight"], row["winner"]) == (fight, 0)
     leaderboard, history = map(run, standings)
-    assert re.search(r"1 +Ada +1\d\d\d +1 +u-17\n$", leaderboard)
+    assert re.search(r"1 +Ada +1\d\d\d\? +1 +u-17\n$", leaderboard)
     assert re.search(rf"duel +Erased player +won +\+\d+ +{fight}", history)
     _, verdict, story = (run(line.replace("FIGHT", fight)) for line in replays)
     assert verdict.startswith("verified")

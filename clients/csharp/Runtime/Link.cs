@@ -148,7 +148,8 @@ namespace Fracas
             {
                 silentAt = Never;
                 var re = message.Json["re"];
-                if (re.IsNull) client.OnPush(message);
+                if (re.IsNull && message is ErrorMessage { Code: "banned" } ban) Lose(new FracasException(ban));
+                else if (re.IsNull) client.OnPush(message);
                 else if (calls.Find(each => each.Id == (int)re) is { } call) Answer(call, message);
             }
             else if (message is ErrorMessage refusal) Lose(new FracasException(refusal));

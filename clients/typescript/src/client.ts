@@ -33,6 +33,13 @@ type Stateless =
   | "results"
   | "new_season"
   | "erase"
+  | "inspect"
+  | "abort"
+  | "void"
+  | "ban"
+  | "unban"
+  | "rename"
+  | "drain"
   | "reload"
   | "ping";
 
@@ -114,7 +121,10 @@ export class Client {
 
   /** Look something up, or act as the backend: `request({ type: "leaderboard", mode })`. */
   request<Type extends Stateless>(request: Request<Type> & { type: Type }): Promise<Reply<Type>> {
-    return this.serverLink.outbox.call(request as Request<Stateless>) as Promise<Reply<Type>>;
+    const sent = { ...request } as Request<Stateless>;
+    // The node is always named, since a retry may reach another.
+    if (sent.type === "drain") sent.node ||= this.welcome.node ?? null;
+    return this.serverLink.outbox.call(sent) as Promise<Reply<Type>>;
   }
 
   /** `queue`, then wait until `matched`. */

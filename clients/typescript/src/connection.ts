@@ -98,7 +98,8 @@ export class Connection {
       this.heartbeatMs = message.heartbeat_ms;
       this.pingEvery(message.heartbeat_ms);
     }
-    if (this.heartbeatMs) {
+    const banned = message.type === "error" && message.code === "banned" && !("re" in message);
+    if (this.heartbeatMs && !banned) {
       this.awaitingReply = false;
       this.deadline.clear();
       this.owner.onMessage(message);

@@ -22,6 +22,7 @@ interface OtherReplies {
   act: "ack";
   emote: "ok";
   start_fight: "started";
+  inspect: "inspection";
 }
 
 type ReplyType<Type> = Type extends keyof OtherReplies

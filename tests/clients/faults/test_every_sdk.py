@@ -18,9 +18,10 @@ from websockets import ConnectionClosed, WebSocketException
 from websockets.asyncio.client import connect
 from websockets.asyncio.server import serve as listen
 
+from tests.rig.admin import call, with_api
 from tests.rig.manual import ROOT
 from tests.rig.needs import program
-from tests.rig.wire import JSON, MSGPACK
+from tests.rig.wire import JSON, MSGPACK, eventually
 
 
 @dataclass
@@ -184,3 +185,20 @@ async def test_each_event_is_heard_once_and_each_action_applied_once(sdk, reques
     assert {act["prompt"] for act in of("act")} == {ack["prompt"] for ack in of("ack")}
     assert {error["code"] for error in of("error")} <= {"unavailable"}
     assert of("prompt_closed") == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sdk", ["python", "typescript", "csharp"])
+async def test_a_banned_player_is_told_why_and_until_when(sdk, request, dial):
+    command = PLAYERS[sdk](request.getfixturevalue)
+    async with with_api(modes="arena", pace_ms=20_000) as server, AsyncExitStack() as cleanup:
+        guest, relay = await dial(server), Relay(server, command, cleanup)
+        relay.url = server.url
+        await relay.start_player(guest.token)
+        await eventually(lambda: len(server.gateway.services.node.bus.arenas))
+        await call(server, "ban", player=guest.player, seconds=600, reason="Trading wins")
+        await relay.start_player(guest.token)
+        for _ in range(2):
+            code, _, complaints = await relay.outcome()
+            assert code == 1
+            assert " UTC: Trading wins" in complaints

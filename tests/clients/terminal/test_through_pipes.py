@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import re
@@ -9,6 +10,8 @@ import pytest
 
 from fracas.clients.terminal.identity import claimed_guest_file, usual_guest
 from fracas.engine import FracasError
+from tests.rig.admin import call
+from tests.rig.backend import KEYS
 from tests.rig.server import FRACAS, fracas
 from tests.rig.services import free_port
 
@@ -163,3 +166,16 @@ def test_a_config_folder_that_cannot_be_used_is_named(config):
     config.write_text("a file in the way")
     with pytest.raises(FracasError, match="--config"), claimed_guest_file(config, "ws://a", None):
         pass
+
+
+async def test_a_banned_player_is_told_and_does_not_become_a_new_guest(serve, piped):
+    server = serve(admin_port=0, **KEYS)
+    playing = piped(server.url, "play", "duel", "--name", "Ada")
+    async with asyncio.timeout(60):
+        while not (lobbies := (await call(server, "lobbies"))["lobbies"]):
+            await asyncio.sleep(0.05)
+    await call(server, "ban", player=lobbies[0]["players"][0]["player"], reason="No \x1b[2J bots")
+    assert playing.wait(60) == 1
+    again = fracas("play", "duel", "--name", "Ada", "--url", server.url, input="")
+    for complaint in (playing.stderr.read(), again.stderr):
+        assert "banned for good: No  [2J bots" in complaint

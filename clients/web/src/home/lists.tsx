@@ -62,7 +62,7 @@ function FightRow({ row }: { row: wire.FightRow | wire.HistoryRow }) {
       </span>
       {"side" in row && result ? (
         <b class={classes("result", winnersOf(result).includes(row.side) && "won")}>
-          {resultLabel({ sides, result }, row.side)}{" "}
+          {resultLabel({ sides, result }, row.side)} {row.voided && <small>voided</small>}
           {row.rating_change !== null && <small>{signed(row.rating_change)}</small>}
         </b>
       ) : (
