@@ -53,7 +53,7 @@ class Seated(Struct, frozen=True):
     mode: str
     side: int
     ended: bool
-    parked: bool
+    parked: bool = False
 
 
 class Standing(Struct, frozen=True):
