@@ -275,18 +275,15 @@ class Matchmaker(Actor[Mail]):
             return _queued(old.entrant)
         if key is not None and match and key in match.ticket.keys:
             return _queued(match.ticket.entrant, match.fight)
-        fights = frozenset(entrant.fights)
-        if match and match.fight not in entrant.seen:
-            if self._is_second_tap(entrant, versus_bots, match):
-                return _queued(entrant, match.fight)
-            fights |= {match.fight}  # It may have opened since the entrant was read.
+        if match and self._is_second_tap(entrant, versus_bots, match):
+            return _queued(entrant, match.fight)
         if refusal := self._queues.parties.refusal(entrant):
             return refusal
         self._withdraw(player)
         self._matched.discard(player)
         keys = (key, *old.keys) if old else (key,)
         ticket = Ticket(entrant, self.runtime.now(), keys[:KEYS_REMEMBERED])
-        ticket.fights, ticket.versus_bots = fights, versus_bots
+        ticket.fights, ticket.versus_bots = frozenset(_fights_of(entrant, match)), versus_bots
         if versus_bots and not entrant.party:
             self._start_from_queue([ticket], rated=False)
         else:
@@ -298,6 +295,7 @@ class Matchmaker(Actor[Mail]):
         first = match.ticket.entrant
         return (
             entrant.key is None
+            and match.fight not in entrant.seen
             and match.room is None
             and self.runtime.now() - match.opened_at < SECOND_TAP_SECONDS
             and (entrant.mode, entrant.loadout) == (first.mode, first.loadout)
@@ -309,6 +307,7 @@ class Matchmaker(Actor[Mail]):
         old, match = self._rematches.by_player.get(player), self._matched.get(player)
         if match and match.ticket.entrant.key == ask.entrant.key:
             return Done(match.fight)
+        ask = replace(ask, entrant=replace(ask.entrant, fights=_fights_of(ask.entrant, match)))
         if ask.rated and self._rematches.already_facing(ask):
             return ALREADY_FACING
         if not (old and old.fight == ask.fight):
@@ -465,6 +464,13 @@ class Matchmaker(Actor[Mail]):
             yield player, match
             while match.waiting:
                 self.tell(match.waiting.pop(0))
+
+
+def _fights_of(entrant: Entrant, latest: _Match | None) -> tuple[str, ...]:
+    """The player's latest match may have opened after its fights were read from the store."""
+    if latest and latest.fight not in entrant.seen:
+        return (*entrant.fights, latest.fight)
+    return entrant.fights
 
 
 def _player_of(request: LobbyRequest) -> str:

@@ -125,19 +125,27 @@ class Phone:
         if not any(r["type"] == "watch" and r["fight"] == fight for r in self._asked.values()):
             self._ask(type="watch", fight=fight, after=first + len(events))
 
-    def _queue(self):
-        if len(self.seen) < self._fights_wanted and self._ended >= set(self.seen):
+    def _queue(self, eager=False):
+        if len(self.seen) < self._fights_wanted and (eager or self._ended >= set(self.seen)):
             versus = "bots" if self._random.random() < 0.2 else "players"
             key = f"key-{next(self._ids)}"
             self._ticket = {"type": "queue", "mode": self._world.mode, "versus": versus, "key": key}
             if self._world.book.mode.team_size > 1 and self._world.mishap(0.6):
                 self._ticket |= {"versus": "players", "party": "owl", "key": f"party-{key}"}
-                self._world.loop.call_later(8, self._give_up_on_party, self._ticket)
+                self._world.loop.call_later(8, self._give_up, self._ticket)
             self._ask(**self._ticket)
 
-    def _give_up_on_party(self, ticket):
-        if self._ticket is ticket:
+    def _play_again(self, fight):
+        if self._ticket or len(self.seen) >= self._fights_wanted or not self._world.mishap(0.5):
             self._queue()
+            return
+        self._ticket = {"type": "rematch", "fight": fight}
+        self._world.loop.call_later(8, self._give_up, self._ticket)
+        self._ask(**self._ticket)
+
+    def _give_up(self, ticket):
+        if self._ticket is ticket:
+            self._queue(eager=True)
 
     def _on_private(self, private, request):
         self.private_views.append(private)
@@ -152,6 +160,8 @@ class Phone:
         self._take_seat(fight)
         if not any(r["type"] == "watch" and r["fight"] == fight for r in self._asked.values()):
             self._following.add(fight)
+        if self._world.mishap(0.3):
+            self._queue(eager=True)
 
     def _on_fights(self, listing, request):
         unseen = [row["fight"] for row in listing["rows"] if row["fight"] not in self.seen]
@@ -171,6 +181,8 @@ class Phone:
         if request["type"] == "watch":
             self.seen.setdefault(request["fight"], (request["after"], []))
             self._following.add(request["fight"])
+        elif request["type"] == "rematch":
+            self._on_queued(ok, request)
 
     def _on_events(self, message, request):
         fight = message["fight"]
@@ -181,7 +193,7 @@ class Phone:
         events += message["events"]
         if events[-1]["type"] == "fight_ended":
             self._ended.add(fight)
-            self._queue()
+            self._play_again(fight)
 
     def _on_prompt(self, prompt, request):
         if prompt["fight"] not in self._following:

@@ -17,6 +17,7 @@ EXPECTED_ERRORS = {
     "act": {"stale", "illegal"},
     "order": {"stale", "not_yours"},
     "autopilot": {"stale"},
+    "rematch": {"full"},
 }
 
 
@@ -48,6 +49,8 @@ class Promises:
                 self._check_ack(request)
             case "events":
                 self._check_events(link, message)
+            case "matched":
+                self._check_rivals(message["fight"])
             case "prompt":
                 self._check_deadline(message)
 
@@ -67,6 +70,20 @@ class Promises:
         ).fetchall()
         assert stored, "an action was acknowledged before it was on disk"
         self._acknowledged.append((act["fight"], act["prompt"], act["action"]))
+
+    def _check_rivals(self, fight):
+        record = run(self._world.database, fights.record(fight))
+        if not record.setup.rated:
+            return
+        teams_by_fight = {}
+        for other, side in self._sql(
+            "SELECT other.fight, own.side FROM seats own JOIN seats other USING (player)"
+            " JOIN fights ON id = other.fight WHERE own.fight = ? AND other.fight != own.fight"
+            " AND other.playing AND started_ms < ?",
+            (fight, record.started_ms),
+        ).fetchall():
+            teams_by_fight.setdefault(other, set()).add(side // record.setup.team_size)
+        assert all(len(teams) == 1 for teams in teams_by_fight.values()), "rivals were paired twice"
 
     def _check_events(self, link, message):
         last = message["seq"] + len(message["events"]) - 1
@@ -110,9 +127,28 @@ class Promises:
         rated = Counter(seat.player for r in records if r.setup.rated for seat in r.setup.seats)
         counted = dict(self._sql("SELECT player, fights FROM ratings"))
         assert counted == rated, "a result was not counted exactly once"
+        self._check_ratings([record for record in records if record.setup.rated], journals)
         twice = "SELECT 1 FROM seats GROUP BY player, queue_key HAVING COUNT(*) > 1"
         assert not self._sql(twice).fetchall(), "one queue key led to two fights"
         return journals
+
+    def _check_ratings(self, records, journals):
+        totals, paid = Counter(), Counter()
+        for record in records:
+            seats, result = record.setup.seats, record.result
+            commands = [step.command for step in journals[record.fight]]
+            forfeited = {each.side for each in commands if isinstance(each, Forfeit)}
+            for side, rated in record.ratings.items():
+                totals[seats[side].player] += rated.change
+                assert side not in forfeited or rated.change < 0, "a forfeit cost nothing"
+                assert side not in result["absent"] or rated.change <= 0, "absence paid"
+                if len(seats) == 2 and 1 - side in result["absent"] and side not in forfeited:
+                    assert rated.change >= 0, "a rating was lost to an absent rival"
+                if len(seats) == 2 and 1 - side in forfeited:
+                    paid[seats[side].player, seats[1 - side].player] += rated.change > 0
+        assert max(paid.values(), default=0) <= 1, "a rival's forfeits paid twice in a day"
+        stored = dict(self._sql("SELECT player, rating - 1000 FROM ratings"))
+        assert stored == dict(totals), "a rating is not the sum of its changes"
 
     def _check_teams(self, record, steps):
         book, setup = self._world.book, record.setup
