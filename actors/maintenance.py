@@ -4,12 +4,13 @@ import asyncio
 from contextlib import suppress
 
 from fracas.actors.node import Node
-from fracas.store import fights, journal, players
+from fracas.store import fights, journal, players, tournaments
 from fracas.store.query import StoreUnavailable
 
 LAG_PROBE_SECONDS = 0.1
 FIGHTS_PER_DELETION = 10
 GUESTS_PER_DELETION = 100
+TOURNAMENTS_PER_DELETION = 10
 IDLE_GUEST_DAYS = 30
 MS_PER_DAY = 86_400_000
 
@@ -37,6 +38,7 @@ async def forget_old_fights(node: Node, retention_days: float) -> None:
         deleted = 0
         with suppress(StoreUnavailable):
             deleted = await node.store.write(fights.forget_oldest(cutoff, FIGHTS_PER_DELETION))
+            await node.store.write(tournaments.forget_oldest(cutoff, TOURNAMENTS_PER_DELETION))
         # Delete in small batches, so that live fights can commit between them.
         await asyncio.sleep(0.01 if deleted == FIGHTS_PER_DELETION else 60)
 

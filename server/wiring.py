@@ -17,6 +17,7 @@ from fracas.actors.metrics import Metrics
 from fracas.actors.node import Node
 from fracas.actors.rulebooks import Rulebook, Rulebooks
 from fracas.actors.runtime import Runtime
+from fracas.actors.tournaments import run_tournaments
 from fracas.actors.watchdog import limiting_mode_calls
 from fracas.engine import FracasError
 from fracas.engine.content.loading import load_contents
@@ -134,6 +135,7 @@ async def running(
         runtime.supervise(maintenance.measure_loop_lag, node)
         runtime.supervise(maintenance.probe_failing_store, node)
         runtime.supervise(maintenance.forget_idle_guests, node)
+        runtime.supervise(run_tournaments, node)
         if settings.retention_days is not None:
             runtime.supervise(maintenance.forget_old_fights, node, settings.retention_days)
         if settings.demo:

@@ -242,6 +242,7 @@ def erase_from_fights(player: str) -> Query[bool]:
     for fight, side, setup in rows:
         yield from _erase_seat(fight, side, setup)
     yield "DELETE FROM ratings WHERE player = $1", (player,)
+    yield "UPDATE entrants SET player = NULL WHERE player = $1", (player,)
     yield "DELETE FROM paid_forfeits WHERE $1 IN (winner, loser)", (player,)
     return len(rows) < FIGHTS_PER_ERASURE
 

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, TypeAlias
 
 from fracas.net.errors import RequestError
-from fracas.net.handlers import backend, fights, listings, lobby, operator
+from fracas.net.handlers import backend, fights, listings, lobby, operator, tournaments
 from fracas.net.services import Caller, Services
 from fracas.net.wire import requests
 from fracas.net.wire.replies import Reply
@@ -25,6 +25,8 @@ FOR_ANYONE: Handlers = {
     requests.GetLeaderboard: listings.leaderboard,
     requests.GetResult: listings.result,
     requests.ListLobbies: lobby.lobbies,
+    requests.ListTournaments: tournaments.listing,
+    requests.GetTournament: tournaments.describe,
     requests.Export: fights.export,
 }
 FOR_PLAYERS: Handlers = {
@@ -36,6 +38,8 @@ FOR_PLAYERS: Handlers = {
     requests.Rematch: lobby.rematch,
     requests.SendEmote: fights.emote,
     requests.Leave: lobby.leave,
+    requests.Enter: tournaments.enter,
+    requests.Withdraw: tournaments.withdraw,
     requests.Order: fights.order,
     requests.Forfeit: fights.forfeit,
     requests.Autopilot: fights.autopilot,
@@ -44,6 +48,8 @@ FOR_BACKEND: Handlers = {
     requests.StartFight: backend.start_fight,
     requests.GetResults: backend.results,
     requests.NewSeason: backend.new_season,
+    requests.CreateTournament: tournaments.create,
+    requests.CancelTournament: tournaments.cancel,
     requests.Erase: backend.erase,
     requests.Inspect: operator.inspect,
     requests.Abort: operator.abort,

@@ -69,7 +69,7 @@ async def list_fights(
         replies.FightRow(**fight_fields(record, audiences.get(record.fight, 0)))
         for record in records[:limit]
     ]
-    return replies.Fights(rows, _next(cursors, limit))
+    return replies.Fights(rows, lookup.next_cursor(cursors, limit))
 
 
 async def history(
@@ -88,7 +88,9 @@ async def history(
         )
         for one in played[:limit]
     ]
-    return replies.History(rows, _next([str(one.record.finish_no) for one in played], limit))
+    return replies.History(
+        rows, lookup.next_cursor([str(one.record.finish_no) for one in played], limit)
+    )
 
 
 async def result(services: Services, caller: Caller, request: requests.GetResult) -> replies.Result:
@@ -124,7 +126,7 @@ async def leaderboard(
     best = await read(ranks.page(ladder, below, limit + 1, established))
     rows = [replies.LeaderboardRow(**asdict(one)) for one in best[:limit]]
     cursors = [f"{one.rank}:{one.rating}:{one.player}" for one in best]
-    return replies.Leaderboard(rows, _next(cursors, limit), season, latest)
+    return replies.Leaderboard(rows, lookup.next_cursor(cursors, limit), season, latest)
 
 
 def fight_fields(record: FightRecord, audience: int = 0) -> dict[str, Any]:
@@ -153,8 +155,3 @@ def fight_fields(record: FightRecord, audience: int = 0) -> dict[str, Any]:
 
 def _before(request: requests.Paged) -> int:
     return lookup.cursor_number(request.cursor) if request.cursor else fights.LATEST
-
-
-def _next(cursors: list[str], limit: int) -> str | None:
-    """One row more than the page is read, to know whether there is a next."""
-    return cursors[limit - 1] if len(cursors) > limit else None

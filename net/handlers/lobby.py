@@ -176,10 +176,7 @@ async def _checked(
 ) -> tuple[messages.Entrant, str | None]:
     """Check that the player owns a loadout, and has room for another fight."""
     player, mode = caller.player, book.mode.name
-    if (owned := caller.identity.owned_in(mode)) is not None:
-        fielded = guarded(book.mode, book.mode.fielded, book.content, loadout)
-        if lacking := [name for name in fielded if name not in owned]:
-            raise RequestError("bad_loadout", f"you do not own {', '.join(lacking)}")
+    lookup.check_owned(caller, book, loadout)
     tier = guarded(book.mode, book.mode.tier, book.content, loadout)
     standing = await _make_room(services, player.id, mode, key, is_slow(clock or book.mode.clock))
     entrant = messages.Entrant(

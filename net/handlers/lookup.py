@@ -14,7 +14,7 @@ from fracas.net.codec import mark_of, plain
 from fracas.net.errors import RequestError
 from fracas.net.services import Caller, Services
 from fracas.net.subscription import StartingPoint
-from fracas.net.wire.requests import Create, StartFight, Watch
+from fracas.net.wire.requests import Create, CreateTournament, StartFight, Watch
 from fracas.store import fights, journal
 from fracas.store.records import FightRecord
 
@@ -76,7 +76,16 @@ def loadout(services: Services, book: Rulebook, wish: object, level: int | None)
         raise RequestError("bad_loadout", str(error)) from None
 
 
-def terms(services: Services, book: Rulebook, request: Create | StartFight) -> Terms:
+def check_owned(caller: Caller, book: Rulebook, loadout: Data) -> None:
+    if (owned := caller.identity.owned_in(book.mode.name)) is not None:
+        fielded = guarded(book.mode, book.mode.fielded, book.content, loadout)
+        if lacking := [name for name in fielded if name not in owned]:
+            raise RequestError("bad_loadout", f"you do not own {', '.join(lacking)}")
+
+
+def terms(
+    services: Services, book: Rulebook, request: Create | StartFight | CreateTournament
+) -> Terms:
     wish = plain(request.options, services.limits.max_nesting - 1)
     try:
         check = partial(checked_options, book.mode, book.content)
@@ -98,3 +107,8 @@ def cursor_parts(cursor: str, count: int) -> list[str]:
     if len(parts) != count:
         raise RequestError("bad_message", BAD_CURSOR)
     return parts
+
+
+def next_cursor(cursors: list[str], limit: int) -> str | None:
+    """One row more than the page is read, to know whether there is a next."""
+    return cursors[limit - 1] if len(cursors) > limit else None

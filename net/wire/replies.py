@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias
 from msgspec import Struct
 
 from fracas.engine.clock import Clock, ClockReading, TimeLeft
+from fracas.engine.tournament.bracket import Format, Match, State
 
 Data: TypeAlias = dict[str, Any]
 
@@ -223,6 +224,55 @@ class Leaderboard(Reply, tag="leaderboard"):
     seasons: int | None = None
 
 
+class TournamentRow(Struct):
+    tournament: str
+    name: str
+    mode: str
+    format: Format
+    state: State
+    starts_at_ms: int
+    players: int
+    max_players: int
+
+
+class Tournaments(Reply, tag="tournaments"):
+    rows: list[TournamentRow]
+    next: str | None
+
+
+class StandingRow(Struct):
+    """Matches name a player by its `seed`. One who is `out` gets no more fights."""
+
+    place: int
+    player: str | None
+    name: str
+    seed: int
+    points: float
+    buchholz: float
+    sonneborn_berger: float
+    out: bool
+
+
+class Tournament(Reply, tag="tournament"):
+    """`rounds` are those begun so far. `winner` is a player, once it has ended with one."""
+
+    tournament: str
+    name: str
+    mode: str
+    format: Format
+    state: State
+    starts_at_ms: int
+    players: int
+    max_players: int
+    rated: bool
+    options: Data | None
+    clock: Clock | None
+    planned_rounds: int
+    rounds: list[list[Match]]
+    standings: list[StandingRow]
+    winner: str | None
+
+
 class Exported(Reply, tag="export"):
     """`replay` is the replay file, in base64."""
 
@@ -361,6 +411,8 @@ ServerMessage: TypeAlias = (
     | Result
     | History
     | Leaderboard
+    | Tournaments
+    | Tournament
     | Exported
     | Started
     | Results

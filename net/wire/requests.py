@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from fracas.engine.clock import Clock
+from fracas.engine.tournament.bracket import MAX_PLAYERS, MAX_REPLAYS, MAX_ROUNDS, Format, State
 
 Int32: TypeAlias = Annotated[int, Meta(ge=-(2**31), le=2**31 - 1)]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**31 - 1)]
@@ -205,6 +206,33 @@ class Export(Request, frozen=True, tag="export"):
     fight: Word
 
 
+class ListTournaments(Paged, frozen=True, tag="tournaments"):
+    """Tournaments, the latest start first."""
+
+    mode: Word | None = None
+    state: State | None = None
+
+
+class GetTournament(Request, frozen=True, tag="tournament"):
+    """A tournament's rounds and standings."""
+
+    tournament: Word
+
+
+class Enter(Request, frozen=True, tag="enter"):
+    """Enter a tournament, or change one's loadout, until it starts. Each fight is `matched`."""
+
+    tournament: Word
+    loadout: Any = None
+    level: Int32 | None = None
+
+
+class Withdraw(Request, frozen=True, tag="withdraw"):
+    """Leave a tournament. A fight that the player has already been given goes on."""
+
+    tournament: Word
+
+
 class Entrant(Struct, frozen=True, omit_defaults=True):
     player: PlayerId
     name: Text | None = None
@@ -233,6 +261,29 @@ class NewSeason(Request, frozen=True, tag="new_season"):
 
     key: Word
     mode: Word | None = None
+
+
+class CreateTournament(Request, frozen=True, tag="create_tournament"):
+    """Backend only. A repeated `key` gets the same tournament. `rounds` is for Swiss."""
+
+    key: Word
+    mode: Word
+    format: Format
+    starts_at_ms: Annotated[int, Meta(ge=0, le=10**14)]
+    name: Text | None = None
+    rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None = None
+    max_players: Annotated[int, Meta(ge=2, le=MAX_PLAYERS)] | None = None
+    replays: Annotated[int, Meta(ge=0, le=MAX_REPLAYS)] | None = None
+    break_seconds: Annotated[float, Meta(ge=0, le=604_800)] | None = None
+    rated: bool | None = None
+    options: dict[str, Any] | None = None
+    clock: Clock | None = None
+
+
+class CancelTournament(Request, frozen=True, tag="cancel_tournament"):
+    """Backend only. Delete a tournament. Its live fights go on, and no more are started."""
+
+    tournament: Word
 
 
 class Erase(Request, frozen=True, tag="erase"):

@@ -98,3 +98,36 @@ CREATE INDEX players_banned ON players (banned_until_ms) WHERE banned_until_ms I
 
 -- The nodes that were told to drain. A row outlives its node's lease, so a repeat is recognised.
 CREATE TABLE drains (node TEXT COLLATE "C" PRIMARY KEY);
+
+CREATE TABLE tournaments (
+    id TEXT COLLATE "C" PRIMARY KEY,
+    create_key TEXT COLLATE "C" NOT NULL UNIQUE,
+    mode TEXT COLLATE "C" NOT NULL,
+    plan BYTEA NOT NULL,
+    starts_at_ms BIGINT NOT NULL,
+    state TEXT COLLATE "C" NOT NULL,
+    bracket BYTEA NOT NULL,
+    ended_ms BIGINT
+);
+CREATE INDEX tournaments_listed ON tournaments (starts_at_ms, id);
+CREATE INDEX tournaments_open ON tournaments (starts_at_ms) WHERE state = 'open';
+CREATE INDEX tournaments_ended ON tournaments (ended_ms) WHERE ended_ms IS NOT NULL;
+
+CREATE TABLE entrants (
+    tournament TEXT COLLATE "C" NOT NULL,
+    player TEXT COLLATE "C",
+    seed INTEGER NOT NULL,
+    loadout BYTEA NOT NULL,
+    level BIGINT,
+    withdrawn BOOLEAN NOT NULL,
+    PRIMARY KEY (tournament, seed)
+);
+CREATE UNIQUE INDEX entrants_by_player ON entrants (player, tournament);
+
+CREATE TABLE tournament_fights (
+    fight TEXT COLLATE "C" PRIMARY KEY,
+    tournament TEXT COLLATE "C" NOT NULL,
+    due_ms BIGINT NOT NULL
+);
+CREATE INDEX tournament_fights_due ON tournament_fights (due_ms);
+CREATE INDEX tournament_fights_by_tournament ON tournament_fights (tournament);

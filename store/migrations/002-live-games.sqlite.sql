@@ -86,3 +86,39 @@ ALTER TABLE players ADD COLUMN renamed BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE players ADD COLUMN banned_until_ms BIGINT;
 ALTER TABLE players ADD COLUMN ban_reason TEXT;
 CREATE INDEX players_banned ON players (banned_until_ms) WHERE banned_until_ms IS NOT NULL;
+
+-- `plan` and `bracket` are the structs of those names. `state` is open, running or ended.
+CREATE TABLE tournaments (
+    id TEXT PRIMARY KEY,
+    create_key TEXT NOT NULL UNIQUE,
+    mode TEXT NOT NULL,
+    plan BYTEA NOT NULL,
+    starts_at_ms BIGINT NOT NULL,
+    state TEXT NOT NULL,
+    bracket BYTEA NOT NULL,
+    ended_ms BIGINT
+);
+CREATE INDEX tournaments_listed ON tournaments (starts_at_ms, id);
+CREATE INDEX tournaments_open ON tournaments (starts_at_ms) WHERE state = 'open';
+CREATE INDEX tournaments_ended ON tournaments (ended_ms) WHERE ended_ms IS NOT NULL;
+
+-- `player` is NULL once it has been erased.
+CREATE TABLE entrants (
+    tournament TEXT NOT NULL,
+    player TEXT,
+    seed INTEGER NOT NULL,
+    loadout BYTEA NOT NULL,
+    level BIGINT,
+    withdrawn BOOLEAN NOT NULL,
+    PRIMARY KEY (tournament, seed)
+);
+CREATE UNIQUE INDEX entrants_by_player ON entrants (player, tournament);
+
+-- The fights whose results tournaments wait for, and when each is to be opened.
+CREATE TABLE tournament_fights (
+    fight TEXT PRIMARY KEY,
+    tournament TEXT NOT NULL,
+    due_ms BIGINT NOT NULL
+);
+CREATE INDEX tournament_fights_due ON tournament_fights (due_ms);
+CREATE INDEX tournament_fights_by_tournament ON tournament_fights (tournament);

@@ -57,6 +57,16 @@ namespace Fracas
         }
     }
 
+    /// <summary>Backend only. Delete a tournament. Its live fights go on, and no more are started.</summary>
+    public sealed class CancelTournamentRequest : Request
+    {
+        public CancelTournamentRequest(string @tournament) : base(new Json())
+        {
+            Json["type"] = "cancel_tournament";
+            Json["tournament"] = Json.Of(@tournament);
+        }
+    }
+
     public sealed class CatalogMessage : Message
     {
         internal CatalogMessage(Json json) : base(json) { }
@@ -121,6 +131,27 @@ namespace Fracas
         }
     }
 
+    /// <summary>Backend only. A repeated `key` gets the same tournament. `rounds` is for Swiss.</summary>
+    public sealed class CreateTournamentRequest : Request
+    {
+        public CreateTournamentRequest(string @key, string @mode, string @format, long @startsAtMs, string? @name = null, long? @rounds = null, long? @maxPlayers = null, long? @replays = null, double? @breakSeconds = null, bool? @rated = null, Json? @options = null, ClockData? @clock = null) : base(new Json())
+        {
+            Json["type"] = "create_tournament";
+            Json["key"] = Json.Of(@key);
+            Json["mode"] = Json.Of(@mode);
+            Json["format"] = Json.Of(@format);
+            Json["starts_at_ms"] = Json.Of(@startsAtMs);
+            if (@name is not null) Json["name"] = Json.Of(@name);
+            if (@rounds is not null) Json["rounds"] = Json.Of(@rounds);
+            if (@maxPlayers is not null) Json["max_players"] = Json.Of(@maxPlayers);
+            if (@replays is not null) Json["replays"] = Json.Of(@replays);
+            if (@breakSeconds is not null) Json["break_seconds"] = Json.Of(@breakSeconds);
+            if (@rated is not null) Json["rated"] = Json.Of(@rated);
+            if (@options is not null) Json["options"] = Json.Of(@options);
+            if (@clock is not null) Json["clock"] = Json.Of(@clock);
+        }
+    }
+
     /// <summary>Backend only. Move the fights and players of a `node`, by default this one, to the others.</summary>
     public sealed class DrainRequest : Request
     {
@@ -137,6 +168,18 @@ namespace Fracas
         public string Fight => (string)Json["fight"]!;
         public long Side => (long)Json["side"]!;
         public string Emote => (string)Json["emote"]!;
+    }
+
+    /// <summary>Enter a tournament, or change one's loadout, until it starts. Each fight is `matched`.</summary>
+    public sealed class EnterRequest : Request
+    {
+        public EnterRequest(string @tournament, Json? @loadout = null, long? @level = null) : base(new Json())
+        {
+            Json["type"] = "enter";
+            Json["tournament"] = Json.Of(@tournament);
+            if (@loadout is not null) Json["loadout"] = Json.Of(@loadout);
+            if (@level is not null) Json["level"] = Json.Of(@level);
+        }
     }
 
     public sealed class EntrantData : Data
@@ -302,6 +345,16 @@ namespace Fracas
         }
     }
 
+    /// <summary>A tournament's rounds and standings.</summary>
+    public sealed class GetTournamentRequest : Request
+    {
+        public GetTournamentRequest(string @tournament) : base(new Json())
+        {
+            Json["type"] = "tournament";
+            Json["tournament"] = Json.Of(@tournament);
+        }
+    }
+
     /// <summary>Comes first. Guests send no token. With `spectate` nobody is registered or disconnected.</summary>
     public sealed class HelloRequest : Request
     {
@@ -455,6 +508,19 @@ namespace Fracas
         }
     }
 
+    /// <summary>Tournaments, the latest start first.</summary>
+    public sealed class ListTournamentsRequest : Request
+    {
+        public ListTournamentsRequest(string? @mode = null, string? @state = null, string? @cursor = null, long? @limit = null) : base(new Json())
+        {
+            Json["type"] = "tournaments";
+            if (@mode is not null) Json["mode"] = Json.Of(@mode);
+            if (@state is not null) Json["state"] = Json.Of(@state);
+            if (@cursor is not null) Json["cursor"] = Json.Of(@cursor);
+            if (@limit is not null) Json["limit"] = Json.Of(@limit);
+        }
+    }
+
     public sealed class LobbiesMessage : Message
     {
         internal LobbiesMessage(Json json) : base(json) { }
@@ -470,6 +536,17 @@ namespace Fracas
         public IReadOnlyList<MemberData> Players => Json["players"].Items.Select(item1 => new MemberData(item1)).ToList();
         public long Waiting => (long)Json["waiting"]!;
         public long? StartsInMs => Json["starts_in_ms"].IsNull ? default(long?) : (long)Json["starts_in_ms"]!;
+    }
+
+    /// <summary>Two `seeds`, or fewer for a bye. `verdict` is nil while the last of `fights` is to be played. `winner` and `absent` hold seeds. The verdict `seed` means that no replay was left.</summary>
+    public sealed class MatchData : Data
+    {
+        internal MatchData(Json json) : base(json) { }
+        public IReadOnlyList<long> Seeds => Json["seeds"].Items.Select(item1 => (long)item1!).ToList();
+        public IReadOnlyList<string> Fights => Json["fights"].Items.Select(item1 => (string)item1!).ToList();
+        public string? Verdict => Json["verdict"].IsNull ? default(string?) : (string)Json["verdict"]!;
+        public long? Winner => Json["winner"].IsNull ? default(long?) : (long)Json["winner"]!;
+        public IReadOnlyList<long> Absent => Json["absent"].Items.Select(item1 => (long)item1!).ToList();
     }
 
     /// <summary>The fight's events follow, from the first.</summary>
@@ -739,6 +816,20 @@ namespace Fracas
         public long? Mark => Json["mark"].IsNull ? default(long?) : (long)Json["mark"]!;
     }
 
+    /// <summary>Matches name a player by its `seed`. One who is `out` gets no more fights.</summary>
+    public sealed class StandingRowData : Data
+    {
+        internal StandingRowData(Json json) : base(json) { }
+        public long Place => (long)Json["place"]!;
+        public string? Player => Json["player"].IsNull ? default(string?) : (string)Json["player"]!;
+        public string Name => (string)Json["name"]!;
+        public long Seed => (long)Json["seed"]!;
+        public double Points => (double)Json["points"]!;
+        public double Buchholz => (double)Json["buchholz"]!;
+        public double SonnebornBerger => (double)Json["sonneborn_berger"]!;
+        public bool Out => (bool)Json["out"]!;
+    }
+
     /// <summary>Backend only. A repeated `key` gets the same fight, or `conflict`. Bots fill empty seats.</summary>
     public sealed class StartFightRequest : Request
     {
@@ -786,6 +877,47 @@ namespace Fracas
         public long Side => (long)Json["side"]!;
         public long MsLeft => (long)Json["ms_left"]!;
         public bool Held => (bool)Json["held"]!;
+    }
+
+    /// <summary>`rounds` are those begun so far. `winner` is a player, once it has ended with one.</summary>
+    public sealed class TournamentMessage : Message
+    {
+        internal TournamentMessage(Json json) : base(json) { }
+        public string Tournament => (string)Json["tournament"]!;
+        public string Name => (string)Json["name"]!;
+        public string Mode => (string)Json["mode"]!;
+        public string Format => (string)Json["format"]!;
+        public string State => (string)Json["state"]!;
+        public long StartsAtMs => (long)Json["starts_at_ms"]!;
+        public long Players => (long)Json["players"]!;
+        public long MaxPlayers => (long)Json["max_players"]!;
+        public bool Rated => (bool)Json["rated"]!;
+        public Json Options => Json["options"];
+        public ClockData? Clock => Json["clock"].IsNull ? default(ClockData?) : new ClockData(Json["clock"]);
+        public long PlannedRounds => (long)Json["planned_rounds"]!;
+        public IReadOnlyList<IReadOnlyList<MatchData>> Rounds => Json["rounds"].Items.Select(item2 => item2.Items.Select(item1 => new MatchData(item1)).ToList()).ToList();
+        public IReadOnlyList<StandingRowData> Standings => Json["standings"].Items.Select(item1 => new StandingRowData(item1)).ToList();
+        public string? Winner => Json["winner"].IsNull ? default(string?) : (string)Json["winner"]!;
+    }
+
+    public sealed class TournamentRowData : Data
+    {
+        internal TournamentRowData(Json json) : base(json) { }
+        public string Tournament => (string)Json["tournament"]!;
+        public string Name => (string)Json["name"]!;
+        public string Mode => (string)Json["mode"]!;
+        public string Format => (string)Json["format"]!;
+        public string State => (string)Json["state"]!;
+        public long StartsAtMs => (long)Json["starts_at_ms"]!;
+        public long Players => (long)Json["players"]!;
+        public long MaxPlayers => (long)Json["max_players"]!;
+    }
+
+    public sealed class TournamentsMessage : Message
+    {
+        internal TournamentsMessage(Json json) : base(json) { }
+        public IReadOnlyList<TournamentRowData> Rows => Json["rows"].Items.Select(item1 => new TournamentRowData(item1)).ToList();
+        public string? Next => Json["next"].IsNull ? default(string?) : (string)Json["next"]!;
     }
 
     /// <summary>Backend only. End a player's ban.</summary>
@@ -843,6 +975,16 @@ namespace Fracas
         public string? Node => Json["node"].IsNull ? default(string?) : (string)Json["node"]!;
     }
 
+    /// <summary>Leave a tournament. A fight that the player has already been given goes on.</summary>
+    public sealed class WithdrawRequest : Request
+    {
+        public WithdrawRequest(string @tournament) : base(new Json())
+        {
+            Json["type"] = "withdraw";
+            Json["tournament"] = Json.Of(@tournament);
+        }
+    }
+
     public partial class Message
     {
         internal static Message From(Json json) => (string?)json["type"] switch
@@ -876,6 +1018,8 @@ namespace Fracas
             "room" => new RoomMessage(json),
             "snapshot" => new SnapshotMessage(json),
             "started" => new StartedMessage(json),
+            "tournament" => new TournamentMessage(json),
+            "tournaments" => new TournamentsMessage(json),
             "welcome" => new WelcomeMessage(json),
             _ => new Message(json),
         };

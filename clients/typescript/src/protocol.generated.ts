@@ -29,9 +29,15 @@ export type ClientMessage =
   | GetLeaderboard
   | GetResult
   | Export
+  | ListTournaments
+  | GetTournament
+  | Enter
+  | Withdraw
   | StartFight
   | GetResults
   | NewSeason
+  | CreateTournament
+  | CancelTournament
   | Erase
   | Reload
   | Inspect
@@ -58,6 +64,8 @@ export type ServerMessage =
   | Result
   | History
   | Leaderboard
+  | Tournaments
+  | Tournament
   | Exported
   | Started
   | Results
@@ -296,6 +304,43 @@ export interface Export {
   id?: number | string | null;
 }
 /**
+ * Tournaments, the latest start first.
+ */
+export interface ListTournaments {
+  type: "tournaments";
+  mode?: string | null;
+  state?: ("ended" | "open" | "running") | null;
+  id?: number | string | null;
+  cursor?: string | null;
+  limit?: number | null;
+}
+/**
+ * A tournament's rounds and standings.
+ */
+export interface GetTournament {
+  type: "tournament";
+  tournament: string;
+  id?: number | string | null;
+}
+/**
+ * Enter a tournament, or change one's loadout, until it starts. Each fight is `matched`.
+ */
+export interface Enter {
+  type: "enter";
+  tournament: string;
+  loadout?: unknown;
+  level?: number | null;
+  id?: number | string | null;
+}
+/**
+ * Leave a tournament. A fight that the player has already been given goes on.
+ */
+export interface Withdraw {
+  type: "withdraw";
+  tournament: string;
+  id?: number | string | null;
+}
+/**
  * Backend only. A repeated `key` gets the same fight, or `conflict`. Bots fill empty seats.
  */
 export interface StartFight {
@@ -336,6 +381,35 @@ export interface NewSeason {
   type: "new_season";
   key: string;
   mode?: string | null;
+  id?: number | string | null;
+}
+/**
+ * Backend only. A repeated `key` gets the same tournament. `rounds` is for Swiss.
+ */
+export interface CreateTournament {
+  type: "create_tournament";
+  key: string;
+  mode: string;
+  format: "knockout" | "swiss";
+  starts_at_ms: number;
+  name?: string | null;
+  rounds?: number | null;
+  max_players?: number | null;
+  replays?: number | null;
+  break_seconds?: number | null;
+  rated?: boolean | null;
+  options?: {
+    [k: string]: unknown;
+  } | null;
+  clock?: Clock | null;
+  id?: number | string | null;
+}
+/**
+ * Backend only. Delete a tournament. Its live fights go on, and no more are started.
+ */
+export interface CancelTournament {
+  type: "cancel_tournament";
+  tournament: string;
   id?: number | string | null;
 }
 /**
@@ -679,6 +753,71 @@ export interface LeaderboardRow {
   rating: number;
   fights: number;
   provisional?: boolean;
+}
+export interface Tournaments {
+  type: "tournaments";
+  rows: TournamentRow[];
+  next: string | null;
+  re?: number | string | null;
+}
+export interface TournamentRow {
+  tournament: string;
+  name: string;
+  mode: string;
+  format: "knockout" | "swiss";
+  state: "ended" | "open" | "running";
+  starts_at_ms: number;
+  players: number;
+  max_players: number;
+}
+/**
+ * `rounds` are those begun so far. `winner` is a player, once it has ended with one.
+ */
+export interface Tournament {
+  type: "tournament";
+  tournament: string;
+  name: string;
+  mode: string;
+  format: "knockout" | "swiss";
+  state: "ended" | "open" | "running";
+  starts_at_ms: number;
+  players: number;
+  max_players: number;
+  rated: boolean;
+  options: {
+    [k: string]: unknown;
+  } | null;
+  clock: Clock | null;
+  planned_rounds: number;
+  rounds: Match[][];
+  standings: StandingRow[];
+  winner: string | null;
+  re?: number | string | null;
+}
+/**
+ * Two `seeds`, or fewer for a bye. `verdict` is nil while the last of `fights` is to be played.
+ *
+ * `winner` and `absent` hold seeds. The verdict `seed` means that no replay was left.
+ */
+export interface Match {
+  seeds: number[];
+  fights: string[];
+  verdict: ("bye" | "draw" | "no_show" | "seed" | "won") | null;
+  winner: number | null;
+  absent: number[];
+}
+/**
+ * Matches name a player by its `seed`. One who is `out` gets no more fights.
+ */
+export interface StandingRow {
+  place: number;
+  player: string | null;
+  name: string;
+  seed: number;
+  points: number;
+  buchholz: number;
+  sonneborn_berger: number;
+  out: boolean;
 }
 /**
  * `replay` is the replay file, in base64.

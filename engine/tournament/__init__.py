@@ -1,0 +1,1 @@
+"""Pairing, judging and ranking a tournament, as pure functions."""
