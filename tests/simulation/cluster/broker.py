@@ -20,6 +20,8 @@ class BrokerLink:
 
     def send(self, subject, data, reply_to=""):
         world, sender = self._world, self._process
+        if not sender.alive:
+            return
         listeners = [
             node.link
             for node in world.nodes

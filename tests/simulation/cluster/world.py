@@ -42,6 +42,8 @@ class Player(Phone):
 
 
 class Cluster(World):
+    faults = ("split", "split", "pause", "restart", "cut_database")
+
     def __init__(self, random, database):
         self.context = contextvars.copy_context()
         super().__init__(random, database)
@@ -71,8 +73,8 @@ class Cluster(World):
         while self.now() < STORM_SECONDS:
             await asyncio.sleep(self.random.uniform(0.5, 3))
             self._send_unknown_messages()
-            faults = [self._split, self._split, self._pause, self._restart, self._cut_database]
-            await self.random.choice(faults)(self.random.choice(self.nodes))
+            fault = getattr(self, self.random.choice(self.faults))
+            await fault(self.random.choice(self.nodes))
         self.calm = True
         while self.now() < PATIENCE_SECONDS and not self._all_over():
             await asyncio.sleep(2)
@@ -104,7 +106,7 @@ class Cluster(World):
                 data = self.random.choice([*map(pack, payloads), b"", b"\xc1"])
                 node.link.expect(Packet(subject, data, self.random.choice(["", "newer"])))
 
-    async def _split(self, node):
+    async def split(self, node):
         """Into two or three parts, or by one broken route, which NATS does not go around."""
         places = range(len(self.nodes))
         part = [self.random.randrange(3) for _ in places]
@@ -114,14 +116,14 @@ class Cluster(World):
             routes = [(node.place, other), (other, node.place)]
         self._broken_routes = set(routes)
         await asyncio.sleep(VERDICT_SECONDS)
-        for _ in range(self.random.choice([1, 8])):
+        for _ in range(self.random.choice([1, 10])):
             self.promises.check_the_split()
             await asyncio.sleep(1)
         self._broken_routes = set()
 
-    async def _pause(self, node):
+    async def pause(self, node):
         node.paused = True
-        seconds, noticed = self.random.choice([1.5, 3, 12]), 2 * self.settings.heartbeat_seconds
+        seconds, noticed = self.random.choice([1.5, 3, 12, 12]), 2 * self.settings.heartbeat_seconds
         self.loop.call_later(seconds, node.resume)
         if seconds > noticed:
             await asyncio.sleep(noticed)
@@ -131,13 +133,13 @@ class Cluster(World):
         while node.paused:
             await asyncio.sleep(0.5)
 
-    async def _restart(self, node):
+    async def restart(self, node):
         await (node.kill() if self.random.random() < 0.7 else node.terminate())
         await asyncio.sleep(self.random.choice([0.1, 5]))
         self.nodes[node.place] = Process(self, node.place)
         await asyncio.sleep(0.5)
 
-    async def _cut_database(self, node):
+    async def cut_database(self, node):
         victims = self.random.choice([[node], self.nodes])
         for victim in victims:
             victim.store.connected = False
