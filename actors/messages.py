@@ -323,7 +323,7 @@ class Queued(Message, frozen=True):
 
 
 class RoomState(Message, frozen=True):
-    """`teams` holds each player's team, if the mode has teams."""
+    """`teams` holds each player's team, if the mode has teams. `level` is the host's."""
 
     code: str
     mode: str
@@ -331,6 +331,8 @@ class RoomState(Message, frozen=True):
     seats: int
     teams: tuple[int, ...] = ()
     terms: Terms = DEFAULT_TERMS
+    level: int | None = None
+    started: bool = False
 
 
 class LobbyState(Message, frozen=True):

@@ -193,6 +193,9 @@ class Mode(ABC, Generic[ContentT]):
     tables: ClassVar[Sequence[str]] = ()
     """The content's fields that are lists of flat structs, each read from `<field>.csv`."""
 
+    drawing: ClassVar[Path | None] = None
+    """An ES module that draws the mode on the page. Without it, the mode gets the plain view."""
+
     def content_problems(self, content: ContentT) -> Iterator[Problem]:
         """What types cannot catch, each as a path such as `("heroes", 3, "skill")` and a cause."""
         return iter(())

@@ -240,6 +240,7 @@ class Session:
             return
         log.debug("signed in", player=player.id)
         welcome = replies.Welcome(player.id, player.name, token, heartbeat_ms, [])
+        welcome.level = self.identity.level
         self._early_notices = []
         # Any verdict will do, since a player must get back to its fight without the matchmaker.
         match await self._services.ask(partial(self._take_over, player.id), messages.Message):

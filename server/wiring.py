@@ -116,7 +116,7 @@ async def running(
 
         runtime.metrics.ready.set_function(ready)
         reloader = Reloader(node, partial(_load_rulebooks, settings), shared if link else None)
-        page = Page(files("fracas.clients") / "web" / "built")
+        page = Page(files("fracas.clients") / "web" / "built", (book.mode for book in books))
         routes = Routes(ready, runtime.metrics.registry, page, settings.public_metrics)
         gateway: Gateway = Gateway(
             Services(node, bus, bus.feeds, settings, Authenticator(settings), reloader, drain),

@@ -42,7 +42,9 @@ class Room:
         players = tuple(member.player for member in self.members.values())
         shown = self.members.values() if self.team_size < self.seats else ()
         teams = tuple(each.team for each in shown if each.team is not None)
-        return RoomState(self.code, self.mode, players, self.seats, teams, self.terms)
+        level = next((host.loadout.get("level") for host in self.members.values()), None)
+        level = level if type(level) is int else None
+        return RoomState(self.code, self.mode, players, self.seats, teams, self.terms, level)
 
     def team_for(self, entrant: Entrant) -> int | Refused | None:
         """The team that it asks for, or is in, or else the first with a free seat."""
@@ -135,7 +137,7 @@ class Rooms:
     def start(self, room: Room) -> None:
         """Its row is left for the fight's first commit to delete, so a crash loses neither."""
         del self.by_code[room.code]
-        self.started.put(room.code, room.state(), self._node.runtime.now())
+        self.started.put(room.code, replace(room.state(), started=True), self._node.runtime.now())
         for member in room.members:
             del self.by_player[member]
             self._absent.discard(member)

@@ -202,6 +202,10 @@ class Client:
     async def lobbies(self) -> list[replies.Lobby]:
         return (await self._link.call(requests.ListLobbies(), replies.Lobbies)).lobbies
 
+    async def invitation(self, code: str) -> replies.Room:
+        """A private room as it stands, without taking a seat in it."""
+        return await self._link.call(requests.GetInvitation(code), replies.Room)
+
     async def catalog(self, mode: str) -> Data:
         """Today's content of a mode."""
         return (await self._link.call(requests.GetCatalog(mode), replies.Catalog)).catalog

@@ -27,6 +27,7 @@ FOR_ANYONE: Handlers = {
     requests.ListLobbies: lobby.lobbies,
     requests.ListTournaments: tournaments.listing,
     requests.GetTournament: tournaments.describe,
+    requests.GetInvitation: lobby.invitation,
     requests.Export: fights.export,
 }
 FOR_PLAYERS: Handlers = {

@@ -1,13 +1,16 @@
 """What anyone may look up: modes, content, fights, history and ratings."""
 
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 from msgspec.structs import asdict
 
+from fracas.engine.errors import BadLoadout
 from fracas.engine.scene import winners_of
 from fracas.net.errors import RequestError
 from fracas.net.handlers import lookup
+from fracas.net.http.page import drawing_path
 from fracas.net.services import Caller, Services
 from fracas.net.wire import replies, requests
 from fracas.store import fights, journal, ranks, seasons
@@ -27,6 +30,7 @@ async def modes(services: Services, caller: Caller, request: requests.ListModes)
                 m.rules_version,
                 m.team_size,
                 msgspec.json.schema(m.options_type) if m.options_type else None,
+                drawing_path(m.name) if m.drawing else None,
             )
             for m in installed
         ]
@@ -36,15 +40,19 @@ async def modes(services: Services, caller: Caller, request: requests.ListModes)
 async def catalog(
     services: Services, caller: Caller, request: requests.GetCatalog
 ) -> replies.Catalog:
+    loadout = None
     if request.fight is not None:
         record = await lookup.record(services, request.fight)
         mode = record.setup.mode
         body = await services.node.store.read(journal.content(record.content))
     elif request.mode is not None:
-        mode, body = request.mode, lookup.rulebook(services, request.mode).packed.body
+        book = lookup.rulebook(services, request.mode)
+        mode, body = request.mode, book.packed.body
+        with suppress(BadLoadout):
+            loadout = book.loadout(None, None) or None
     else:
         raise RequestError("bad_message", "a catalog is a `mode`'s or a `fight`'s")
-    return replies.Catalog(mode, msgspec.msgpack.decode(body))
+    return replies.Catalog(mode, msgspec.msgpack.decode(body), loadout)
 
 
 async def list_fights(

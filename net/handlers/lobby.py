@@ -7,7 +7,7 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from fracas.actors import messages
-from fracas.actors.matchmaking.matchmaker import NO_SUCH_ROOM
+from fracas.actors.matchmaking.matchmaker import NO_SUCH_ROOM, ROOM_STARTED
 from fracas.actors.rulebooks import Rulebook
 from fracas.engine.clock import Clock, is_slow
 from fracas.engine.commands import Terms
@@ -50,21 +50,19 @@ async def create(services: Services, caller: Caller, request: requests.Create) -
     )
 
 
+async def invitation(
+    services: Services, caller: Caller, request: requests.GetInvitation
+) -> replies.Room:
+    room = await _find_room(
+        services, caller, caller.identity.account or caller.connection, request.code
+    )
+    if room.started:
+        raise RequestError.of(ROOM_STARTED)
+    return room_message(room)
+
+
 async def join(services: Services, caller: Caller, request: requests.Join) -> replies.Room:
-    room_codes = services.room_codes
-    guessers = [f"player {caller.player.id}"]
-    if caller.address:  # A new guest costs nothing.
-        guessers.append(caller.address)
-    room = await services.ask_matchmaker(messages.FindRoom(request.code), messages.Message)
-    # A guess is checked and counted in one step, so that several sent together cannot all pass.
-    now = services.node.runtime.now()
-    if wait := room_codes.wait(guessers, now):
-        raise RequestError("rate_limited", "too many wrong codes", wait)
-    if room == NO_SUCH_ROOM:
-        room_codes.count(guessers, now)
-        raise RequestError.of(NO_SUCH_ROOM)
-    if not isinstance(room, messages.RoomState):
-        raise RequestError.of(messages.UNAVAILABLE)
+    room = await _find_room(services, caller, caller.player.id, request.code)
     entrant, _ = await _entrant(services, caller, room.mode, request, None, room.terms.clock)
     joined = await services.ask_matchmaker(
         messages.JoinRoom(entrant, room.code), messages.RoomState
@@ -122,7 +120,29 @@ def lobby_message(state: messages.LobbyState) -> replies.Lobby:
 def room_message(state: messages.RoomState) -> replies.Room:
     members = _members(state.players, state.teams)
     terms = state.terms
-    return replies.Room(state.code, state.mode, members, state.seats, terms.options, terms.clock)
+    return replies.Room(
+        state.code, state.mode, members, state.seats, terms.options, terms.clock, state.level
+    )
+
+
+async def _find_room(
+    services: Services, caller: Caller, guesser: str, code: str
+) -> messages.RoomState:
+    room_codes = services.room_codes
+    guessers = [f"player {guesser}"]
+    if caller.address:  # A new guest costs nothing.
+        guessers.append(caller.address)
+    room = await services.ask_matchmaker(messages.FindRoom(code), messages.Message)
+    # A guess is checked and counted in one step, so that several sent together cannot all pass.
+    now = services.node.runtime.now()
+    if wait := room_codes.wait(guessers, now):
+        raise RequestError("rate_limited", "too many wrong codes", wait)
+    if room == NO_SUCH_ROOM:
+        room_codes.count(guessers, now)
+        raise RequestError.of(NO_SUCH_ROOM)
+    if not isinstance(room, messages.RoomState):
+        raise RequestError.of(messages.UNAVAILABLE)
+    return room
 
 
 def _members(waiting: Iterable[players.Player], teams: Iterable[int] = ()) -> list[replies.Member]:

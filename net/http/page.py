@@ -2,13 +2,17 @@
 
 import gzip
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from http import HTTPStatus
 from importlib.resources.abc import Traversable
-from pathlib import PurePath
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from websockets.http11 import Request, Response
 
+from fracas.engine.errors import FracasError
+from fracas.engine.mode import AnyMode
 from fracas.net.http.responses import respond
 
 CONTENT_TYPES = {
@@ -24,7 +28,9 @@ CONTENT_TYPES = {
 CONTENT_SECURITY_POLICY = "; ".join(
     [
         "default-src 'none'",
-        *(f"{kind}-src 'self'" for kind in ("script", "style", "img", "font", "connect")),
+        *(f"{kind}-src 'self'" for kind in ("script", "style", "connect")),
+        # A mode's drawing is a single file, so it holds its own pictures.
+        *(f"{kind}-src 'self' data:" for kind in ("img", "font")),
         "base-uri 'none'",
         "form-action 'none'",
         "frame-ancestors 'none'",
@@ -42,14 +48,25 @@ class _File:
     gzipped: bytes
 
 
+def drawing_path(mode: str) -> str:
+    return f"drawings/{quote(mode)}.js"
+
+
 class Page:
-    def __init__(self, folder: Traversable) -> None:
+    def __init__(self, folder: Traversable, modes: Iterable[AnyMode]) -> None:
         self._files = {
             f"/{entry.name}": _load(entry, content_type)
             for entry in folder.iterdir()
             if (content_type := CONTENT_TYPES.get(PurePath(entry.name).suffix))
         }
         self._files["/"] = self._files["/index.html"]
+        for mode in modes:
+            if mode.drawing:
+                try:
+                    file = _load(Path(mode.drawing), CONTENT_TYPES[".js"])
+                except OSError as error:
+                    raise FracasError(f"{mode.name}'s drawing cannot be read: {error}") from None
+                self._files[f"/{drawing_path(mode.name)}"] = file
 
     def get(self, path: str, request: Request) -> Response | None:
         """None if the page has no such file."""

@@ -46,7 +46,10 @@ class Member(Struct, omit_defaults=True):
 
 
 class Room(Reply, tag="room"):
-    """A private room, also pushed on each change. The first of `players` is the host."""
+    """A private room, also pushed on each change. The first of `players` is the host.
+
+    `level` is the host's, if its loadout has one.
+    """
 
     code: str
     mode: str
@@ -54,6 +57,7 @@ class Room(Reply, tag="room"):
     seats: int
     options: Data | None = None
     clock: Clock | None = None
+    level: int | None = None
 
 
 class Ticket(Struct):
@@ -71,7 +75,10 @@ class OwnFight(Struct, omit_defaults=True):
 
 
 class Welcome(Reply, tag="welcome"):
-    """`player` and `token` are nil for a spectator or the backend. Only the latter gets `node`."""
+    """`player` and `token` are nil for a spectator or the backend. Only the latter gets `node`.
+
+    `level` is the one that a studio's token sets, which overrides any that the player asks for.
+    """
 
     player: str | None
     name: str | None
@@ -81,10 +88,14 @@ class Welcome(Reply, tag="welcome"):
     ticket: Ticket | None = None
     room: Room | None = None
     node: str | None = None
+    level: int | None = None
 
 
 class ModeRow(Struct):
-    """`options` is the JSON Schema of the options that a fight of this mode may be given."""
+    """`options` is the JSON Schema of the options that a fight of this mode may be given.
+
+    `drawing` is where the page finds the mode's own drawing, relative to its own address.
+    """
 
     mode: str
     title: str
@@ -94,6 +105,7 @@ class ModeRow(Struct):
     rules_version: int
     team_size: int = 1
     options: Data | None = None
+    drawing: str | None = None
 
 
 class Modes(Reply, tag="modes"):
@@ -115,8 +127,11 @@ class Lobbies(Reply, tag="lobbies"):
 
 
 class Catalog(Reply, tag="catalog"):
+    """A mode's catalog, unlike a fight's, comes with the default `loadout`, if there is one."""
+
     mode: str
     catalog: Data
+    loadout: Data | None = None
 
 
 class Queued(Reply, tag="queued"):

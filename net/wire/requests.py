@@ -86,6 +86,12 @@ class Create(Request, frozen=True, tag="create"):
     clock: Clock | None = None
 
 
+class GetInvitation(Request, frozen=True, tag="invitation"):
+    """Look at a private room without taking a seat."""
+
+    code: Word
+
+
 class Join(Request, frozen=True, tag="join"):
     code: Word
     loadout: Any = None

@@ -67,11 +67,13 @@ namespace Fracas
         }
     }
 
+    /// <summary>A mode's catalog, unlike a fight's, comes with the default `loadout`, if there is one.</summary>
     public sealed class CatalogMessage : Message
     {
         internal CatalogMessage(Json json) : base(json) { }
         public string Mode => (string)Json["mode"]!;
         public Json Catalog => Json["catalog"];
+        public Json Loadout => Json["loadout"];
     }
 
     /// <summary>Move to another team of the room that the player sits in.</summary>
@@ -306,6 +308,16 @@ namespace Fracas
             if (@player is not null) Json["player"] = Json.Of(@player);
             if (@cursor is not null) Json["cursor"] = Json.Of(@cursor);
             if (@limit is not null) Json["limit"] = Json.Of(@limit);
+        }
+    }
+
+    /// <summary>Look at a private room without taking a seat.</summary>
+    public sealed class GetInvitationRequest : Request
+    {
+        public GetInvitationRequest(string @code) : base(new Json())
+        {
+            Json["type"] = "invitation";
+            Json["code"] = Json.Of(@code);
         }
     }
 
@@ -567,7 +579,7 @@ namespace Fracas
         public long? Team => Json["team"].IsNull ? default(long?) : (long)Json["team"]!;
     }
 
-    /// <summary>`options` is the JSON Schema of the options that a fight of this mode may be given.</summary>
+    /// <summary>`options` is the JSON Schema of the options that a fight of this mode may be given. `drawing` is where the page finds the mode's own drawing, relative to its own address.</summary>
     public sealed class ModeRowData : Data
     {
         internal ModeRowData(Json json) : base(json) { }
@@ -579,6 +591,7 @@ namespace Fracas
         public long RulesVersion => (long)Json["rules_version"]!;
         public long TeamSize => Json["team_size"].IsNull ? 1 : (long)Json["team_size"]!;
         public Json Options => Json["options"];
+        public string? Drawing => Json["drawing"].IsNull ? default(string?) : (string)Json["drawing"]!;
     }
 
     public sealed class ModesMessage : Message
@@ -768,7 +781,7 @@ namespace Fracas
         public string Next => (string)Json["next"]!;
     }
 
-    /// <summary>A private room, also pushed on each change. The first of `players` is the host.</summary>
+    /// <summary>A private room, also pushed on each change. The first of `players` is the host. `level` is the host's, if its loadout has one.</summary>
     public sealed class RoomMessage : Message
     {
         internal RoomMessage(Json json) : base(json) { }
@@ -778,6 +791,7 @@ namespace Fracas
         public long Seats => (long)Json["seats"]!;
         public Json Options => Json["options"];
         public ClockData? Clock => Json["clock"].IsNull ? default(ClockData?) : new ClockData(Json["clock"]);
+        public long? Level => Json["level"].IsNull ? default(long?) : (long)Json["level"]!;
     }
 
     /// <summary>Show an emote to a fight's players, during the fight or just after it.</summary>
@@ -961,7 +975,7 @@ namespace Fracas
         }
     }
 
-    /// <summary>`player` and `token` are nil for a spectator or the backend. Only the latter gets `node`.</summary>
+    /// <summary>`player` and `token` are nil for a spectator or the backend. Only the latter gets `node`. `level` is the one that a studio's token sets, which overrides any that the player asks for.</summary>
     public sealed class WelcomeMessage : Message
     {
         internal WelcomeMessage(Json json) : base(json) { }
@@ -973,6 +987,7 @@ namespace Fracas
         public TicketData? Ticket => Json["ticket"].IsNull ? default(TicketData?) : new TicketData(Json["ticket"]);
         public RoomMessage? Room => Json["room"].IsNull ? default(RoomMessage?) : new RoomMessage(Json["room"]);
         public string? Node => Json["node"].IsNull ? default(string?) : (string)Json["node"]!;
+        public long? Level => Json["level"].IsNull ? default(long?) : (long)Json["level"]!;
     }
 
     /// <summary>Leave a tournament. A fight that the player has already been given goes on.</summary>

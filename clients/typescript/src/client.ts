@@ -15,7 +15,7 @@ export interface Entry {
   level?: number;
 }
 
-type QueueEntry = Entry & Pick<wire.Queue, "versus" | "party" | "party_size">;
+type QueueEntry = Entry & Pick<wire.Queue, "versus" | "party" | "party_size" | "key">;
 type JoinEntry = Entry & Pick<wire.Join, "team">;
 type RoomEntry = JoinEntry & Pick<wire.Create, "options" | "clock">;
 
@@ -23,6 +23,7 @@ type RoomEntry = JoinEntry & Pick<wire.Create, "options" | "clock">;
 type Stateless =
   | "modes"
   | "lobbies"
+  | "invitation"
   | "catalog"
   | "fights"
   | "history"
@@ -73,7 +74,7 @@ export class Client {
   private readonly serverLink: Link;
   private readonly emitter = new Emitter<Topics>();
   private readonly fights = new Map<string, FollowedFight>();
-  private readonly ownFights: string[] = [];
+  private ownFights: string[] = [];
   private readonly unclaimed: FollowedFight[] = [];
   private ticket: Ticket | undefined;
   /** Also true of a ticket that an earlier connection left, as before a page's reload. */
@@ -133,9 +134,12 @@ export class Client {
     return this.matched();
   }
 
-  /** Take a ticket, which the client keeps alive until it is matched or leaves. */
+  /**
+   * Take a ticket, which the client keeps alive until it is matched or leaves.
+   * With the `key` of a ticket that a reload has just ended, it takes that one's place.
+   */
   queue(mode: string, entry: QueueEntry = {}): Promise<void> {
-    return this.takeTicket({ ...entry, type: "queue", mode, key: newKey() });
+    return this.takeTicket({ ...entry, type: "queue", mode, key: entry.key ?? newKey() });
   }
 
   /** Ask to play a finished fight again, until all its players have. Then it is `matched`. */
@@ -147,7 +151,11 @@ export class Client {
     this.startWaiting();
     const ticket = new Ticket(request, this.serverLink.outbox, {
       queued: () => this.emitter.notify(),
-      matched: (fight) => this.addOwnFight(fight),
+      matched: (fight) => {
+        // The sign-in may have listed it, if the key was matched before this client began.
+        this.ownFights = this.ownFights.filter((id) => id !== fight);
+        this.addOwnFight(fight);
+      },
       failed: (error) => (ticket.accepted ? this.failMatch(error) : this.stopWaiting()),
     });
     this.ticket = ticket;

@@ -16,6 +16,7 @@ interface OtherReplies {
   ping: "pong";
   queue: "queued";
   create: "room";
+  invitation: "room";
   join: "room";
   choose_team: "room";
   watch: (Ok | Snapshot)["type"];

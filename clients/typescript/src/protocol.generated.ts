@@ -12,6 +12,7 @@ export type ClientMessage =
   | GetCatalog
   | Queue
   | Create
+  | GetInvitation
   | Join
   | ChooseTeam
   | StartRoom
@@ -156,6 +157,14 @@ export interface Clock {
   turn_seconds: number;
   bank_seconds?: number | null;
   increment_seconds?: number | null;
+}
+/**
+ * Look at a private room without taking a seat.
+ */
+export interface GetInvitation {
+  type: "invitation";
+  code: string;
+  id?: number | string | null;
 }
 export interface Join {
   type: "join";
@@ -514,6 +523,8 @@ export interface Pong {
 }
 /**
  * A private room, also pushed on each change. The first of `players` is the host.
+ *
+ * `level` is the host's, if its loadout has one.
  */
 export interface Room {
   type: "room";
@@ -525,6 +536,7 @@ export interface Room {
     [k: string]: unknown;
   } | null;
   clock?: Clock | null;
+  level?: number | null;
   re?: number | string | null;
 }
 /**
@@ -537,6 +549,8 @@ export interface Member {
 }
 /**
  * `player` and `token` are nil for a spectator or the backend. Only the latter gets `node`.
+ *
+ * `level` is the one that a studio's token sets, which overrides any that the player asks for.
  */
 export interface Welcome {
   type: "welcome";
@@ -548,6 +562,7 @@ export interface Welcome {
   ticket?: Ticket | null;
   room?: Room | null;
   node?: string | null;
+  level?: number | null;
   re?: number | string | null;
 }
 export interface OwnFight {
@@ -569,6 +584,8 @@ export interface Modes {
 }
 /**
  * `options` is the JSON Schema of the options that a fight of this mode may be given.
+ *
+ * `drawing` is where the page finds the mode's own drawing, relative to its own address.
  */
 export interface ModeRow {
   mode: string;
@@ -581,6 +598,7 @@ export interface ModeRow {
   options?: {
     [k: string]: unknown;
   } | null;
+  drawing?: string | null;
 }
 /**
  * Who waits together. `waiting` counts them; `players` names the first 20.
@@ -598,12 +616,18 @@ export interface Lobbies {
   lobbies: Lobby[];
   re?: number | string | null;
 }
+/**
+ * A mode's catalog, unlike a fight's, comes with the default `loadout`, if there is one.
+ */
 export interface Catalog {
   type: "catalog";
   mode: string;
   catalog: {
     [k: string]: unknown;
   };
+  loadout?: {
+    [k: string]: unknown;
+  } | null;
   re?: number | string | null;
 }
 /**
