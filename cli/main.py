@@ -22,6 +22,7 @@ from fracas.cli.commands.serve import serve
 from fracas.cli.commands.simulate import simulate
 from fracas.cli.commands.standings import fights, history, leaderboard
 from fracas.cli.commands.swarm import swarm
+from fracas.cli.commands.tournaments import tournaments
 from fracas.cli.commands.transfer import transfer
 from fracas.cli.commands.upgrade_check import upgrade_check
 from fracas.cli.commands.watch import watch
@@ -40,6 +41,7 @@ app.command()(watch)
 app.command()(fights)
 app.command()(leaderboard)
 app.command()(history)
+app.command()(tournaments)
 app.command()(new)
 app.command()(simulate)
 app.command()(balance)

@@ -53,6 +53,10 @@ ModeOptions = Annotated[
     str | None,
     typer.Option("--options", metavar="JSON", help="The mode's own options for this fight."),
 ]
+TournamentOption = Annotated[
+    str | None,
+    typer.Option("--tournament", metavar="ID", help="Enter this tournament, and play it through."),
+]
 Level = Annotated[
     int | None, typer.Option("--level", help="The level to fight at, in modes that have levels.")
 ]

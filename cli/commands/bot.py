@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+from collections.abc import AsyncIterator
 from contextlib import nullcontext
 from typing import Annotated
 
@@ -17,12 +18,13 @@ from fracas.cli.options import (
     ScriptSeconds,
     StrategyName,
     Token,
+    TournamentOption,
     Url,
     VersusOption,
     parse_loadout,
     script_for,
 )
-from fracas.clients import LiveFight, connect
+from fracas.clients import Client, FracasError, LiveFight, connect
 from fracas.clients.bots.play import at_random, autopilot_for, play, scripted
 from fracas.clients.bots.script import Script
 from fracas.clients.results import result_for
@@ -38,6 +40,7 @@ def bot(
     script_seconds: ScriptSeconds = 5,
     fights: Annotated[int, typer.Option(min=0, help="How many to play; 0 plays on for ever.")] = 1,
     versus: VersusOption = "players",
+    tournament: TournamentOption = None,
     url: Url = DEFAULT_URL,
     name: Name = None,
     token: Token = None,
@@ -53,17 +56,28 @@ def bot(
     if not script and strategy != RANDOM:
         find_mode(mode)
 
+    if tournament and versus == "bots":
+        raise FracasError("in a --tournament, the server chooses your rivals")
+
+    async def own_fights(client: Client) -> AsyncIterator[LiveFight]:
+        fielded = resolve_loadout(requested, mode, await client.catalog(mode))
+        if tournament:
+            await _enter(client, tournament, mode, fielded, level)
+            async for fight in client.tournament_fights(tournament):
+                yield fight
+            return
+        unfinished = [o.fight for o in client.welcome.fights if o.mode == mode and not o.ended]
+        for _ in range(fights) if fights else itertools.count():
+            if unfinished:
+                yield await client.watch(unfinished.pop())
+            else:
+                await client.queue(mode, fielded, level=level, versus=versus)
+                _note(f"Waiting for a fight in {mode}…")
+                yield await client.matched()
+
     async def run(loaded: Script | None) -> None:
         async with connect(url, name=name, token=token) as client:
-            fielded = resolve_loadout(requested, mode, await client.catalog(mode))
-            unfinished = [o.fight for o in client.welcome.fights if o.mode == mode and not o.ended]
-            for _ in range(fights) if fights else itertools.count():
-                if unfinished:
-                    fight = await client.watch(unfinished.pop())
-                else:
-                    await client.queue(mode, fielded, level=level, versus=versus)
-                    _note(f"Waiting for a fight in {mode}…")
-                    fight = await client.matched()
+            async for fight in own_fights(client):
                 _note(f"Fighting: fracas watch {fight.id}")
                 if loaded:
                     await play(fight, scripted(loaded, script_seconds), _note)
@@ -76,6 +90,18 @@ def bot(
     # The script is stopped first on the way out, which frees any thread that waits for it.
     with asyncio.Runner() as runner, Script(script) if script else nullcontext() as loaded:
         runner.run(run(loaded))
+
+
+async def _enter(
+    client: Client, tournament: str, mode: str, loadout: object, level: int | None
+) -> None:
+    """A bot that returns to a tournament under way has already entered."""
+    found = await client.tournament(tournament)
+    if found.mode != mode:
+        raise FracasError(f"that tournament's mode is {found.mode}")
+    if found.state == "open" or all(row.player != client.welcome.player for row in found.standings):
+        await client.enter(tournament, loadout, level=level)
+    _note(f"Waiting for the tournament's fights: fracas tournaments {tournament}")
 
 
 async def _outcome(fight: LiveFight) -> str:

@@ -14,6 +14,7 @@ from fracas.cli.options import (
     ModeOptions,
     Name,
     Token,
+    TournamentOption,
     Url,
     VersusOption,
     config_folder,
@@ -42,6 +43,7 @@ def play(
     rematch: Annotated[
         bool, typer.Option("--rematch", help="Ask for a rematch of your last fight of this mode.")
     ] = False,
+    tournament: TournamentOption = None,
     party: Annotated[
         str | None,
         typer.Option(metavar="WORD", help="Queue as one team with those who give the same word."),
@@ -69,6 +71,8 @@ def play(
     in_a_room = private or join is not None
     if rematch and (in_a_room or party or loadout or level is not None or versus == "bots"):
         raise FracasError("--rematch keeps the last fight's rivals, loadouts and terms")
+    if tournament and (in_a_room or rematch or party or versus == "bots"):
+        raise FracasError("in a --tournament, the server chooses your rivals")
     if party and in_a_room:
         raise FracasError("--party is for the queue: in a room, choose a --team")
     if team and not in_a_room:
@@ -83,6 +87,7 @@ def play(
         private,
         join,
         rematch=rematch,
+        tournament=tournament,
         party=party,
         party_size=party_size,
         team=team,

@@ -27,7 +27,7 @@ from fracas.clients.terminal.tables import fights_table, history_table, leaderbo
 from fracas.clients.terminal.text import harmless
 from fracas.engine import FracasError
 from fracas.engine.errors import unknown
-from fracas.net.wire.replies import Fights, History, Leaderboard, Results
+from fracas.net.wire.replies import Fights, History, Leaderboard, Results, Tournaments
 
 
 def fights(
@@ -131,7 +131,10 @@ async def check_mode(client: Client, mode: str | None) -> None:
 
 
 def print_page(
-    page: Fights | Leaderboard | History | Results, table: list[Text], nothing: str, as_json: bool
+    page: Fights | Leaderboard | History | Results | Tournaments,
+    table: list[Text],
+    nothing: str,
+    as_json: bool,
 ) -> None:
     if as_json:
         print(json.dumps({"rows": msgspec.to_builtins(page.rows), "next": page.next}))

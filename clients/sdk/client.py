@@ -13,11 +13,14 @@ from fracas.clients.sdk.errors import Disconnected, ServerError
 from fracas.clients.sdk.fight import LiveFight
 from fracas.clients.sdk.link import Link, LinkState, TokenSource
 from fracas.engine import Clock, Data, FracasError
+from fracas.engine.tournament.bracket import Format, State
 from fracas.net.wire import replies, requests
 from fracas.net.wire.requests import Entrant as Entrant
 
 DEFAULT_URL = "ws://127.0.0.1:8765/ws"
 REQUEUE_SECONDS = 3.0
+FIRST_POLL_SECONDS = 1.0
+LONGEST_POLL_SECONDS = 8.0
 MAX_UNCLAIMED_FIGHTS = 64
 MAX_REMEMBERED_FIGHTS = 1024
 
@@ -194,6 +197,61 @@ class Client:
             followed._subscribe()
         return await _with_scene(followed)
 
+    # Tournaments
+
+    async def tournaments(
+        self,
+        mode: str | None = None,
+        *,
+        state: State | None = None,
+        cursor: str | None = None,
+        limit: int = 20,
+    ) -> replies.Tournaments:
+        request = requests.ListTournaments(mode, state, cursor=cursor, limit=limit)
+        return await self._link.call(request, replies.Tournaments)
+
+    async def tournament(self, tournament: str) -> replies.Tournament:
+        return await self._link.call(requests.GetTournament(tournament), replies.Tournament)
+
+    async def enter(
+        self, tournament: str, loadout: object = None, *, level: int | None = None
+    ) -> None:
+        """Enter a tournament, or change the loadout, until it starts."""
+        await self._link.call(requests.Enter(tournament, loadout, level), replies.Ok)
+
+    async def withdraw(self, tournament: str) -> None:
+        await self._link.call(requests.Withdraw(tournament), replies.Ok)
+
+    async def tournament_fights(self, tournament: str) -> AsyncIterator[LiveFight]:
+        """Each of the player's fights as it begins, until the player is out or it has ended."""
+        given: set[str] = set()
+        patience = FIRST_POLL_SECONDS
+        while True:
+            latest = self._own_fights[-1] if self._own_fights else None
+            found = await self.tournament(tournament)
+            own = next((row for row in found.standings if row.player == self.welcome.player), None)
+            matches = [match for each in found.rounds[-1:] for match in each if not match.verdict]
+            live = {fight for match in matches for fight in match.fights[-1:]}
+            if fight_id := min(live.intersection(self._own_fights) - given, default=None):
+                given.add(fight_id)
+                fight = await self.watch(fight_id)
+                with suppress(ValueError):
+                    self._unclaimed.remove(fight)
+                yield fight
+                patience = FIRST_POLL_SECONDS
+            elif own is None or own.out or found.state == "ended":
+                return
+            else:
+                await self._wait_for_fight_after(latest, patience)
+                patience = min(2 * patience, LONGEST_POLL_SECONDS)
+
+    async def _wait_for_fight_after(self, latest: str | None, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._changes.until(
+                    lambda: self._own_fights and self._own_fights[-1] != latest
+                )
+
     # Looking things up
 
     async def modes(self) -> list[replies.ModeRow]:
@@ -276,6 +334,30 @@ class Client:
     async def new_season(self, mode: str | None = None, *, key: str | None = None) -> None:
         """Start a mode's ratings again, or every mode's. A `key` works as in `start_fight`."""
         await self._link.call(requests.NewSeason(key or _new_key(), mode), replies.Ok)
+
+    async def create_tournament(
+        self,
+        mode: str,
+        format: Format,  # noqa: A002
+        starts_at_ms: int,
+        *,
+        key: str | None = None,
+        name: str | None = None,
+        rounds: int | None = None,
+        max_players: int | None = None,
+        replays: int | None = None,
+        break_seconds: float | None = None,
+        rated: bool = False,
+        options: Data | None = None,
+        clock: Clock | None = None,
+    ) -> replies.Tournament:
+        """A `key` works as in `start_fight`."""
+        plan = name, rounds, max_players, replays, break_seconds, rated, options, clock
+        request = requests.CreateTournament(key or _new_key(), mode, format, starts_at_ms, *plan)
+        return await self._link.call(request, replies.Tournament)
+
+    async def cancel_tournament(self, tournament: str) -> None:
+        await self._link.call(requests.CancelTournament(tournament), replies.Ok)
 
     async def erase(self, player: str) -> None:
         await self._link.call(requests.Erase(player), replies.Ok)

@@ -24,6 +24,7 @@ class CommandLine:
             if line is None:
                 if self.screen.full:
                     raise Quit
+                self.screen.keyboard.put_back(None)  # The next fight must see the end too.
                 return None
             if line.casefold() in ("quit", "q"):
                 raise Quit

@@ -3,8 +3,9 @@
 import asyncio
 import math
 import time
+from collections.abc import Coroutine
 from contextlib import suppress
-from typing import Literal, NoReturn
+from typing import Any, Literal, NoReturn, TypeVar
 
 from msgspec import Struct
 from rich.text import Text
@@ -18,6 +19,8 @@ from fracas.clients.terminal.layout import banner, in_columns, indented, padded,
 from fracas.clients.terminal.tasks import first_completed
 from fracas.engine import Data, FracasError
 from fracas.net.wire import replies
+
+T = TypeVar("T")
 
 LEAVE_SECONDS = 2.0
 
@@ -37,6 +40,7 @@ class FightRequest(Struct, frozen=True):
     options: Data | None = None
     clock: Clock | None = None
     rematch: bool = False
+    tournament: str | None = None
 
 
 class LobbyScreen:
@@ -57,17 +61,18 @@ class LobbyScreen:
     async def find_fight(self) -> LiveFight:
         try:
             await (self._ask_rematch() if self._request.rematch else self._choose_and_enter())
-            self._command_line.reset()
-            self._screen.layout = self._waiting_layout
-            return await first_completed(
-                self._client.matched(), self._transcribe_status(), self._take_commands()
-            )
+            return await self._wait_for(self._client.matched())
         except (Quit, asyncio.CancelledError):
             # Otherwise the next player would be matched with one who has left.
             with suppress(FracasError, TimeoutError):
                 async with asyncio.timeout(LEAVE_SECONDS):
                     await self._client.leave()
             raise
+
+    async def _wait_for(self, fight: Coroutine[Any, Any, T]) -> T:
+        self._command_line.reset()
+        self._screen.layout = self._waiting_layout
+        return await first_completed(fight, self._transcribe_status(), self._take_commands())
 
     async def _ask_rematch(self) -> None:
         mode, rows = self._request.mode, (await self._client.history()).rows
@@ -149,16 +154,19 @@ class LobbyScreen:
         while True:
             line = await self._command_line.read_line()
             command, _, rest = (line or "").casefold().partition(" ")
-            if command == "team" or (command == "start" and not rest):
-                await self._run_room_command(command, rest.strip())
-            elif line is None or (line and not self._screen.full):
+            if await self._obey(command, rest.strip()):
+                continue
+            if line is None or (line and not self._screen.full):
                 # Piped input is read early, and the rest of it is meant for the fight.
                 self._screen.keyboard.put_back(line)
                 await asyncio.Future()
             elif line:
                 self._command_line.show_error("the fight has not started yet")
 
-    async def _run_room_command(self, command: str, argument: str) -> None:
+    async def _obey(self, command: str, argument: str) -> bool:
+        """Run a command, if it is one of this screen's."""
+        if command != "team" and (command != "start" or argument):
+            return False
         try:
             if command == "start":
                 await self._client.start_room()
@@ -170,6 +178,7 @@ class LobbyScreen:
             raise
         except FracasError as error:
             self._command_line.show_error(error)
+        return True
 
     def _waiting_layout(self, width: int, height: int) -> list[Text]:
         return self._page(self._status(width - 1), width, height)

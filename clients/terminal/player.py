@@ -17,6 +17,7 @@ from fracas.clients.terminal.lobby import FightRequest, LobbyScreen
 from fracas.clients.terminal.screen import Screen
 from fracas.clients.terminal.tasks import first_completed
 from fracas.clients.terminal.text import life_bar, ordinal, side_name
+from fracas.clients.terminal.tournament_lobby import TournamentLobby
 from fracas.engine import Event, FracasError
 from fracas.engine.errors import unknown
 from fracas.net.wire.requests import EmoteName
@@ -38,6 +39,11 @@ async def _find_and_fight(command_line: CommandLine, client: Client, request: Fi
     modes = {row.mode: row for row in await client.modes()}
     if request.mode not in modes:
         raise FracasError(unknown("mode", request.mode, modes))
+    if request.tournament:
+        lobby = TournamentLobby(command_line, client, request, modes[request.mode])
+        async for match in lobby.fights(request.tournament):
+            await Controls(command_line, client, match, f"you are {client.welcome.name}").play()
+        return
     if fight := next((each for each in own if not (each.out or each.result)), None):
         command_line.screen.transcribe([Text("Returning to your fight.")])
         caption = f"resumed as {client.welcome.name}"

@@ -19,7 +19,7 @@ def fights_table(rows: Sequence[FightRow], finished: bool) -> list[Text]:
         (row.fight, row.mode, _who(row.sides), _winner(row) if finished else _audience(row))
         for row in rows
     ]
-    return _table(("Fight", "Mode", "Players", last), cells)
+    return table(("Fight", "Mode", "Players", last), cells)
 
 
 def leaderboard_table(rows: Sequence[LeaderboardRow]) -> list[Text]:
@@ -27,7 +27,7 @@ def leaderboard_table(rows: Sequence[LeaderboardRow]) -> list[Text]:
         (str(r.rank), r.name, f"{r.rating}{'?' * r.provisional}", str(r.fights), r.player)
         for r in rows
     ]
-    return _table(("Rank", "Name", "Rating", "Fights", "Player"), cells)
+    return table(("Rank", "Name", "Rating", "Fights", "Player"), cells)
 
 
 def history_table(rows: Sequence[HistoryRow]) -> list[Text]:
@@ -42,7 +42,7 @@ def history_table(rows: Sequence[HistoryRow]) -> list[Text]:
         )
         for row in rows
     ]
-    return _table(("When", "Mode", "Against", "Result", "Rating", "Fight"), cells)
+    return table(("When", "Mode", "Against", "Result", "Rating", "Fight"), cells)
 
 
 def inspection_lines(found: Inspection) -> list[Text]:
@@ -63,7 +63,7 @@ def inspection_lines(found: Inspection) -> list[Text]:
         for one in found.players
     ]
     headings = "Side", "Name", "Connected", "Waiting for", "Player"
-    return [Text(harmless(heading)), *_table(headings, cells)]
+    return [Text(harmless(heading)), *table(headings, cells)]
 
 
 def _duration(ms: int) -> str:
@@ -76,7 +76,7 @@ def _rating_change(row: HistoryRow) -> str:
     return "" if row.rating_change is None else f"{row.rating_change:+}"
 
 
-def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Text]:
+def table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Text]:
     """Ids are never cut, whatever the terminal's width: they are there to be copied."""
     cells = [[Text(heading, "bold") for heading in headings]]
     cells += [[Text(harmless(cell)) for cell in row] for row in rows]

@@ -23,6 +23,7 @@ interface OtherReplies {
   act: "ack";
   emote: "ok";
   start_fight: "started";
+  create_tournament: "tournament";
   inspect: "inspection";
 }
 
