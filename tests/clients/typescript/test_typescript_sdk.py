@@ -43,7 +43,7 @@ async def perform(app, server, scenario, *secrets):
     return caused
 
 
-@pytest.mark.parametrize("part", ["link", "fight"])
+@pytest.mark.parametrize("part", ["link", "fight", "clocks"])
 def test_against_a_mock_server(app, part):
     passed = re.search(r"# pass (\d+)", node(app, "--test-reporter=tap", f"{part}.test.js"))
     written = (app / f"{part}.test.ts").read_text("utf-8").count("\ntest(")
