@@ -25,6 +25,7 @@ class Promises:
     def __init__(self, world):
         self._world = world
         self._sql = world.database.execute
+        self.may_be_aborted = set()
         self._acknowledged = []
         self._deadlines = {}
         self._recovered_at = 0
@@ -124,7 +125,8 @@ class Promises:
         if world.book.mode.team_size > 1:
             for record in records:
                 self._check_teams(record, journals[record.fight])
-        rated = Counter(seat.player for r in records if r.setup.rated for seat in r.setup.seats)
+        standing = [r for r in records if r.result["reason"] != "aborted" and not r.voided]
+        rated = Counter(seat.player for r in standing if r.setup.rated for seat in r.setup.seats)
         counted = dict(self._sql("SELECT player, fights FROM ratings"))
         assert counted == rated, "a result was not counted exactly once"
         self._check_ratings([record for record in records if record.setup.rated], journals)
@@ -175,7 +177,7 @@ class Promises:
             (record.fight,),
         ).fetchall()
         assert [row[0] for row in rows] == list(range(len(rows)))
-        assert record.result["reason"] != "aborted"
+        assert record.result["reason"] != "aborted" or record.fight in self.may_be_aborted
         steps = [Step(row[1], unpack_command(row[2]), unpack_events(row[3])) for row in rows]
         header = Header(
             FORMAT, VERSION, record.fight, record.setup, msgpack.unpackb(book.packed.body)

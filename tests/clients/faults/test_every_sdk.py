@@ -191,11 +191,17 @@ async def test_each_event_is_heard_once_and_each_action_applied_once(sdk, reques
 @pytest.mark.parametrize("sdk", ["python", "typescript", "csharp"])
 async def test_a_banned_player_is_told_why_and_until_when(sdk, request, dial):
     command = PLAYERS[sdk](request.getfixturevalue)
-    async with with_api(modes="arena", pace_ms=20_000) as server, AsyncExitStack() as cleanup:
+    async with with_api(modes="arena", pace_ms=500) as server, AsyncExitStack() as cleanup:
         guest, relay = await dial(server), Relay(server, command, cleanup)
         relay.url = server.url
+        await call(server, "start_fight", key="k", mode="arena", players=[{"player": guest.player}])
         await relay.start_player(guest.token)
-        await eventually(lambda: len(server.gateway.services.node.bus.arenas))
+        await guest.closed()
+        await eventually(
+            lambda: server.runtime.metrics.registry.get_sample_value(
+                "fracas_turn_latency_seconds_count"
+            )
+        )
         await call(server, "ban", player=guest.player, seconds=600, reason="Trading wins")
         await relay.start_player(guest.token)
         for _ in range(2):
