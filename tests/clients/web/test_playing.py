@@ -46,7 +46,7 @@ def test_an_arena_fight_on_a_phone_outlives_a_reload_and_a_crash(serve, visit, a
     button(page, "Cast a buff").tap()
     audit(page)
     play(page, page.locator(".hero.side-0 .aim").last.tap)
-    expect(page.locator(".log")).to_contain_text("Maruna casts Defense on Pyrrhax")
+    expect(page.locator(".log")).to_contain_text("Maruna casts Defense on Ada's Pyrrhax")
 
     assert my_turn(page)
     so_far = page.locator(".log ol").text_content()

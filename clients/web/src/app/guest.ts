@@ -13,7 +13,7 @@ export interface Guest {
   fight?: string;
 }
 
-function attempt<T>(use: () => T): T | undefined {
+export function attempt<T>(use: () => T): T | undefined {
   try {
     return use();
   } catch {

@@ -11,6 +11,11 @@ import { classes, duration } from "../widgets/words.ts";
 import type { Turns } from "./turn.ts";
 
 const URGENT_SECONDS = 5;
+const CONFIRM_MS = 10_000;
+const MISSED = {
+  timed_out: "Time ran out, so the autopilot played",
+  too_late: "Too late: the autopilot had played",
+};
 
 interface Props extends Turns {
   fight: LiveFight;
@@ -18,34 +23,42 @@ interface Props extends Turns {
   stage: StageProps<Shapes>;
 }
 
-export function ControlPanel({ fight, drawing, stage, prompt, turn }: Props) {
+export function ControlPanel({ fight, drawing, stage, prompt, turn, missed }: Props) {
   const controls = useRef<HTMLDivElement>(null);
   const autopilot = stage.scene.sides[fight.side ?? 0]?.autopilot ?? false;
+  // Among its own side, a fighter needs no owner's name.
+  const fighters = stage.scene.state.fighters.filter(({ side }) => side === fight.side);
+  const ownSide = { ...stage.scene, state: { ...stage.scene.state, fighters } };
   const [parked, setParked] = useState(fight.parked);
   useEffect(() => {
     setParked(fight.parked);
     return fight.on("parked", setParked);
   }, [fight]);
   useEffect(() => {
-    // The button that had the focus may have gone with the last turn.
-    if (prompt && document.activeElement?.matches("body, main")) {
+    // What had the focus may have gone. It returns to the first choice, or to a group that offers itself.
+    if (prompt && document.activeElement?.matches("body, main, :disabled")) {
       controls.current
-        ?.querySelector<HTMLElement>("button:enabled")
+        ?.querySelector<HTMLElement>("[tabindex], .choice:enabled")
         ?.focus({ preventScroll: true });
     }
-  }, [prompt]);
+  }, [prompt, turn?.held]);
   return (
     <section class={classes("panel control-panel", prompt && "open")} aria-label="Your controls">
+      <p class="missed" role="status">
+        {missed && MISSED[missed]}
+      </p>
       <header>
         <h2 aria-live="polite">
           {prompt ? (
             <>
-              Your turn: <Name>{drawing.nameOf(stage.scene, prompt.fighter)}</Name>
+              Your turn: <Name>{drawing.nameOf(ownSide, prompt.fighter)}</Name>
             </>
           ) : parked ? (
             "Paused for an update"
           ) : autopilot ? (
             "The autopilot is playing"
+          ) : turn?.chosen ? (
+            "You have chosen. Waiting…"
           ) : (
             "Waiting for your turn"
           )}
@@ -86,6 +99,11 @@ function Clock({ prompt }: { prompt: Prompt }) {
 
 function Forfeit({ fight }: { fight: LiveFight }) {
   const [sure, setSure] = useState(false);
+  // Safari gives a tapped button no focus to lose.
+  useEffect(() => {
+    const timer = setTimeout(setSure, CONFIRM_MS, false);
+    return () => clearTimeout(timer);
+  }, [sure]);
   return (
     <button
       type="button"

@@ -1,6 +1,6 @@
 /** The fight in words, newest first. Only a window of it is ever drawn. */
 
-import { useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { Icon } from "../art/icon.tsx";
 import type { Line } from "../modes/drawing.ts";
 import { Name, SideName, tintOf } from "../widgets/name.tsx";
@@ -14,38 +14,50 @@ const WINDOW_EVENTS = 80;
 export function Log({ playhead, catalog }: { playhead: Playhead; catalog: unknown }) {
   const { timeline } = playhead;
   const now = playhead.scene.value.seq;
-  // The window does not advance while the reader has an entry open or has paged back.
-  const [pinned, pin] = useState<number>();
-  const last = Math.min(pinned ?? now, now);
-  const first = Math.max(1, last - WINDOW_EVENTS);
-  const lines = [...timeline.moments(timeline.sceneAt(first), last)].reverse().flatMap((moment) => {
-    const line = lineOf(moment, timeline, catalog);
-    return line ? [{ line, seq: moment.after.seq, type: moment.event.type }] : [];
-  });
+  const list = useRef<HTMLOListElement>(null);
+  // The window stands still from when the reader opens an entry or pages back, and then only grows.
+  const [pinned, pin] = useState<{ first: number; last: number }>();
+  const { first, last } = pinned ?? { first: Math.max(1, now - WINDOW_EVENTS), last: now };
+  const lines = useMemo(
+    () =>
+      [...timeline.moments(timeline.sceneAt(first), last)].reverse().flatMap((moment) => {
+        const line = lineOf(moment, timeline, catalog);
+        return line ? [{ line, seq: moment.after.seq, type: moment.event.type }] : [];
+      }),
+    [timeline, first, last],
+  );
+  const showLatest = () => {
+    pin(undefined);
+    list.current?.scrollTo(0, 0);
+  };
+  const onToggle = (open: boolean) => {
+    const reading = list.current?.querySelector("[open]") || last - first > WINDOW_EVENTS;
+    if (open) pin({ first, last });
+    else if (last === now && !reading) pin(undefined);
+  };
   return (
     <section class="panel log" aria-labelledby="log-title">
       <header>
         <h2 id="log-title">Log</h2>
         {last < now ? (
-          <button type="button" class="button small" onClick={() => pin(undefined)}>
+          <button type="button" class="button small" onClick={showLatest}>
             <Icon name="up" /> Latest
           </button>
         ) : (
           lines.some(({ line }) => line.factors) && <small>Open a blow to see its factors</small>
         )}
       </header>
-      <ol tabIndex={0} aria-labelledby="log-title">
+      <ol ref={list} tabIndex={0} aria-labelledby="log-title">
         {lines.map(({ line, seq, type }) => (
-          <Entry
-            key={seq}
-            line={line}
-            type={type}
-            onToggle={(open) => pin(open ? last : undefined)}
-          />
+          <Entry key={seq} line={line} type={type} onToggle={onToggle} />
         ))}
         {first > 1 ? (
           <li>
-            <button type="button" class="button small" onClick={() => pin(first)}>
+            <button
+              type="button"
+              class="button small"
+              onClick={() => pin({ first: Math.max(1, first - WINDOW_EVENTS), last })}
+            >
               <Icon name="down" /> Earlier
             </button>
           </li>
@@ -98,7 +110,8 @@ function Entry({
   );
 }
 
-function lineOf(moment: Moment, { drawing }: Timeline, catalog: unknown): Line | undefined {
+function lineOf(moment: Moment, timeline: Timeline, catalog: unknown): Line | undefined {
+  const { drawing } = timeline;
   const { event, after } = moment;
   const named = (id: string) => {
     const side = after.state.fighters.find((sheet) => sheet.id === id)?.side ?? null;
@@ -118,7 +131,19 @@ function lineOf(moment: Moment, { drawing }: Timeline, catalog: unknown): Line |
     }
     case "round_ended":
       return { words: `End of round ${event.round}` };
-    case "autopilot":
+    case "timed_out":
+      return {
+        icon: "clock",
+        words: (
+          <>
+            <SideName scene={after} side={event.side} /> <em>runs out of time</em>, so the autopilot
+            plays {event.away ? "until they are back" : "this turn"}.
+          </>
+        ),
+      };
+    case "autopilot": {
+      const cause = timeline.event(after.seq - 1);
+      if (cause.type === "timed_out" && cause.away) return undefined;
       return {
         icon: "robot",
         words: (
@@ -128,6 +153,7 @@ function lineOf(moment: Moment, { drawing }: Timeline, catalog: unknown): Line |
           </>
         ),
       };
+    }
     case "forfeited":
       return {
         icon: "flag",

@@ -16,6 +16,8 @@ export class Playhead {
   readonly speed = signal(1);
   /** False while a live fight is being caught up with, and true from its end on. */
   readonly replaying;
+  /** Counts the calls of `seek`. */
+  readonly seeks = signal(0);
   private time = 0;
 
   /**
@@ -46,6 +48,7 @@ export class Playhead {
     const seq = Math.max(1, Math.min(wanted, timeline.head.value.seq));
     this.time = timeline.timeOf(seq);
     batch(() => {
+      this.seeks.value++;
       this.cues.value = [...timeline.moments(timeline.sceneAt(Math.max(1, seq - 1)), seq)];
       this.show(timeline.sceneAt(seq));
     });

@@ -44,6 +44,7 @@ export type CommonEvent =
   | FightEnded
   | { type: "defeated"; fighter: string; by: string | null }
   | { type: "round_ended"; round: number }
+  | { type: "timed_out"; side: number; away: boolean }
   | { type: "autopilot"; side: number; on: boolean }
   | { type: "forfeited"; side: number };
 
@@ -57,8 +58,13 @@ export interface Scene<V extends View = View> {
 /** A mode's events pass through the page's shared parts under the type of the common ones. */
 export type Apply = (view: View, event: CommonEvent) => View;
 
+/** Sides that share a name get their numbers too. */
 export function opening({ sides, state }: FightStarted): Scene {
-  return { seq: 1, sides, state };
+  const distinct = (one: Side) =>
+    sides.some((other) => other !== one && other.name === one.name)
+      ? { ...one, name: `${one.name} #${one.side + 1}` }
+      : one;
+  return { seq: 1, sides: sides.map(distinct), state };
 }
 
 export function sceneAfter(scene: Scene, event: CommonEvent, apply: Apply): Scene {
@@ -76,6 +82,16 @@ export function fighterIn<S extends Sheet>(view: View<S>, id: string): S {
   const sheet = view.fighters.find((fighter) => fighter.id === id);
   if (!sheet) throw new Error(`the fight has no fighter ${id}`);
   return sheet;
+}
+
+/** A name that two sides field goes by its owner's name too. */
+export function distinctName(
+  { state, sides }: Scene<View<Sheet & { name?: unknown }>>,
+  id: string,
+): string {
+  const { name, side } = fighterIn(state, id);
+  const shared = state.fighters.some((other) => other.name === name && other.side !== side);
+  return shared && side !== null ? `${sides[side]?.name}'s ${name}` : `${name}`;
 }
 
 export function withFighter<V extends View>(

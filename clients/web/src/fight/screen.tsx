@@ -19,6 +19,7 @@ import { type Playback, usePlayback } from "./playback.ts";
 import { ReplayControls } from "./replay-controls.tsx";
 import { useScene } from "./snapshots.ts";
 import { Emotes, Rematch } from "./social.tsx";
+import { useDoubleTapGuard } from "./taps.ts";
 import { useTurns } from "./turn.ts";
 import { Verdict } from "./verdict.tsx";
 
@@ -34,7 +35,9 @@ function Fight({ playback }: { playback: Playback }) {
   const { fight, catalog, playhead } = playback;
   const { drawing } = playhead.timeline;
   const scene = useScene(playback);
-  const { prompt, turn } = useTurns(playback);
+  const turns = useTurns(playback);
+  const { prompt, turn } = turns;
+  const screen = useDoubleTapGuard();
   const mine = scene.sides.find((side) => side.player && side.player === guest.value?.player)?.side;
   const stage = { scene, cues: playhead.cues.value, catalog, mine, turn: prompt && turn };
   const over = playhead.replaying.value;
@@ -47,8 +50,12 @@ function Fight({ playback }: { playback: Playback }) {
       document.title = "Fracas";
     };
   }, [prompt]);
+  useEffect(() => {
+    if (mine !== undefined)
+      screen.current?.querySelector(".verdict")?.scrollIntoView({ block: "nearest" });
+  }, [over]);
   return (
-    <div class={`fight mode-${hasDrawing(fight.mode) ? fight.mode : "plain"}`}>
+    <div ref={screen} class={`fight mode-${hasDrawing(fight.mode) ? fight.mode : "plain"}`}>
       <header class="heading">
         <h1>{titleOf(fight.mode)}</h1>
         {over ? <span class="tag">Replay</span> : <span class="tag live">Live</span>}
@@ -62,11 +69,7 @@ function Fight({ playback }: { playback: Playback }) {
       <div class="centre">
         <div class="stage">
           <drawing.Stage {...stage} />
-          {scene.result && (
-            <Verdict fight={fight.id} sides={scene.sides} result={scene.result} mine={mine} />
-          )}
         </div>
-        {over && mine !== undefined && <Rematch key={fight.id} fight={fight} mine={mine} />}
         {over && <ReplayControls playhead={playhead} />}
         {over &&
           (hasDrawing(fight.mode) ? (
@@ -78,6 +81,10 @@ function Fight({ playback }: { playback: Playback }) {
           ))}
       </div>
       <div class="sidebar">
+        {scene.result && (
+          <Verdict fight={fight.id} sides={scene.sides} result={scene.result} mine={mine} />
+        )}
+        {over && mine !== undefined && <Rematch key={fight.id} fight={fight} mine={mine} />}
         {!over && <Facts title="Only you see" fields={playback.privateView.value} />}
         {!over &&
           mine !== undefined &&
@@ -86,19 +93,13 @@ function Fight({ playback }: { playback: Playback }) {
           ) : fight.out && !fight.result ? (
             <Out />
           ) : (
-            <ControlPanel
-              fight={fight}
-              drawing={drawing}
-              stage={stage}
-              prompt={prompt}
-              turn={turn}
-            />
+            <ControlPanel fight={fight} drawing={drawing} stage={stage} {...turns} />
           ))}
         {!fight.result && <Clocks fight={fight} />}
         {chatty && <Emotes key={fight.id} fight={fight} />}
         {drawing.Aside && <drawing.Aside {...stage} />}
         <Facts title="Options" fields={fight.options} />
-        <Log playhead={playhead} catalog={catalog} />
+        <Log key={playhead.seeks.value} playhead={playhead} catalog={catalog} />
       </div>
     </div>
   );

@@ -39,14 +39,13 @@ export function resultLabel({ sides, result }: Props, side: number): string {
   return teams.length > 2 && place > 1 ? `${ordinal(place)} of ${teams.length}` : "Defeat";
 }
 
-/** The ribbon across the stage of a fight that is over. */
 export function Verdict({
   fight,
   sides,
   result,
   mine,
 }: {
-  fight?: string;
+  fight: string;
   sides: Side[];
   result: FightEnded;
   mine?: number;
@@ -61,7 +60,7 @@ export function Verdict({
       <p>
         <Outcome sides={sides} result={result} />
       </p>
-      {fight && mine !== undefined && result.rated && <RatingChange fight={fight} side={mine} />}
+      {mine !== undefined && result.rated && <RatingChange fight={fight} side={mine} />}
     </div>
   );
 }

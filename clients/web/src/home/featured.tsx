@@ -6,7 +6,7 @@ import { links } from "../app/route.ts";
 import { modes, titleOf, viewer } from "../app/viewer.ts";
 import { Icon } from "../art/icon.tsx";
 import { type Playback, usePlayback } from "../fight/playback.ts";
-import { Verdict } from "../fight/verdict.tsx";
+import { Outcome } from "../fight/verdict.tsx";
 import { drawingFor, hasDrawing } from "../modes/index.ts";
 
 const LINGER_MS = 2500;
@@ -81,7 +81,11 @@ function Stage({ playback: { playhead, catalog } }: { playback: Playback }) {
   return (
     <>
       <drawing.Stage scene={scene} cues={playhead.cues.value} catalog={catalog} />
-      {scene.result && <Verdict sides={scene.sides} result={scene.result} />}
+      {scene.result && (
+        <p class="count outcome" role="status">
+          <Outcome sides={scene.sides} result={scene.result} />
+        </p>
+      )}
     </>
   );
 }

@@ -25,6 +25,8 @@ export interface Turn<M extends Shapes> {
   legal: M["action"][];
   secrets?: Record<string, unknown>;
   act(action: M["action"]): void;
+  /** The player's answer, until something comes of it. */
+  chosen?: M["action"];
   /** What the player has picked up and not yet aimed, shared by the stage and the controls. */
   held: string | null;
   hold(what: string | null): void;

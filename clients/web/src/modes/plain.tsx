@@ -7,11 +7,11 @@ import "./plain.css";
 import { Figure, type Look } from "../art/figure.tsx";
 import { Icon } from "../art/icon.tsx";
 import { PALETTES } from "../art/parts.tsx";
-import type { Scene, Sheet, Side } from "../fight/scene.ts";
+import { distinctName, type Scene, type Sheet, type Side } from "../fight/scene.ts";
 import { teamOf, teamsOf } from "../fight/teams.ts";
 import { Name, tintOf } from "../widgets/name.tsx";
 import { pairs, shown, Table } from "../widgets/table.tsx";
-import { titled } from "../widgets/words.ts";
+import { classes, titled } from "../widgets/words.ts";
 import type { ControlsProps, Drawing, PickerProps, StageProps } from "./drawing.ts";
 
 type Fields = Record<string, unknown>;
@@ -24,7 +24,14 @@ interface Plain {
   loadout: unknown;
 }
 
-const COMMON = new Set(["fight_started", "fight_ended", "round_ended", "autopilot", "forfeited"]);
+const COMMON = new Set([
+  "fight_started",
+  "fight_ended",
+  "round_ended",
+  "timed_out",
+  "autopilot",
+  "forfeited",
+]);
 const MOST_BUTTONS = 24;
 
 /** What a loadout's text is when it is not JSON. */
@@ -39,8 +46,13 @@ const LOOKS: Look[] = [
 const lookOf = (side: number) => LOOKS[side % LOOKS.length] as Look;
 
 /** A nameless fighter that is alone on its side goes by that side's name. */
-function nameOf({ state: { fighters }, sides }: Scene<Plain["view"]>, id: string): string {
+function nameOf(scene: Scene<Plain["view"]>, id: string): string {
+  const {
+    state: { fighters },
+    sides,
+  } = scene;
   const sheet = fighters.find((one) => one.id === id);
+  if (typeof sheet?.name === "string") return distinctName(scene, id);
   const alone = fighters.filter(({ side }) => side === sheet?.side).length === 1;
   const owner = sides.find(({ side }) => alone && side === sheet?.side);
   return shown(sheet?.name ?? owner?.name ?? id);
@@ -92,7 +104,10 @@ function Controls({ scene, turn }: ControlsProps<Plain>) {
           <button
             key={JSON.stringify(action)}
             type="button"
-            class="choice"
+            class={classes(
+              "choice",
+              JSON.stringify(action) === JSON.stringify(turn.chosen) && "chosen",
+            )}
             onClick={() => turn.act(action)}
           >
             <b>{title}</b> <small>{detail}</small>

@@ -43,10 +43,9 @@ export function Controls({ scene, turn, catalog }: ControlsProps<Arena>) {
             const target = fighterIn(scene.state, cast.target);
             return (
               <button key={target.id} type="button" class="choice" onClick={() => turn.act(cast)}>
-                <b>
-                  <ElementBadge element={target.counts_as} /> <Name>{target.name}</Name>
-                </b>
+                <Name>{target.name}</Name>
                 <small>
+                  <ElementBadge element={target.counts_as} />{" "}
                   {target.id === hero.id ? "Self" : target.side === hero.side ? "Ally" : "Foe"}
                 </small>
               </button>

@@ -1,10 +1,10 @@
 import "./arena.css";
-import { fighterIn } from "../../fight/scene.ts";
+import { distinctName } from "../../fight/scene.ts";
 import type { Drawing } from "../drawing.ts";
 import { type Arena, apply } from "./apply.ts";
 import { Poster } from "./art.tsx";
 import { Controls } from "./controls.tsx";
-import { Legend } from "./legend.tsx";
+import { Signs } from "./legend.tsx";
 import { Picker, TEAM_SIZE } from "./picker.tsx";
 import { buffsIn } from "./rules.ts";
 import { Stage } from "./stage.tsx";
@@ -21,7 +21,7 @@ export default {
   apply,
   tell,
   dwell: (event) => DWELL[event.type] ?? 0,
-  nameOf: (scene, id) => fighterIn(scene.state, id).name,
+  nameOf: distinctName,
   series: [
     { name: "Life", of: (hero) => hero.lp },
     {
@@ -42,7 +42,7 @@ export default {
       : undefined,
   Poster,
   Stage,
-  Aside: Legend,
+  Aside: Signs,
   Controls,
   Picker,
 } satisfies Drawing<Arena>;

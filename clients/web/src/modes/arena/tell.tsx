@@ -1,4 +1,4 @@
-import { fighterIn } from "../../fight/scene.ts";
+import { distinctName, fighterIn } from "../../fight/scene.ts";
 import { Name, tintOf } from "../../widgets/name.tsx";
 import { counted, figure, times, titled } from "../../widgets/words.ts";
 import type { Cue, Line } from "../drawing.ts";
@@ -13,7 +13,9 @@ const CAUSES = {
 
 export function tell({ event, before }: Cue<Arena>, catalog: Arena["catalog"]): Line | undefined {
   const hero = (id: string) => fighterIn(before.state, id);
-  const named = (id: string) => <Name tint={tintOf(before, hero(id).side)}>{hero(id).name}</Name>;
+  const named = (id: string) => (
+    <Name tint={tintOf(before, hero(id).side)}>{distinctName(before, id)}</Name>
+  );
   switch (event.type) {
     case "attacked":
       return {

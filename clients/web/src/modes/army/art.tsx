@@ -4,7 +4,7 @@ import { Icon } from "../../art/icon.tsx";
 import { IRON, PALETTES, type Palette, STEEL } from "../../art/parts.tsx";
 import { Scenery } from "../../art/scenery.tsx";
 import { titled } from "../../widgets/words.ts";
-import { type Catalog, effectOf, lookOf } from "./spells.ts";
+import { lookOf } from "./spells.ts";
 
 const { ember, tide, moss, dusk, dawn, grave, bog } = PALETTES;
 
@@ -124,10 +124,10 @@ export function UnitFigure({ name }: { name: string }) {
   );
 }
 
-export function SpellChip({ spell, catalog }: { spell: string; catalog: Catalog }) {
+export function SpellChip({ spell }: { spell: string }) {
   const { icon, colour } = lookOf(spell);
   return (
-    <span class="chip" style={{ "--stat": colour }} title={effectOf(catalog, spell)}>
+    <span class="chip" style={{ "--stat": colour }}>
       <Icon name={icon} /> {titled(spell)}
     </span>
   );

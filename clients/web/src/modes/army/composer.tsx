@@ -20,6 +20,7 @@ export function Composer(props: Props) {
   return (
     <section class="panel composer" aria-labelledby="composer-title">
       <h2 id="composer-title">Or make it your own</h2>
+      <small>Spells that spread hit the upper platoons first.</small>
       <div class="budget">
         <span>
           <b>{figure(Math.abs(left))}</b> {left < 0 ? <em>over</em> : "left of"}{" "}
@@ -97,7 +98,7 @@ function PlatoonRow({
           ))}
         </fieldset>
       ) : (
-        levy.spell && <SpellChip spell={levy.spell} catalog={catalog} />
+        levy.spell && <SpellChip spell={levy.spell} />
       )}
       <div class="actions">
         <button
@@ -113,7 +114,7 @@ function PlatoonRow({
           type="button"
           class="button round"
           aria-label={`Move ${name} up`}
-          title="Spells that spread hit the upper platoons first"
+          title="Move up"
           disabled={place === 0}
           onClick={() => onChange({ platoons: others.toSpliced(place - 1, 0, levy) })}
         >
@@ -165,7 +166,10 @@ function UnitList({ catalog, loadout, onChange }: Props) {
               <Name>{unit.name}</Name>
               <span class="chips">
                 {unit.spells.map((spell) => (
-                  <SpellChip key={spell} spell={spell} catalog={catalog} />
+                  <span key={spell} class="explained">
+                    <SpellChip spell={spell} />
+                    <small>{effectOf(catalog, spell)}</small>
+                  </span>
                 ))}
                 {unit.magic_immune && (
                   <span class="chip">

@@ -15,7 +15,7 @@ export function Controls({ scene, turn, catalog }: ControlsProps<Army>) {
       <legend>
         {casting ? (
           <>
-            <SpellChip spell={spell} catalog={catalog} /> {effectOf(catalog, spell)}.
+            <SpellChip spell={spell} /> {effectOf(catalog, spell)}.
           </>
         ) : (
           <span class="chip">

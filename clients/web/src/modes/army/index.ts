@@ -1,6 +1,7 @@
 import "./field.css";
 import "./panels.css";
 
+import { distinctName } from "../../fight/scene.ts";
 import type { Drawing } from "../drawing.ts";
 import { type Army, apply, decimal } from "./apply.ts";
 import { Poster } from "./art.tsx";
@@ -9,7 +10,7 @@ import { Controls } from "./controls.tsx";
 import { Order } from "./order.tsx";
 import { Picker } from "./picker.tsx";
 import { Stage } from "./stage.tsx";
-import { nameOf, tell } from "./tell.tsx";
+import { tell } from "./tell.tsx";
 
 export default {
   apply,
@@ -20,7 +21,7 @@ export default {
     if (event.type === "spell_cast") return event.spell === "inner_fire" ? 250 : 550;
     return event.type === "defeated" ? 300 : 0;
   },
-  nameOf,
+  nameOf: distinctName,
   series: [
     { name: "Life", of: ({ hp }) => hp },
     {

@@ -6,6 +6,7 @@ import type { Army } from "./apply.ts";
 import { SpellChip, UnitFigure } from "./art.tsx";
 import { readyArmy } from "./budget.ts";
 import { Composer } from "./composer.tsx";
+import { Spells } from "./legend.tsx";
 
 export function Picker({ catalog, entry: { loadout }, onChange }: PickerProps<Army>) {
   const armies = catalog.armies.map((army) => readyArmy(catalog, army));
@@ -43,13 +44,13 @@ export function Picker({ catalog, entry: { loadout }, onChange }: PickerProps<Ar
             </span>
             <span class="chips">
               {ready.platoons.map(
-                ({ unit, spell }) =>
-                  spell && <SpellChip key={unit} spell={spell} catalog={catalog} />,
+                ({ unit, spell }) => spell && <SpellChip key={unit} spell={spell} />,
               )}
             </span>
           </button>
         ))}
       </fieldset>
+      <Spells platoons={armies.flatMap(({ platoons }) => platoons)} catalog={catalog} />
       <Composer
         catalog={catalog}
         loadout={loadout}

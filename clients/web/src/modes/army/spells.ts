@@ -27,7 +27,7 @@ const LOOKS = new Map<string, SpellLook>([
   ["berserker", { icon: "boot", colour: "#ff7b6b", motion: "rising" }],
   ["roots", { icon: "leaf", colour: "#d6ee72", motion: "rising" }],
   ["howl", { icon: "wind", colour: "#d5c8ff", motion: "bursting" }],
-  ["silence", { icon: "mute", colour: "#ff9cc0", motion: "bursting" }],
+  ["silence", { icon: "hush", colour: "#ff9cc0", motion: "bursting" }],
   ["necromancy", { icon: "skull", colour: "#7df5c4", motion: "rising" }],
 ]);
 

@@ -115,17 +115,16 @@ function Plate({
           <>
             {weakened > 0 && <span title="Strength lost to a howl">−{weakened}%</span>}
             {magic_immune && <Icon name="shield" label="Immune to magic" />}
-            {spell && (
-              <span
-                title={silenced ? "Silenced" : titled(spell)}
-                style={{ color: lookOf(silenced ? "silence" : spell).colour }}
-              >
-                {silenced ? (
-                  <Icon name="mute" label="Silenced" />
-                ) : (
-                  <Icon name={lookOf(spell).icon} label={titled(spell)} />
-                )}
+            {silenced ? (
+              <span class="silenced" title="Silenced">
+                <Icon name="mute" label="Silenced" />
               </span>
+            ) : (
+              spell && (
+                <span title={titled(spell)} style={{ color: lookOf(spell).colour }}>
+                  <Icon name={lookOf(spell).icon} label={titled(spell)} />
+                </span>
+              )
             )}
           </>
         )}

@@ -1,25 +1,20 @@
 import type { ComponentChildren } from "preact";
-import { fighterIn, type Scene } from "../../fight/scene.ts";
+import { distinctName, fighterIn } from "../../fight/scene.ts";
 import { Name, SideName, tintOf } from "../../widgets/name.tsx";
 import { counted, figure, titled, total } from "../../widgets/words.ts";
 import type { Cue, Line } from "../drawing.ts";
-import { type Army, decimal } from "./apply.ts";
+import { type Army, decimal, type Fraction } from "./apply.ts";
 import { factorsOf } from "./factors.ts";
 import { type Cast, type Catalog, lookOf, withRule } from "./spells.ts";
 
 type Naming = (id: string) => ComponentChildren;
 
-/** A unit that both armies field goes by its owner's name too. */
-export function nameOf({ state, sides }: Scene<Army["view"]>, id: string): string {
-  const { name, side } = fighterIn(state, id);
-  const ambiguous = state.fighters.some((other) => other.name === name && other.side !== side);
-  return ambiguous ? `${sides[side]?.name}'s ${name}` : name;
-}
-
 export function tell({ event, before }: Cue<Army>, catalog: Catalog): Line | undefined {
   const named: Naming = (id) => {
     return (
-      <Name tint={tintOf(before, fighterIn(before.state, id).side)}>{nameOf(before, id)}</Name>
+      <Name tint={tintOf(before, fighterIn(before.state, id).side)}>
+        {distinctName(before, id)}
+      </Name>
     );
   };
   switch (event.type) {
@@ -75,6 +70,7 @@ export function tell({ event, before }: Cue<Army>, catalog: Catalog): Line | und
 }
 
 const slaying = (killed: number) => killed > 0 && `, slaying ${figure(killed)}`;
+const inPercent = (exact: Fraction) => <b>{figure(Math.round(10 * decimal(exact)) / 10)}%</b>;
 
 function outcome(cast: Cast, named: Naming): ComponentChildren {
   const [first] = cast.targets;
@@ -108,9 +104,14 @@ function outcome(cast: Cast, named: Naming): ComponentChildren {
         , and raises <b>{counted(cast.raised, "skeleton archer")}</b>
       </>
     );
-  const percent = (
-    <b>{figure(Math.round(10 * decimal(cast.kind === "howl" ? cast.howl : cast.percent)) / 10)}%</b>
-  );
+  const percent = inPercent(cast.percent);
+  if (cast.kind === "howl" && decimal(cast.howl) > decimal(cast.percent))
+    return (
+      <>
+        {" "}
+        of {percent}, but only the strongest counts: {target} stays {inPercent(cast.howl)} weaker
+      </>
+    );
   return {
     inner_fire: (
       <>

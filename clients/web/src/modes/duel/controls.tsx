@@ -1,7 +1,8 @@
 import { Icon } from "../../art/icon.tsx";
-import { fighterIn } from "../../fight/scene.ts";
-import { counted, titled } from "../../widgets/words.ts";
-import type { ControlsProps } from "../drawing.ts";
+import { distinctName, fighterIn } from "../../fight/scene.ts";
+import { Legend, type Meaning } from "../../widgets/legend.tsx";
+import { classes, counted, titled } from "../../widgets/words.ts";
+import type { ControlsProps, StageProps } from "../drawing.ts";
 import type { Duel, Move, Stat } from "./apply.ts";
 import { MOVE_ICONS } from "./art.tsx";
 
@@ -12,7 +13,7 @@ export function describe(move: Move): string {
     case "heal":
       return `Heals, ${counted(move.uses, "use")} left`;
     case "raise":
-      return `Raises your ${move.stat}`;
+      return `Raises its own ${move.stat}`;
     case "lower":
       return `Lowers the foe's ${move.stat}`;
     default:
@@ -25,16 +26,22 @@ export function Controls({ scene, turn }: ControlsProps<Duel>) {
     <div class="choices">
       {fighterIn(scene.state, turn.fighter).moves.map((move) => {
         const action = turn.legal.find((legal) => legal.move === move.name);
+        const chosen = turn.chosen?.move === move.name;
         return (
           <button
             key={move.name}
             type="button"
-            class={`choice move ${move.type}`}
+            class={classes("choice move", move.type, chosen && "chosen")}
             disabled={!action}
             onClick={() => action && turn.act(action)}
           >
             <b>
-              <Icon name={MOVE_ICONS[move.type]} /> {move.name}
+              {chosen ? (
+                <Icon name="check" label="Your choice" />
+              ) : (
+                <Icon name={MOVE_ICONS[move.type]} />
+              )}{" "}
+              {move.name}
             </b>
             <small>{describe(move)}</small>
           </button>
@@ -42,4 +49,25 @@ export function Controls({ scene, turn }: ControlsProps<Duel>) {
       })}
     </div>
   );
+}
+
+/** The moves that the controls do not explain. */
+export function Moves({ scene, mine }: StageProps<Duel>) {
+  return scene.state.fighters
+    .filter(({ side }) => side !== mine)
+    .map(({ id, moves }) => (
+      <Legend
+        key={id}
+        title={`Moves of ${distinctName(scene, id)}`}
+        meanings={moves.map(
+          (move): Meaning => [
+            <span class={`chip move ${move.type}`}>
+              <Icon name={MOVE_ICONS[move.type]} />
+            </span>,
+            `${move.name}:`,
+            describe(move),
+          ],
+        )}
+      />
+    ));
 }

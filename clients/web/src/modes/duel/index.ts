@@ -1,9 +1,9 @@
 import "./duel.css";
-import { fighterIn } from "../../fight/scene.ts";
+import { distinctName } from "../../fight/scene.ts";
 import type { Drawing } from "../drawing.ts";
 import { apply, type Duel, modified } from "./apply.ts";
 import { Poster } from "./art.tsx";
-import { Controls } from "./controls.tsx";
+import { Controls, Moves } from "./controls.tsx";
 import { Picker } from "./picker.tsx";
 import { Stage } from "./stage.tsx";
 import { tell } from "./tell.tsx";
@@ -20,7 +20,7 @@ export default {
   apply,
   tell,
   dwell: (event) => DWELL[event.type] ?? 0,
-  nameOf: (scene, id) => fighterIn(scene.state, id).name,
+  nameOf: distinctName,
   series: [
     { name: "Life", of: (sheet) => sheet.life },
     { name: "Power", of: (sheet) => modified(sheet, "power") },
@@ -30,6 +30,7 @@ export default {
   }),
   Poster,
   Stage,
+  Aside: Moves,
   Controls,
   Picker,
 } satisfies Drawing<Duel>;

@@ -94,8 +94,11 @@ function OptionCard({ profile, level, monster, picked, onPick }: OptionCardProps
       {!monster && (
         <span class="chips">
           {profile.moves.map((move) => (
-            <span key={move.name} class={`chip move ${move.type}`} title={describe(move)}>
-              <Icon name={MOVE_ICONS[move.type]} /> {move.name}
+            <span key={move.name} class="explained">
+              <span class={`chip move ${move.type}`}>
+                <Icon name={MOVE_ICONS[move.type]} /> {move.name}
+              </span>
+              <small>{describe(move)}</small>
             </span>
           ))}
         </span>

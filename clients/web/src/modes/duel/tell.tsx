@@ -1,4 +1,4 @@
-import { fighterIn } from "../../fight/scene.ts";
+import { distinctName, fighterIn } from "../../fight/scene.ts";
 import { Name, tintOf } from "../../widgets/name.tsx";
 import { figure, spaced, times } from "../../widgets/words.ts";
 import type { Cue, Line } from "../drawing.ts";
@@ -9,8 +9,8 @@ const DIVISORS = new Set(["resistance", "resistance_modifier", "level"]);
 
 export function tell({ event, before }: Cue<Duel>): Line | undefined {
   const named = (id: string) => {
-    const { name, side } = fighterIn(before.state, id);
-    return <Name tint={tintOf(before, side)}>{name}</Name>;
+    const { side } = fighterIn(before.state, id);
+    return <Name tint={tintOf(before, side)}>{distinctName(before, id)}</Name>;
   };
   switch (event.type) {
     case "revealed":

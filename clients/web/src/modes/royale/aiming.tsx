@@ -5,7 +5,7 @@ import { fighterIn } from "../../fight/scene.ts";
 import { classes } from "../../widgets/words.ts";
 import type { Turn } from "../drawing.ts";
 import { type Board, itemIn, type Royale } from "./apply.ts";
-import { aimable, distance, occupant } from "./field.ts";
+import { aimable, distance, living, occupant } from "./field.ts";
 import { neighbour, type Option } from "./options.ts";
 import { on, tiles, viewBox } from "./projection.ts";
 
@@ -23,6 +23,7 @@ export function Aiming({ board, turn, options, pointed, onPoint }: Props) {
   const item = turn.held ? itemIn(board, turn.held) : undefined;
   const cells = options.map(({ cell }) => cell);
   const range = item && !item.area && !item.effects[0].bulb ? aimable(board, actor, item) : [];
+  const targets = options.filter(({ area, cell }) => !area && occupant(board, cell));
   const tabStop =
     pointed ??
     options.toSorted(
@@ -40,7 +41,7 @@ export function Aiming({ board, turn, options, pointed, onPoint }: Props) {
       event.preventDefault();
       const next = pointed ? neighbour(options, pointed, key) : tabStop;
       group.current
-        ?.querySelectorAll("button")
+        ?.querySelectorAll<HTMLElement>(".cell")
         [options.indexOf(next)]?.focus({ preventScroll: true });
     };
     addEventListener("keydown", steer);
@@ -59,11 +60,25 @@ export function Aiming({ board, turn, options, pointed, onPoint }: Props) {
         {pointed && <path class="pointed" d={tiles(pointed.area ?? [pointed.cell], 0.92)} />}
       </svg>
       <fieldset ref={group} class="cells" aria-label="The board: choose a cell with the arrow keys">
+        {targets.map((option) => (
+          <button
+            key={`body ${option.cell}`}
+            type="button"
+            class={classes("spot target", option === pointed && "pointed")}
+            style={on(option.cell)}
+            aria-hidden="true"
+            tabIndex={-1}
+            onClick={() => turn.act(option.action)}
+          />
+        ))}
+        {living(board).map(({ id, cell }) => (
+          <span key={id} class="spot taken" style={on(cell)} />
+        ))}
         {options.map((option) => (
           <button
             key={String(option.cell)}
             type="button"
-            class={classes("spot cell", !option.area && occupant(board, option.cell) && "occupied")}
+            class="spot cell"
             style={on(option.cell)}
             aria-label={option.label}
             tabIndex={option === tabStop ? 0 : -1}

@@ -30,7 +30,7 @@ export function Controls(props: ControlsProps<Royale>) {
           End turn
         </button>
       </div>
-      <fieldset class="item-bar" aria-label="Items">
+      <fieldset class="item-bar" aria-label="Items" tabIndex={-1}>
         {[...actor.weapons, ...actor.chips].map((name) => (
           <Slot key={name} name={name} actor={actor} {...props} />
         ))}

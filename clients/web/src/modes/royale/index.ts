@@ -5,7 +5,7 @@ import { apply, type Royale } from "./apply.ts";
 import { Controls } from "./controls.tsx";
 import { Poster } from "./ground.tsx";
 import { Picker } from "./picker.tsx";
-import { Ranking } from "./ranking.tsx";
+import { Aside } from "./ranking.tsx";
 import { Stage } from "./stage.tsx";
 import { tell } from "./tell.tsx";
 import { STEP_MS } from "./token.tsx";
@@ -38,7 +38,7 @@ export default {
   }),
   Poster,
   Stage,
-  Aside: Ranking,
+  Aside,
   Controls,
   Picker,
 } satisfies Drawing<Royale>;

@@ -1,8 +1,9 @@
 import { Icon } from "../../art/icon.tsx";
 import { Stepper } from "../../widgets/stepper.tsx";
-import { titled, total } from "../../widgets/words.ts";
+import { spaced, titled, total } from "../../widgets/words.ts";
 import type { PickerProps } from "../drawing.ts";
 import { type Build, itemIn, type Royale } from "./apply.ts";
+import { Items } from "./legend.tsx";
 import { colourOf, Leek } from "./sprites.tsx";
 import { itemInWords, signOf, statName } from "./words.ts";
 
@@ -60,6 +61,12 @@ export function Picker({ catalog, entry: { loadout }, onChange }: PickerProps<Ro
           />
         ))}
       </fieldset>
+      <Items
+        open
+        title={`What the ${spaced(loadout.build)} carries`}
+        names={carriedBy(catalog.builds[loadout.build] as Build, level, catalog).flat()}
+        from={catalog}
+      />
     </>
   );
 }
@@ -71,14 +78,19 @@ interface OptionCardProps extends Pick<Royale, "catalog" | "loadout"> {
   onPick(): void;
 }
 
-function OptionCard({ name, build, colour, catalog, loadout, onPick }: OptionCardProps) {
+/** The best of a build's weapons and chips that a level allows. */
+function carriedBy(build: Build, level: number, catalog: Royale["catalog"]) {
   const levelOf = (item: string) => itemIn(catalog, item).level;
   const best = (items: string[], slots: number) =>
     items
-      .filter((item) => levelOf(item) <= loadout.level)
+      .filter((item) => levelOf(item) <= level)
       .sort((one, other) => levelOf(other) - levelOf(one))
       .slice(0, slots);
-  const weapons = best(build.weapons, catalog.max_weapons);
+  return [best(build.weapons, catalog.max_weapons), best(build.chips, catalog.max_chips)] as const;
+}
+
+function OptionCard({ name, build, colour, catalog, loadout, onPick }: OptionCardProps) {
+  const [weapons, chips] = carriedBy(build, loadout.level, catalog);
   const shares = total(Object.values(build.shares));
   const picked = name === loadout.build;
   return (
@@ -109,7 +121,7 @@ function OptionCard({ name, build, colour, catalog, loadout, onPick }: OptionCar
         ))}
       </span>
       <span class="chips">
-        {[...weapons, ...best(build.chips, catalog.max_chips)].map((carried) => {
+        {[...weapons, ...chips].map((carried) => {
           const item = itemIn(catalog, carried);
           return (
             <span

@@ -9,6 +9,7 @@ import type { StageProps } from "../drawing.ts";
 import { Aiming } from "./aiming.tsx";
 import { itemIn, type Royale } from "./apply.ts";
 import { closeUp, wideShot } from "./camera.ts";
+import { living } from "./field.ts";
 import { Ground } from "./ground.tsx";
 import { type Option, optionsOf } from "./options.ts";
 import { byPower } from "./ranking.tsx";
@@ -36,32 +37,15 @@ export function Stage(props: StageProps<Royale>) {
   const [first, second] = byPower(board);
   return (
     <div class="royale-stage" style={{ ...shot, "--cells": board.radius + 1 }}>
-      <div class="board">
-        <Ground board={board} />
-        {turn && (
-          <Aiming board={board} turn={turn} options={options} pointed={pointed} onPoint={point} />
-        )}
-        <div aria-hidden="true">
-          {board.fighters.map((entity) => (
-            <Token
-              key={entity.id}
-              entity={entity}
-              leads={entity === first && first.power > (second?.power ?? 0)}
-              {...props}
-            />
-          ))}
-          {cues.map((cue) => (
-            <Fragment key={cue.after.seq}>
-              <Shot cue={cue} />
-              <Mark cue={cue} />
-            </Fragment>
-          ))}
-        </div>
-      </div>
-      <Heading {...props} />
-      <div class="board-footer">
-        {pointed?.area && (
-          <span class="count hint">Hits {pointed.hits}. Tap the same cell to fire.</span>
+      <header>
+        <span class="count">
+          <span>Round {board.round}</span>
+          <small>{living(board).filter(({ kind }) => kind === "leek").length} alive</small>
+        </span>
+        {pointed?.area ? (
+          <p class="hint">Hits {pointed.hits}. Tap the same cell to fire.</p>
+        ) : (
+          <Acting {...props} />
         )}
         {turn && (
           <button
@@ -73,33 +57,47 @@ export function Stage(props: StageProps<Royale>) {
             <Icon name={close ? "zoom_out" : "zoom_in"} label={zooming} />
           </button>
         )}
+      </header>
+      <div class="viewport">
+        <div class="board">
+          <Ground board={board} />
+          {turn && (
+            <Aiming board={board} turn={turn} options={options} pointed={pointed} onPoint={point} />
+          )}
+          <div aria-hidden="true">
+            {board.fighters.map((entity) => (
+              <Token
+                key={entity.id}
+                entity={entity}
+                leads={entity === first && first.power > (second?.power ?? 0)}
+                {...props}
+              />
+            ))}
+            {cues.map((cue) => (
+              <Fragment key={cue.after.seq}>
+                <Shot cue={cue} />
+                <Mark cue={cue} />
+              </Fragment>
+            ))}
+          </div>
+        </div>
       </div>
     </div>
   );
 }
 
-function Heading({ scene }: StageProps<Royale>) {
-  const { fighters, next, round } = scene.state;
-  const actor = next ? fighterIn(scene.state, next) : undefined;
+function Acting({ scene }: StageProps<Royale>) {
+  if (!scene.state.next) return null;
+  const actor = fighterIn(scene.state, scene.state.next);
   return (
-    <div class="versus">
-      <span class="count">Round {round}</span>
-      <div class="plate" style={{ visibility: actor ? "visible" : "hidden" }}>
-        {actor && (
-          <>
-            <div class="title">
-              <SideBadge side={actor.side} /> <Name>{nameOf(scene, actor.id)}</Name>
-              <span class="chip">
-                <Icon name="bolt" label="Power" /> {figure(actor.power)}
-              </span>
-            </div>
-            <Meter key={actor.id} bare label="Life" value={actor.life} max={actor.max_life} />
-          </>
-        )}
+    <div class="plate">
+      <div class="title">
+        <SideBadge side={actor.side} /> <Name>{nameOf(scene, actor.id)}</Name>
+        <span class="chip">
+          <Icon name="bolt" label="Power" /> {figure(actor.power)}
+        </span>
       </div>
-      <span class="count">
-        {fighters.filter(({ kind, life }) => kind === "leek" && life > 0).length} alive
-      </span>
+      <Meter key={actor.id} bare label="Life" value={actor.life} max={actor.max_life} />
     </div>
   );
 }

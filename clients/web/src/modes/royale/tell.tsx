@@ -3,7 +3,7 @@ import { Name } from "../../widgets/name.tsx";
 import { counted, figure, spaced, times, titled } from "../../widgets/words.ts";
 import type { Cue, Line } from "../drawing.ts";
 import { type Breakdown, itemIn, type Royale } from "./apply.ts";
-import { occupant } from "./field.ts";
+import { living, occupant } from "./field.ts";
 import { EFFECTS, effectInWords, nameOf, signOf } from "./words.ts";
 
 export function tell({ event, before, after }: Cue<Royale>): Line | undefined {
@@ -133,18 +133,23 @@ export function tell({ event, before, after }: Cue<Royale>): Line | undefined {
             ),
           };
     }
-    case "power_gained":
-      // Everybody gains power at the end of a round, which would add twenty dull lines.
-      return event.reason === "round"
-        ? undefined
-        : {
-            icon: "bolt",
-            words: (
-              <>
-                {who} gains <em>{figure(event.amount)} power</em>, and has {figure(event.power)}.
-              </>
-            ),
-          };
+    case "power_gained": {
+      const gain = <em>{figure(event.amount)} power</em>;
+      if (event.reason === "kill")
+        return {
+          icon: "bolt",
+          words: (
+            <>
+              {who} gains {gain}, and has {figure(event.power)}.
+            </>
+          ),
+        };
+      // Everybody gains the same at the end of a round, so the first one's line tells it for all.
+      const first = living(before.state).find(({ side }) => side !== null);
+      return event.fighter === first?.id
+        ? { icon: "bolt", words: <>Everyone still fighting gains {gain}.</> }
+        : undefined;
+    }
     case "summoned":
       return {
         icon: "leaf",

@@ -96,6 +96,7 @@ function useWalk(id: string, cues: Cue<Royale>[]) {
     const { path, cell: end } = move.event;
     const steps = [fighterIn(move.before.state, id).cell, ...path];
     const frames = steps.map((step) => ({
+      zIndex: 50 + down(step),
       translate: `${50 * (across(step) - across(end))}% ${50 * (down(step) - down(end))}%`,
     }));
     const walk = walker.current?.animate(frames, STEP_MS * path.length);

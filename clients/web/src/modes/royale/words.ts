@@ -33,7 +33,10 @@ export function nameOf(scene: Scene<Board>, id: string): string {
   const { side, owner, name } = fighterIn(scene.state, id);
   if (side === null) return titled(name);
   const player = scene.sides[side]?.name ?? id;
-  return owner ? `${player}'s ${spaced(name)}` : player;
+  if (!owner) return player;
+  const twins = scene.state.fighters.filter((one) => one.owner === owner && one.name === name);
+  const number = twins.findIndex((one) => one.id === id) + 1;
+  return `${player}'s ${spaced(name)}${number > 1 ? ` ${number}` : ""}`;
 }
 
 export const statName = (stat: string) =>
