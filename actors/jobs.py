@@ -20,7 +20,7 @@ async def run_job(
     node: Node,
     job: str,
     handle: Callable[[list[FightRecord]], Query[None]],
-    act: Callable[[], Awaitable[None]],
+    act: Callable[[], Awaitable[None]] | None = None,
 ) -> None:
     """`handle` stores what results call for, exactly once. `act` then does it, at least once.
 
@@ -32,5 +32,6 @@ async def run_job(
             with suppress(StoreUnavailable):
                 if await node.store.read(jobs.is_behind(job)):
                     more = await node.store.write(jobs.advance(job, handle))
-                await act()
+                if act:
+                    await act()
         await asyncio.sleep(0 if more else POLL_SECONDS)

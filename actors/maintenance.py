@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from fracas.actors.node import Node
-from fracas.store import fights, journal, players, tournaments
+from fracas.store import fights, journal, players, tournaments, webhooks
 from fracas.store.query import StoreUnavailable
 
 LAG_PROBE_SECONDS = 0.1
@@ -32,11 +32,13 @@ async def probe_failing_store(node: Node) -> None:
                 await node.store.write(journal.probe())
 
 
-async def forget_old_fights(node: Node, retention_days: float) -> None:
+async def forget_old_fights(node: Node, retention_days: float, sends_webhooks: bool) -> None:
     while True:
         cutoff = node.runtime.unix_ms() - int(retention_days * MS_PER_DAY)
         deleted = 0
         with suppress(StoreUnavailable):
+            if not sends_webhooks:
+                await node.store.write(webhooks.give_up(cutoff))
             deleted = await node.store.write(fights.forget_oldest(cutoff, FIGHTS_PER_DELETION))
             await node.store.write(tournaments.forget_oldest(cutoff, TOURNAMENTS_PER_DELETION))
         # Delete in small batches, so that live fights can commit between them.

@@ -62,6 +62,8 @@ class Metrics:
         self.actors = gauge("actors", "Living actors")
         self.mailbox_depth = gauge("mailbox_depth", "Messages in the fullest mailbox")
         self.journal_backlog = gauge("journal_backlog", "Entries that wait for a commit")
+        self.webhook_backlog = gauge("webhook_backlog", "Webhooks that are still owed")
+        self.webhook_age = gauge("webhook_age_seconds", "The age of the oldest that is owed")
         self.entries = counter("entries", "Entries committed to the journal")
         self.fights_ended = counter("fights_ended", "Fights that have ended", "reason")
         self.drops = counter("drops", "Connections closed and requests shed", "reason")

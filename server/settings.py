@@ -40,6 +40,10 @@ class Settings(Limits, Access, Timing, Cluster):
         int | None, Flag("The port of the backend's HTTP API; 0 picks a free one.", 0, 65535)
     ] = None
     admin_host: Annotated[str, Flag("The address that the HTTP API listens on.")] = "127.0.0.1"
+    webhook_url: Annotated[str | None, Flag("Where webhooks are sent.")] = None
+    webhook_secret: Annotated[
+        str | None, Flag("The whsec_ secret that signs them, or several with commas between.")
+    ] = None
     db: Annotated[str, Flag("A SQLite file, :memory:, or a postgresql:// URL.")] = "fracas.db"
     modes: Annotated[str | None, Flag("Serve only these modes, with commas between.")] = None
     content: Annotated[

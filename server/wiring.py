@@ -34,6 +34,8 @@ from fracas.net.http.page import Page
 from fracas.net.http.routes import Routes
 from fracas.net.reloader import Reloader
 from fracas.net.services import Services
+from fracas.net.webhooks.receiver import Receiver
+from fracas.net.webhooks.sender import Sender
 from fracas.server.logs import database_error_log
 from fracas.server.settings import Settings
 from fracas.store import leases
@@ -88,6 +90,7 @@ async def running(
 
     Leaving the block stops it gracefully. An exception stops it at once, as a crash would.
     """
+    receiver = Receiver.of(settings.webhook_url, settings.webhook_secret)
     new_node = partial(Node, runtime, store, rulebooks=Rulebooks(books), timing=settings)
     shared = store if isinstance(store, SharedStore) else None
     membership = Membership(shared.node if shared else "here", runtime.now)
@@ -131,13 +134,18 @@ async def running(
         else:
             ownership = SoleOwnership(node, arenas, membership)
         await store.write(node.rulebooks.save())
+        if receiver:
+            await Sender(node, receiver).start()
+            arenas.offline_turns.start()
         await ownership.start()
         runtime.supervise(maintenance.measure_loop_lag, node)
         runtime.supervise(maintenance.probe_failing_store, node)
         runtime.supervise(maintenance.forget_idle_guests, node)
         runtime.supervise(run_tournaments, node)
         if settings.retention_days is not None:
-            runtime.supervise(maintenance.forget_old_fights, node, settings.retention_days)
+            runtime.supervise(
+                maintenance.forget_old_fights, node, settings.retention_days, receiver is not None
+            )
         if settings.demo:
             runtime.supervise(run_demo, node)
 

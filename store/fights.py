@@ -7,6 +7,7 @@ import logging
 from collections.abc import Sequence
 from functools import lru_cache
 from heapq import nlargest
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -143,15 +144,17 @@ def claim_start_key(key: str, fight: str) -> Query[str]:
 def forget_oldest(ended_before_ms: int, limit: int) -> Query[int]:
     """Delete up to `limit` fights that ended before a time, and count them.
 
-    Ratings stay, and so do the results that a durable job has yet to see.
+    Ratings stay. It stops at a result that a durable job has yet to see, or a webhook to tell.
     """
     oldest = yield (
-        "SELECT id, ended_ms FROM fights WHERE finish_no > 0 AND finish_no <="
+        "SELECT id, ended_ms, EXISTS (SELECT 1 FROM webhooks WHERE subject = fights.id)"
+        " FROM fights WHERE finish_no > 0 AND finish_no <="
         " (SELECT min(value) FROM counters WHERE name = 'finished' OR name LIKE 'job:%')"
         " ORDER BY finish_no LIMIT $1",
         (limit,),
     )
-    expired = [fight for fight, ended_ms in oldest if ended_ms < ended_before_ms]
+    not_owed = takewhile(lambda row: not row[2], oldest)
+    expired = [fight for fight, ended_ms, _ in not_owed if ended_ms < ended_before_ms]
     for fight in expired:
         for table in ("entries", "seats", "start_keys"):
             yield f"DELETE FROM {table} WHERE fight = $1", (fight,)

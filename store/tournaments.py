@@ -13,7 +13,7 @@ from msgspec import Struct
 from fracas.engine.mode import Event
 from fracas.engine.tournament.bracket import Bracket, Plan, State
 from fracas.engine.tournament.progress import advance
-from fracas.store import entrants, jobs
+from fracas.store import entrants, jobs, webhooks
 from fracas.store.query import Query, Row, insert
 from fracas.store.records import FightRecord, pack
 
@@ -48,6 +48,11 @@ def create(key: str, new: Tournament) -> Query[None]:
 
 def created_by(key: str) -> Query[str | None]:
     rows = yield "SELECT id FROM tournaments WHERE create_key = $1", (key,)
+    return str(rows[0][0]) if rows else None
+
+
+def key_of(tournament: str) -> Query[str | None]:
+    rows = yield "SELECT create_key FROM tournaments WHERE id = $1", (tournament,)
     return str(rows[0][0]) if rows else None
 
 
@@ -146,7 +151,11 @@ def delete(tournament: str) -> Query[bool]:
 
 def forget_oldest(ended_before_ms: int, limit: int) -> Query[int]:
     """Delete up to `limit` tournaments that ended before a time, and count them."""
-    rows = yield "SELECT id FROM tournaments WHERE ended_ms < $1 LIMIT $2", (ended_before_ms, limit)
+    rows = yield (
+        "SELECT id FROM tournaments WHERE ended_ms < $1"
+        " AND NOT EXISTS (SELECT 1 FROM webhooks WHERE subject = tournaments.id) LIMIT $2",
+        (ended_before_ms, limit),
+    )
     for (tournament,) in rows:
         yield from delete(tournament)
     return len(rows)
@@ -173,6 +182,8 @@ def _advance(
         "UPDATE tournaments SET bracket = $2, state = $3, ended_ms = $4 WHERE id = $1",
         (tournament.id, pack(after), state, ended_ms),
     )
+    if not pending:
+        yield from webhooks.add(webhooks.TOURNAMENT_ENDED, tournament.id, now_ms)
 
 
 def _lock(tournament: str) -> Query[Tournament | None]:

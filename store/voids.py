@@ -1,6 +1,6 @@
 """Voiding a finished fight."""
 
-from fracas.store import ratings
+from fracas.store import ratings, webhooks
 from fracas.store.query import Query
 
 
@@ -14,4 +14,5 @@ def void(fight: str, now_ms: int) -> Query[dict[str, int] | None]:
     )
     if not rows:
         return None
+    yield from webhooks.add(webhooks.FIGHT_VOIDED, fight, now_ms)
     return (yield from ratings.take_back(fight, rows[0][0]))

@@ -33,6 +33,7 @@ from msgspec.structs import replace
 from fracas.actors import log
 from fracas.actors.fight import late_requests, validation
 from fracas.actors.fight.heroes import Heroes
+from fracas.actors.fight.offline_turns import OfflineTurns
 from fracas.actors.fight.recovery import NeedsRules, Over, Recovered, Unplayable, recover
 from fracas.actors.fight.timekeeper import CHECK_CLOCKS, CheckClocks, Timekeeper
 from fracas.actors.journal import Committed, Fenced, Journal, Receipt, Stalled
@@ -117,6 +118,7 @@ class ArenaContext:
     node: Node
     journal: Journal
     uptime: Uptime
+    offline_turns: OfflineTurns
     recoveries: asyncio.Semaphore
     on_stop: Callable[[str], None]
     can_serve: Callable[[], bool]
@@ -137,7 +139,9 @@ class Arena(Actor[Mail]):
         self._id = fight_id
         self._phase: Phase = "new"
         self._heroes = Heroes(context.node, fight_id)
-        self._timekeeper = Timekeeper(self, context.node, context.uptime, fight_id)
+        self._timekeeper = Timekeeper(
+            self, context.node, context.uptime, context.offline_turns, fight_id
+        )
         self.presence = self._timekeeper.presence
         self._deferred: list[Deferrable] = []
         self._failures = 0

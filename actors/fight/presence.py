@@ -37,6 +37,12 @@ class Presence:
         self.online, self.empty_since = online, None if online else now
         return True
 
+    def is_offline(self, player: str | None) -> bool:
+        """A bot is not, nor is a player who may still be arriving."""
+        if player is None or player in self.online:
+            return False
+        return player in self.nodes or self.settles_at is None
+
     def attendance(self, setup: Setup) -> Attendance:
         online, offline = {}, {}
         for side, seat in enumerate(setup.seats):
@@ -44,6 +50,6 @@ class Presence:
                 continue
             if seat.player in self.online:
                 online[seat.player] = side
-            elif seat.player in self.nodes or self.settles_at is None:
+            elif self.is_offline(seat.player):
                 offline[seat.player] = side
         return Attendance(online, offline)

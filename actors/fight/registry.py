@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Set
 
 from fracas.actors.fight import late_requests
 from fracas.actors.fight.arena import Arena, ArenaContext, Open, Recover
+from fracas.actors.fight.offline_turns import OfflineTurns
 from fracas.actors.journal import Journal
 from fracas.actors.messages import UNAVAILABLE, FightRequest, Refused, Remind, Reply
 from fracas.actors.node import Node
@@ -38,8 +39,9 @@ class ArenaRegistry:
         self._empty = asyncio.Event()
         recoveries = asyncio.Semaphore(RECOVERIES_AT_ONCE)
         self.uptime = uptime = Uptime(node, can_serve)
+        self.offline_turns = OfflineTurns(node)
         self._context = ArenaContext(
-            node, self.journal, uptime, recoveries, self._remove, can_serve
+            node, self.journal, uptime, self.offline_turns, recoveries, self._remove, can_serve
         )
         node.runtime.supervise(uptime.watch_for_pauses, self.restart_clocks)
         node.runtime.supervise(uptime.keep_saving, self._arenas)

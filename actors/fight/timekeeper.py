@@ -15,6 +15,7 @@ from collections.abc import Collection, Set
 from typing import Any
 
 from fracas.actors.fight.clocks import Clocks
+from fracas.actors.fight.offline_turns import OfflineTurns
 from fracas.actors.fight.presence import Presence
 from fracas.actors.messages import ClocksRead
 from fracas.actors.node import Node
@@ -48,10 +49,18 @@ class Timekeeper:
     clocks: Clocks
     _fight: Fight
 
-    def __init__(self, arena: Actor[Any], node: Node, uptime: Uptime, fight_id: str) -> None:
+    def __init__(
+        self,
+        arena: Actor[Any],
+        node: Node,
+        uptime: Uptime,
+        offline_turns: OfflineTurns,
+        fight_id: str,
+    ) -> None:
         self.presence = Presence()
         self._node = node
         self._uptime = uptime
+        self._offline_turns = offline_turns
         self._fight_id = fight_id
         self._alarm = Alarm(arena, CHECK_CLOCKS)
         self._sides = self._asked_to_hold = self._restarted = NO_SIDES
@@ -160,5 +169,7 @@ class Timekeeper:
         # While the uptime stands still no time comes nearer, and a `restart` follows that.
         if due < math.inf and self._uptime.can_serve():
             self._alarm.set(self._node.runtime.now() + due - now)
+        if self._offline_turns.on:
+            self._offline_turns.review(self._fight_id, self._fight, self.clocks, self.presence)
         restarted, self._restarted = self._restarted, NO_SIDES
         return restarted

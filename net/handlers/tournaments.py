@@ -3,6 +3,7 @@
 from msgspec.structs import asdict, replace
 
 from fracas.actors import log
+from fracas.actors.node import Node
 from fracas.actors.rulebooks import new_fight_id
 from fracas.engine.clock import DAY
 from fracas.engine.tournament.bracket import Bracket, Plan
@@ -28,7 +29,7 @@ async def create(
         new = Tournament(new_fight_id(), _plan(services, request), request.starts_at_ms)
         await store.write(tournaments.create(request.key, new))
         log.info("tournament created", tournament=new.id, mode=request.mode)
-    reply = await _described(services, tournament)
+    reply = await described(services.node, tournament)
     if (reply.mode, reply.format) != (request.mode, request.format):
         raise RequestError(
             "conflict", f"that key has created the tournament {tournament}, of another kind"
@@ -46,7 +47,7 @@ async def cancel(
 
 async def enter(services: Services, caller: Caller, request: requests.Enter) -> replies.Ok:
     node, player = services.node, caller.player
-    found = await _find(services, request.tournament)
+    found = await _find(services.node, request.tournament)
     book = lookup.rulebook(services, found.plan.mode)
     level = request.level if caller.identity.level is None else caller.identity.level
     lookup.check_owned(caller, book, lookup.loadout(services, book, request.loadout, level))
@@ -62,7 +63,7 @@ async def enter(services: Services, caller: Caller, request: requests.Enter) -> 
 
 async def withdraw(services: Services, caller: Caller, request: requests.Withdraw) -> replies.Ok:
     player = caller.player
-    found = await _find(services, request.tournament)
+    found = await _find(services.node, request.tournament)
     await services.node.store.write(tournaments.withdraw(found.id, player.id))
     return replies.Ok()
 
@@ -70,7 +71,7 @@ async def withdraw(services: Services, caller: Caller, request: requests.Withdra
 async def describe(
     services: Services, caller: Caller, request: requests.GetTournament
 ) -> replies.Tournament:
-    return await _described(services, request.tournament)
+    return await described(services.node, request.tournament)
 
 
 async def listing(
@@ -106,16 +107,15 @@ def _plan(services: Services, request: requests.CreateTournament) -> Plan:
     return Plan(name, mode.name, request.format, terms=terms, **chosen)
 
 
-async def _find(services: Services, tournament: str) -> Tournament:
-    found = await services.node.store.read(tournaments.by_id(tournament))
+async def _find(node: Node, tournament: str) -> Tournament:
+    found = await node.store.read(tournaments.by_id(tournament))
     if found is None:
         raise RequestError("not_found", "there is no such tournament")
     return found
 
 
-async def _described(services: Services, tournament: str) -> replies.Tournament:
-    node = services.node
-    found = await _find(services, tournament)
+async def described(node: Node, tournament: str) -> replies.Tournament:
+    found = await _find(node, tournament)
     plan, bracket = found.plan, found.bracket
     field = await node.store.read(entrants.of(tournament, node.runtime.unix_ms()))
     if found.state == "open":

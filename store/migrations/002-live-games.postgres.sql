@@ -131,3 +131,21 @@ CREATE TABLE tournament_fights (
 );
 CREATE INDEX tournament_fights_due ON tournament_fights (due_ms);
 CREATE INDEX tournament_fights_by_tournament ON tournament_fights (tournament);
+
+-- The webhooks that are still owed. A `subject` is a fight or a tournament.
+CREATE TABLE webhooks (
+    id TEXT COLLATE "C" PRIMARY KEY,
+    type TEXT COLLATE "C" NOT NULL,
+    subject TEXT COLLATE "C" NOT NULL,
+    at_ms BIGINT NOT NULL,
+    due_ms BIGINT NOT NULL,
+    failures INTEGER NOT NULL,
+    side INTEGER,
+    prompt INTEGER,
+    deadline_ms BIGINT
+);
+CREATE INDEX webhooks_due ON webhooks (due_ms, id);
+CREATE INDEX webhooks_by_subject ON webhooks (subject);
+
+-- The latest of the seat's prompts for which a webhook was added.
+ALTER TABLE seats ADD COLUMN webhook_prompt INTEGER;

@@ -4,6 +4,7 @@ import asyncio
 from collections import defaultdict
 
 from fracas.actors.fight.arena import Arena, ArenaContext, Open, Recover
+from fracas.actors.fight.offline_turns import OfflineTurns
 from fracas.actors.journal import Journal
 from fracas.actors.messages import Answer, Batch, PromptOpened
 from fracas.actors.node import Node
@@ -97,6 +98,7 @@ class FightRig:
             self.node,
             self.journal,
             self.uptime,
+            OfflineTurns(self.node),
             asyncio.Semaphore(),
             self.stopped.append,
             lambda: self.can_serve,

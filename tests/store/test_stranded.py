@@ -8,7 +8,7 @@ from tests.rig.services import rows
 
 SET_UP = [
     "INSERT INTO players VALUES ('ann', 'Ann')",
-    "INSERT INTO seats VALUES ('f', 1, 'ann', NULL, TRUE)",
+    "INSERT INTO seats (fight, side, player, playing) VALUES ('f', 1, 'ann', TRUE)",
     "INSERT INTO leases VALUES ('f', 'owner', 'toy:1', 0)",
 ]
 HELD = {"f": {1}}

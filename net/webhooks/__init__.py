@@ -1,0 +1,1 @@
+"""Webhooks: telling the studio's backend what has happened, at least once."""
