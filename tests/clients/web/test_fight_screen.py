@@ -11,7 +11,7 @@ from tests.rig.server import Server
 
 pytestmark = pytest.mark.slow
 
-SIZES = [(320, 568), (667, 375), (390, 844)]
+SIZES = [(320, 568), (844, 390), (390, 844)]
 # Words that spill out of their box or are cut short, figures too small to read, and covered parts.
 FAULTS = """() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
@@ -27,6 +27,10 @@ FAULTS = """() => {
       .filter((one) => one.clientWidth && one.scrollWidth > one.clientWidth + 1),
     ...all(".meter > span, .platoon-counts > b")
       .filter((one) => parseFloat(getComputedStyle(one).fontSize) < 13),
+    ...all(".stage .plate").filter((one) => {
+      const [plate, stage] = [one, one.closest(".stage")].map((it) => it.getBoundingClientRect());
+      return plate.left < stage.left || plate.right > stage.right;
+    }),
     ...covering(".verdict", ".stage"),
     ...covering(".stage .plate", ".stage .plate"),
     ...covering(".royale-stage .button", ".viewport"),
@@ -38,8 +42,8 @@ FAULTS = """() => {
 def shared(tmp_path_factory):
     content = tmp_path_factory.mktemp("content")
     (content / "royale.toml").write_text(GENTLE.replace("max_rounds = 2", "max_rounds = 6"))
-    server = Server(tmp_path_factory.mktemp("server"), content=content, turn_seconds=600).start()
-    yield server
+    server = Server(tmp_path_factory.mktemp("server"), seed="screen", content=content)
+    yield server.start(turn_seconds=600)
     server.kill()
 
 
