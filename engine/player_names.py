@@ -48,7 +48,8 @@ def is_reserved(name: str) -> bool:
 
 def told_apart(names: Sequence[str]) -> list[str]:
     """The names, with a number after each that looks like an earlier one."""
-    wanted, given, distinct = set(map(likeness, names)), set(), []
+    given: set[str] = set()
+    wanted, distinct = set(map(likeness, names)), []
     for name in names:
         shown, number = name, 1
         while likeness(shown) in (wanted | given if number > 1 else given):

@@ -102,6 +102,8 @@ async def test_erasure_leaves_nothing_of_a_player(serve, dial):
         "entries",
         "seats",
         "ratings",
+        "paid_forfeits",
+        "rooms",
     }
 
     for _ in range(2):

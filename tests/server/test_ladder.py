@@ -100,6 +100,7 @@ async def test_a_rematch_starts_once_when_all_have_asked(server, dial, backend, 
         assert (await player.ask("rematch", fight=first))["type"] == "ok"
     second = (await bo.take("matched"))["fight"]
     assert (await ada.ask("rematch", fight=first))["fight"] == second != first
+    assert (await ada.take("prompt", fight=second))["ms_left"] > 30_000
     await bo.ask("forfeit", fight=second)
     row = (await bo.ask("result", fight=second))["row"]
     assert (row["rated"], row["private"]) == (rated, True)

@@ -135,11 +135,11 @@ def test_whom_a_connection_counts_against(peer, forwarded_for, counted):
 async def test_fights_subscriptions_and_names_are_bounded(serve, dial):
     server = serve(max_fights_per_player=2, max_fights=3, max_subscriptions=1, max_name_length=3)
     player, other, fights = await dial(server, name="Ada"), await dial(server), []
-    for client in (player, player, other):
-        await client.ask("queue", mode="arena", versus="bots")
+    for key, client in zip("abc", (player, player, other), strict=True):
+        await client.ask("queue", mode="arena", versus="bots", key=key)
         fights.append((await client.take("matched"))["fight"])
     assert await player.refusal("queue", mode="arena") == "full"
-    await other.ask("queue", mode="arena", versus="bots")
+    await other.ask("queue", mode="arena", versus="bots", key="d")
     assert (await other.take("error"))["code"] == "full"
 
     viewer = await dial(server, spectate=True)

@@ -241,7 +241,7 @@ async def test_a_match_that_is_still_forming_counts_as_one_of_those_fights(serve
     await ada.take("matched")
     with closing(sqlite3.connect(server.db)) as slow_disk:
         slow_disk.execute("BEGIN IMMEDIATE")
-        await ada.ask("queue", mode="arena", versus="bots")
+        await ada.ask("queue", mode="arena", versus="bots", key="second")
         one_too_many = asyncio.create_task(ada.refusal("queue", mode="arena", versus="bots"))
         await asyncio.sleep(0.2)
     assert await one_too_many == "full"
