@@ -16,21 +16,6 @@ from fracas.store.players import Player
 from tests.store.fake_fight import FakeFight
 
 BACKEND, SPECTATOR = Caller(Identity(backend=True)), Caller(Identity())
-PLAYERS_REQUESTS = [
-    requests.Queue("duel"),
-    requests.Create("duel"),
-    requests.Join("ABCD"),
-    requests.StartRoom(),
-    requests.Leave(),
-    requests.Order("f", "0", "hit", 0),
-    requests.Forfeit("f"),
-    requests.Autopilot("f", True),
-]
-BACKEND_REQUESTS = [
-    requests.StartFight("key", "duel", [requests.Entrant("ann", "Ann")]),
-    requests.GetResults(),
-    requests.Erase("ann"),
-]
 
 
 def player(name, address=None):
@@ -49,15 +34,13 @@ def test_every_request_has_a_handler_or_is_the_sessions_own():
 
 
 @pytest.mark.parametrize(
-    ("table", "examples", "outsider"),
-    [
-        (handlers.FOR_PLAYERS, PLAYERS_REQUESTS, BACKEND),
-        (handlers.FOR_BACKEND, BACKEND_REQUESTS, player("ann")),
-    ],
+    ("table", "outsider"), [(handlers.FOR_PLAYERS, BACKEND), (handlers.FOR_BACKEND, player("ann"))]
 )
-async def test_a_request_is_refused_to_other_callers(services, bus, table, examples, outsider):
-    assert set(map(type, examples)) == set(table)
-    for request in examples:
+async def test_a_request_is_refused_to_other_callers(services, bus, table, outsider):
+    for kind in table:
+        request = kind(
+            **{name: "duel" if name == "mode" else None for name in kind.__struct_fields__}
+        )
         assert await refusal(services, outsider, request) == "unauthorized"
         assert await refusal(services, SPECTATOR, request) == "unauthorized"
     assert bus.asked == bus.lobby_requests == []

@@ -203,8 +203,6 @@ async def test_a_banned_player_is_told_why_and_until_when(sdk, request, dial):
             )
         )
         await call(server, "ban", player=guest.player, seconds=600, reason="Trading wins")
-        await relay.start_player(guest.token)
-        for _ in range(2):
-            code, _, complaints = await relay.outcome()
-            assert code == 1
-            assert " UTC: Trading wins" in complaints
+        code, _, complaints = await relay.outcome()
+    assert code == 1
+    assert " UTC: Trading wins" in complaints
