@@ -31,7 +31,8 @@ async def test_the_curl_lines():
             reply=$({program("curl")} --silent --fail-with-body --noproxy '*' "$@") || {{
                 echo "$1: $reply" >&2; exit 1; }}
             echo "$reply"
-            if [[ $1 = */start_fight ]]; then FIGHT=$(cut -d '"' -f 8 <<<"$reply"); fi
+            id=$(cut -d '"' -f 8 <<<"$reply")
+            case $1 in */start_fight) FIGHT=$id ;; */create_tournament) TOURNAMENT=$id ;; esac
         }}\n"""
     async with with_api(modes=None) as server:
         done = await asyncio.to_thread(
