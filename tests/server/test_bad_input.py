@@ -50,6 +50,9 @@ values = st.recursive(
     max_leaves=6,
 )
 
+PUSHES = {"lobby", "matched", "events", "prompt", "prompt_closed", "private"}
+PUSHES |= {"clocks", "presence", "emote", "rematch_asked"}
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
@@ -79,7 +82,7 @@ class Client:
         while True:
             data = self.socket.recv(60)
             message = json.loads(data) if self.in_json else msgpack.unpackb(data)
-            if message["type"] not in ("lobby", "matched", "events", "prompt", "prompt_closed"):
+            if message["type"] not in PUSHES:
                 assert message.get("code") != "internal", self.server.log_file.read_text()
                 return message
 

@@ -1,5 +1,6 @@
 """One guest, one order or one damaged row costs the other players nothing."""
 
+import secrets
 import sqlite3
 from contextlib import closing
 
@@ -12,7 +13,8 @@ KEY = "k" * 32
 
 
 async def versus_bots(player, mode):
-    assert (await player.ask("queue", mode=mode, versus="bots"))["type"] == "queued"
+    queued = await player.ask("queue", mode=mode, versus="bots", key=secrets.token_hex())
+    assert queued["type"] == "queued"
     return (await player.take("matched"))["fight"]
 
 
