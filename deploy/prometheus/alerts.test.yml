@@ -39,6 +39,10 @@ tests:
       - { series: 'fracas_orphans{instance="well"}', values: 0x28 4 4 }
       - { series: 'fracas_parked{instance="ill"}', values: 2x30 }
       - { series: 'fracas_parked{instance="well"}', values: 0x28 2 2 }
+      - { series: 'fracas_webhook_backlog{instance="ill"}', values: 1x30 }
+      - { series: 'fracas_webhook_backlog{instance="well"}', values: 50x30 }
+      - { series: 'fracas_webhook_age_seconds{instance="ill"}', values: 0+30x30 }
+      - { series: 'fracas_webhook_age_seconds{instance="well"}', values: 2x30 }
     promql_expr_test:
       - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
         eval_time: 15m
@@ -47,6 +51,7 @@ tests:
           - { labels: '{alertname="FracasNotReady", instance="ill"}', value: 1 }
           - { labels: '{alertname="FracasJournalStuck", instance="ill"}', value: 1 }
           - { labels: '{alertname="FracasFightsParked", instance="ill"}', value: 1 }
+          - { labels: '{alertname="FracasWebhooksLate", instance="ill"}', value: 1 }
           - { labels: '{alertname="FracasFull", instance="ill"}', value: 1 }
           - { labels: '{alertname="FracasSlowTurns", instance="ill"}', value: 1 }
           - { labels: '{alertname="FracasSlowCommits", instance="ill"}', value: 1 }

@@ -41,6 +41,12 @@ groups:
         annotations:
           summary: Fights wait for their rules. Roll back or install them within --park-minutes.
 
+      - alert: FracasWebhooksLate
+        expr: fracas_webhook_backlog > 0 and fracas_webhook_age_seconds > 600
+        labels: { severity: warning }
+        annotations:
+          summary: The receiver does not take its webhooks. Search the log for "webhook failed".
+
       - alert: FracasFull
         expr: sum without (reason) (rate(fracas_drops_total{reason=~"full|mailbox_full"}[5m])) > 1
         for: 5m

@@ -1,7 +1,9 @@
 """Webhooks over real sockets. `tests/simulation/test_webhooks.py` has the long outages."""
 
+import sqlite3
 import time
 from base64 import b64encode
+from contextlib import closing
 from datetime import datetime
 
 import pytest
@@ -11,6 +13,7 @@ from fracas.engine import FracasError
 from fracas.store import tournaments
 from tests.rig.admin import call, with_api
 from tests.rig.backend import BACKEND_KEY, KEYS, start, stored, walkover
+from tests.rig.manual import examples
 from tests.rig.receiver import SECRET, receiving
 from tests.rig.wire import eventually, first_prompted
 
@@ -48,6 +51,19 @@ async def test_a_result_and_its_voiding_are_told_as_their_rows(receiver, db, dia
     assert body.keys() == {"type", "timestamp", "data"}
     assert round(datetime.fromisoformat(body["timestamp"]).timestamp() * 1000) == ended["ended_ms"]
     assert headers["content-type"] == "application/json"
+
+
+async def test_the_manuals_receiver_pays_a_winner_once(receiver, dial):
+    async with with_api(**receiver.flags) as server:
+        backend, winner = await dial(server, token=BACKEND_KEY), await dial(server)
+        await walkover(backend, "one", winner, await dial(server), mode="duel")
+        await receiver.wait_for("fight.ended")
+    exec(examples("docs/webhooks.md", "python")[0], names := {})
+    with closing(sqlite3.connect(":memory:")) as bank:
+        bank.executescript("CREATE TABLE seen (id UNIQUE); CREATE TABLE rewards (player, gold)")
+        for headers, raw in receiver.attempts * 2:
+            names["reward_winners"](SECRET, headers, raw, bank)
+        assert bank.execute("SELECT * FROM rewards").fetchall() == [(winner.player, 100)]
 
 
 def start_at_once():
