@@ -88,7 +88,7 @@ def test_ratings_last_and_standings_are_paged(server, piped):
         winner.wait()
 
     top = output(server, "leaderboard", "arena", "--limit", "1")
-    ada = re.search(r"\n1 +\[b\]Ada +\d+ +2 +(\S+)\n", top)[1]
+    ada = re.search(r"\n1 +\[b\]Ada +\d+\? +2 +(\S+)\n", top)[1]
     cursor = shlex.split(re.search(r"Next page: (.*)", top)[1])
     rest = json.loads(output(server, "leaderboard", "arena", "--json", *cursor))
     assert [(row["rank"], row["name"]) for row in rest["rows"]] == [(2, "Bo")]
