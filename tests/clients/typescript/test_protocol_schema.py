@@ -69,8 +69,9 @@ async def test_every_kind_of_message_from_a_real_server_fits(serve, dial, tmp_pa
     await ada.take("prompt")
     await ada.ask("autopilot", fight=fight, on=True)
     await ada.ending(fight)
-    for kind in ("catalog", "export", "watch"):
+    for kind in ("catalog", "export", "watch", "result", "rematch"):
         await ada.ask(kind, fight=fight)
+    await ada.ask("emote", fight=fight, emote="gg")
     await ada.ask("history")
     await ada.ask("leaderboard", mode="arena")
     await backend.ask("results")
