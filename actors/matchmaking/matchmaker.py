@@ -58,6 +58,7 @@ from fracas.store.records import NewFight
 
 MATCH_MEMORY_SECONDS = 60
 SECOND_TAP_SECONDS = 2
+REQUEUE_SECONDS = 30
 RECHECK_SECONDS = 0.5
 KEYS_REMEMBERED = 8
 MAX_WAITING_PER_PLAYER = 8
@@ -114,6 +115,7 @@ class Matchmaker(Actor[Mail]):
         self._rechecking = False
         self._forming: dict[str, _Match] = {}
         self._matched: Expiring[_Match] = Expiring(MATCH_MEMORY_SECONDS)
+        self._departed: Expiring[Ticket] = Expiring(REQUEUE_SECONDS)
         self._alarm = Alarm(self, _Tick())
         # Requests wait here until the stored rooms have been read.
         self._early: list[_Call] | None = []
@@ -220,6 +222,7 @@ class Matchmaker(Actor[Mail]):
                 ticket = self._queues.tickets.get(player)
                 if ticket and ticket.entrant.connection == connection:
                     self._queues.remove(player)
+                    self._departed.put(player, ticket, self.runtime.now())
                 ask = self._rematches.by_player.get(player)
                 if ask and ask.entrant.connection == connection:
                     self._rematches.remove(player)
@@ -233,8 +236,7 @@ class Matchmaker(Actor[Mail]):
             case CreateRoom(entrant, terms):
                 return self._create(entrant, terms)
             case FindRoom(code):
-                room = self._rooms.by_code.get(code := normalize_code(code))
-                return room.state() if room else self._rooms.started.get(code) or NO_SUCH_ROOM
+                return self._rooms.find(normalize_code(code)) or NO_SUCH_ROOM
             case JoinRoom(entrant, code):
                 return self._join(entrant, normalize_code(code))
             case StartRoom(player):
@@ -257,7 +259,9 @@ class Matchmaker(Actor[Mail]):
             self.spawn(self._recheck)
         self._rooms.expire(now)
         self._matched.expire(now)
-        due = min(self._queues.next_due(), self._rooms.next_due(), self._matched.next_due())
+        self._departed.expire(now)
+        timed = self._queues, self._rooms, self._matched, self._departed
+        due = min(each.next_due() for each in timed)
         if due < math.inf:
             self._alarm.set(due)
 
@@ -283,6 +287,9 @@ class Matchmaker(Actor[Mail]):
         self._matched.discard(player)
         keys = (key, *old.keys) if old else (key,)
         ticket = Ticket(entrant, self.runtime.now(), keys[:KEYS_REMEMBERED])
+        departed = self._departed.get(player)
+        if key is not None and departed and key in departed.keys:
+            ticket.since = departed.since
         ticket.fights, ticket.versus_bots = frozenset(_fights_of(entrant, match)), versus_bots
         if versus_bots and not entrant.party:
             self._start_from_queue([ticket], rated=False)

@@ -99,6 +99,12 @@ class Rooms:
                 self.by_player[player] = room
                 self._absent.put(player, None, self._node.runtime.now())
 
+    def find(self, code: str) -> RoomState | None:
+        if room := self.by_code.get(code):
+            return room.state()
+        started = self.started.get(code)
+        return replace(started, started=True) if started else None
+
     def create(self, mode: str, terms: Terms) -> Room:
         rules = self._node.rulebooks.current[mode].mode
         while True:
@@ -137,7 +143,7 @@ class Rooms:
     def start(self, room: Room) -> None:
         """Its row is left for the fight's first commit to delete, so a crash loses neither."""
         del self.by_code[room.code]
-        self.started.put(room.code, replace(room.state(), started=True), self._node.runtime.now())
+        self.started.put(room.code, room.state(), self._node.runtime.now())
         for member in room.members:
             del self.by_player[member]
             self._absent.discard(member)

@@ -31,7 +31,7 @@ dependencies = ["fracas"]
 {name} = "{package}.mode:{mode_class}"
 
 [tool.setuptools.package-data]
-"*" = ["content/*"]
+"*" = ["content/*", "*.js"]
 """
 
 TEST = """\

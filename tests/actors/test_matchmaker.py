@@ -100,6 +100,19 @@ async def test_distant_ratings_match_once_the_window_has_grown(rig):
     assert rig.waiting() == []
 
 
+@pytest.mark.parametrize(
+    ("key", "away", "kept"), [("k", 5, True), ("j", 5, False), ("k", 31, False)]
+)
+async def test_a_ticket_sent_again_soon_after_a_drop_keeps_its_wait(rig, key, away, kept):
+    await rig.queue("ann", rating=1000, key="k")
+    await asyncio.sleep(6)
+    await rig.ask(Depart("ann", "first"))
+    await asyncio.sleep(away)
+    await rig.queue("ann", rating=1000, key=key)
+    await rig.queue("bob", rating=1800)
+    assert bool(rig.opens) == kept
+
+
 async def test_a_repeated_key_names_its_fight_and_does_not_queue_again(rig):
     await rig.queue("ann", "ann", "bob", key="k")
     new_fight = await rig.answer_open(DONE)

@@ -6,7 +6,7 @@ from fracas.engine.registry import installed_modes, installed_versions
 from tests.rig.manual import ROOT
 
 FOLDER = ROOT / "examples/tandem"
-Tandem = runpy.run_path(str(FOLDER / "tandem.py"))["Tandem"]
+Tandem = runpy.run_path(str(FOLDER / "tandem/__init__.py"))["Tandem"]
 
 
 def install(monkeypatch, mode):

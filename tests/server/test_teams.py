@@ -60,7 +60,8 @@ async def backend(server, dial):
 
 
 def test_the_manual_shows_all_of_the_package():
-    source = "".join((tandem.FOLDER / name).read_text() for name in ("tandem.py", "test_tandem.py"))
+    names = "tandem/__init__.py", "test_tandem.py"
+    source = "".join((tandem.FOLDER / name).read_text() for name in names)
     steps = examples("docs/card-game.md", "python")
     assert all(step in source for step in steps)
     assert set(source.splitlines()) <= set("\n".join(steps).splitlines())

@@ -6,9 +6,18 @@ import "./styles/fight.css";
 import "./styles/stage.css";
 import { render } from "preact";
 import { App } from "./app/app.tsx";
-import { resumePlaying } from "./app/player.ts";
+import { showError } from "./app/errors.ts";
+import { resumePlaying, signInWith } from "./app/player.ts";
+import { linkedToken } from "./app/route.ts";
+import { keepScroll } from "./app/scroll.ts";
 import { keepViewing } from "./app/viewer.ts";
 
 void keepViewing();
-void resumePlaying();
+if (!linkedToken.value) resumePlaying().catch(showError);
+linkedToken.subscribe((token) => {
+  if (!token) return;
+  linkedToken.value = undefined;
+  signInWith(token).catch(showError);
+});
+keepScroll();
 render(<App />, document.body);

@@ -7,6 +7,15 @@ def button(page, name):
     return page.get_by_role("button", name=re.compile(f"^{name}"))
 
 
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True)
+
+
+def tap(locator):
+    """Touches the screen where an element is, whatever may cover it."""
+    locator.page.touchscreen.tap(*middle(locator))
+
+
 def middle(locator):
     """Where on the screen an element is, once it is in view."""
     locator.scroll_into_view_if_needed()

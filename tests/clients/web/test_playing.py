@@ -83,9 +83,7 @@ def test_a_rooms_link_brings_a_friend_and_names_stay_text(server, visit, audit):
     friend = visit(server, "#/play/duel")
     friend.get_by_label("room's code").fill(link.rpartition("/")[2].lower())
     friend.keyboard.press("Enter")
-    button(friend, "Join the room").click()
-    expect(friend.get_by_text("Is this code for another mode?")).to_be_visible()
-    friend.goto(link)
+    expect(friend).to_have_url(link)
     expect(friend.get_by_text("Pick three heroes")).to_be_visible()
     button(friend, "Join the room").click()
     expect(friend.locator(".banner.side-0")).to_have_text(MARKUP)
@@ -153,6 +151,7 @@ def test_a_plugged_in_mode_is_played_in_the_plain_view(serve, visit, audit, tmp_
     (record / "entry_points.txt").write_text("[fracas.modes]\nscuffle = scuffle:Scuffle\n")
     page = visit(serve(env={"PYTHONPATH": str(tmp_path)}), screen="phone")
     page.get_by_role("link", name="Play Scuffle").tap()
+    page.get_by_text("Write a loadout").tap()
     page.get_by_label("Loadout").fill("{")
     expect(page.get_by_text("The loadout is not JSON")).to_be_visible()
     page.get_by_label("Loadout").fill("")
@@ -170,7 +169,7 @@ def test_a_plugged_in_mode_is_played_in_the_plain_view(serve, visit, audit, tmp_
 
 
 @pytest.mark.slow
-def test_the_plain_view_shows_teams_options_and_a_hand(serve, visit, audit, tmp_path):
+def test_the_card_game_has_its_own_drawing_teams_and_options(serve, visit, audit, tmp_path):
     page = visit(serve(env=tandem.installed_in(tmp_path), modes="tandem"), "#/play/tandem")
     page.get_by_label("Life").fill("3")
     audit(page)
@@ -180,6 +179,9 @@ def test_the_plain_view_shows_teams_options_and_a_hand(serve, visit, audit, tmp_
     button(page, "Start now").click()
     expect(page.get_by_label("Options")).to_contain_text("life3")
     while my_turn(page):
-        expect(page.get_by_label("Only you see")).to_contain_text(re.compile(r"hand\[\d,\d,\d\]"))
-        play(page, page.locator(".choice").first.click)
+        expect(page.get_by_label("Your hand").locator(".card")).to_have_count(3)
+        play(page, page.locator(".tandem-controls button").first.click)
+    expect(page.locator(".tandem .team > b", has_text="♥ 0")).to_have_count(1)
+    expect(page.locator(".tandem")).to_have_css("display", "flex")
+    audit(page)
     expect(page.locator(".verdict")).to_contain_text(re.compile(r"(Victory|Defeat).* and .* win!"))

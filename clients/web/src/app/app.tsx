@@ -2,7 +2,7 @@ import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { FightScreen } from "../fight/screen.tsx";
 import { Home } from "../home/home.tsx";
 import { LeaderboardScreen } from "../home/leaderboard.tsx";
-import { HistoryScreen, ReplaysScreen } from "../home/records.tsx";
+import { FightsScreen, HistoryScreen } from "../home/records.tsx";
 import { SetupScreen } from "../setup/setup.tsx";
 import { Failed, Loading } from "../widgets/states.tsx";
 import { latestError } from "./errors.ts";
@@ -11,7 +11,7 @@ import { links, route } from "./route.ts";
 import { viewer } from "./viewer.ts";
 
 const TABS = [
-  ["replays", "Replays", links.replays],
+  ["replays", "Replays", links.replays()],
   ["leaderboard", "Ranks", links.leaderboard()],
   ["history", "History", links.history()],
 ];
@@ -24,7 +24,6 @@ export function App() {
     if (arrivedAt.current === here) return;
     arrivedAt.current = here;
     latestError.value = undefined;
-    scrollTo(0, 0);
     main.current?.focus({ preventScroll: true });
   }, [here]);
   return (
@@ -60,7 +59,8 @@ function Screen() {
   if (screen === undefined) return <Home />;
   if (screen === "fight" && first) return <FightScreen id={first} />;
   if (screen === "play" && first) return <SetupScreen mode={first} code={second} />;
-  if (screen === "replays") return <ReplaysScreen />;
+  if (screen === "replays") return <FightsScreen finished mode={first} />;
+  if (screen === "live") return <FightsScreen mode={first} />;
   if (screen === "leaderboard") return <LeaderboardScreen mode={first} />;
   if (screen === "history") return <HistoryScreen of={first} />;
   return <Failed title="Nothing here" error="the address may have been cut short" />;

@@ -1,10 +1,11 @@
 import { Icon } from "../art/icon.tsx";
 import { latestError, showError } from "./errors.ts";
+import { LiveNotice } from "./live-notice.tsx";
 import { reconnecting, replaced, room, signIn, ticket } from "./player.ts";
 import { links, route } from "./route.ts";
 import { offline, titleOf } from "./viewer.ts";
 
-/** Notices shown on every screen: the connection, the queue, and the latest error. */
+/** Notices shown on every screen: the connection, live fights, the queue, and the latest error. */
 export function Notices() {
   const waitingFor = (ticket.value ?? room.value)?.mode;
   return (
@@ -23,6 +24,7 @@ export function Notices() {
           </button>
         </p>
       )}
+      <LiveNotice />
       {waitingFor && !(route.value[0] === "play" && route.value[1] === waitingFor) && (
         <p class="notice">
           <span class="spinner" /> <span>Waiting for your {titleOf(waitingFor)} fight.</span>

@@ -1,4 +1,4 @@
-import type { Client } from "@fracas/client";
+import { type Client, ServerError } from "@fracas/client";
 import { useEffect, useState } from "preact/hooks";
 import { viewer } from "./viewer.ts";
 
@@ -7,7 +7,10 @@ export interface Query<T> {
   error?: unknown;
 }
 
-/** Runs a query, and again when `deps` change and, while the page is visible, every `everyMs`. */
+/**
+ * Runs a query, and again when `deps` change and, while the page is visible, every `everyMs`.
+ * What the server has said does not exist is not asked for again.
+ */
 export function useQuery<T>(
   load: (client: Client) => Promise<T>,
   deps: unknown[],
@@ -21,11 +24,12 @@ export function useQuery<T>(
     let timer: number | undefined;
     const poll = async (first: boolean) => {
       if (first || !document.hidden) {
-        const result = await load(client).then(
+        const result: Query<T> = await load(client).then(
           (data) => ({ data }),
           (error) => ({ error }),
         );
         if (wanted) setQuery(result);
+        if (result.error instanceof ServerError && result.error.code === "not_found") return;
       }
       if (wanted && everyMs) timer = setTimeout(poll, everyMs, false);
     };

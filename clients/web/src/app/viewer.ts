@@ -2,6 +2,8 @@
 
 import { type Client, connect, type wire } from "@fracas/client";
 import { batch, signal } from "@preact/signals";
+import { importDrawing } from "../modes/index.ts";
+import { showError } from "./errors.ts";
 
 const RETRY_MS = 2000;
 
@@ -37,6 +39,7 @@ async function view(client: Client): Promise<void> {
     }),
   );
   const listed = await client.request({ type: "modes" });
+  await Promise.all(listed.modes.map((row) => importDrawing(row).catch(showError)));
   batch(() => {
     modes.value = listed.modes;
     viewer.value = client;

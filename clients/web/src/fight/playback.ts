@@ -3,6 +3,7 @@
 import type { Client, LiveFight, Prompt } from "@fracas/client";
 import { type Signal, signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
+import { hold } from "../app/own-fights.ts";
 import type { Query } from "../app/query.ts";
 import { viewer } from "../app/viewer.ts";
 import { drawingFor } from "../modes/index.ts";
@@ -74,14 +75,4 @@ async function startPlayback(
   if (!result && timeline.timeOf(fight.seq) > FROM_START_MS) playhead.seek(fight.seq);
   onAbort(playhead.run());
   return { fight, catalog, playhead, prompts, privateView };
-}
-
-const holders = new WeakMap<LiveFight, number>();
-
-/** Counts references, since a second screen may open a fight before the first unwatches it. */
-function hold(fight: LiveFight): () => void {
-  const count = (change: number) =>
-    holders.set(fight, (holders.get(fight) ?? 0) + change).get(fight);
-  count(1);
-  return () => count(-1) || fight.unwatch();
 }

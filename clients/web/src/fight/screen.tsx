@@ -39,8 +39,10 @@ function Fight({ playback }: { playback: Playback }) {
   const { prompt, turn } = turns;
   const screen = useDoubleTapGuard();
   const mine = scene.sides.find((side) => side.player && side.player === guest.value?.player)?.side;
-  const stage = { scene, cues: playhead.cues.value, catalog, mine, turn: prompt && turn };
   const over = playhead.replaying.value;
+  const privateView = over ? undefined : playback.privateView.value;
+  const cues = playhead.cues.value;
+  const stage = { scene, cues, catalog, mine, privateView, turn: prompt && turn };
   const withPeople = scene.sides.some((side) => side.player && side.side !== mine);
   const lately = !over || Date.now() - (fight.moments.at(-1)?.atMs ?? 0) < EMOTES_AFTER_END_MS;
   const chatty = fight.side !== undefined && withPeople && lately;
@@ -85,7 +87,7 @@ function Fight({ playback }: { playback: Playback }) {
           <Verdict fight={fight.id} sides={scene.sides} result={scene.result} mine={mine} />
         )}
         {over && mine !== undefined && <Rematch key={fight.id} fight={fight} mine={mine} />}
-        {!over && <Facts title="Only you see" fields={playback.privateView.value} />}
+        {!hasDrawing(fight.mode) && <Facts title="Only you see" fields={privateView} />}
         {!over &&
           mine !== undefined &&
           (fight.side === undefined ? (

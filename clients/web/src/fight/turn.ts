@@ -1,7 +1,7 @@
 import type { Prompt } from "@fracas/client";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { showError } from "../app/errors.ts";
-import { attempt } from "../app/guest.ts";
+import { attempt } from "../app/memory.ts";
 import type { Shapes, Turn } from "../modes/drawing.ts";
 import type { Playback } from "./playback.ts";
 

@@ -1,11 +1,8 @@
 import type { wire } from "@fracas/client";
-import { useState } from "preact/hooks";
-import { guest } from "../app/guest.ts";
+import { useKept } from "../app/memory.ts";
 import { useQuery } from "../app/query.ts";
 import { links } from "../app/route.ts";
 import { modes, titleOf } from "../app/viewer.ts";
-import { Icon } from "../art/icon.tsx";
-import { fetchProgress } from "../fight/playback.ts";
 import { drawingFor } from "../modes/index.ts";
 import { Countdown } from "../widgets/lobby.tsx";
 import { Empty, QueryResult } from "../widgets/states.tsx";
@@ -46,7 +43,6 @@ export function Home() {
   );
   return (
     <div class="home">
-      <YourFight />
       <section class="tagline">
         <h1>
           Pick a fight. <span>Or watch one.</span>
@@ -69,7 +65,7 @@ export function Home() {
       <div class="boards">
         <section class="panel">
           <header>
-            <h2>Live now</h2>
+            <h2>Live now</h2> <a href={links.live()}>All live fights</a>
           </header>
           <QueryResult query={live}>
             {(rows) => (
@@ -79,7 +75,7 @@ export function Home() {
         </section>
         <section class="panel">
           <header>
-            <h2>Recent replays</h2> <a href={links.replays}>All replays</a>
+            <h2>Recent replays</h2> <a href={links.replays()}>All replays</a>
           </header>
           <QueryResult query={replays}>
             {({ rows }) => <FightList rows={rows} empty="No fight has ended yet." />}
@@ -94,24 +90,6 @@ export function Home() {
         <a href="licences.txt">Licences</a>
       </footer>
     </div>
-  );
-}
-
-function YourFight() {
-  const id = guest.value?.fight;
-  const { data } = useQuery(
-    async (client) => id && !(await fetchProgress(client, id)).result,
-    [id],
-    SELDOM_MS,
-  );
-  if (!(id && data)) return null;
-  return (
-    <p class="notice">
-      <Icon name="sword" /> <span>Your fight is still going on.</span>
-      <a class="button small primary" href={links.fight(id)}>
-        Back to it
-      </a>
-    </p>
   );
 }
 
@@ -181,7 +159,7 @@ function Lobbies() {
 }
 
 function Leaders() {
-  const [mode, setMode] = useState(modes.value[0]?.mode ?? "");
+  const [mode, setMode] = useKept("leaders", modes.value[0]?.mode ?? "");
   const query = useQuery((client) => topOf(client, { mode }, 5), [mode], SELDOM_MS);
   return (
     <section class="panel">

@@ -3,6 +3,7 @@
 import type { Client, wire } from "@fracas/client";
 import { useEffect, useState } from "preact/hooks";
 import { guest } from "../app/guest.ts";
+import { useKept } from "../app/memory.ts";
 import { useQuery } from "../app/query.ts";
 import { links } from "../app/route.ts";
 import { modes } from "../app/viewer.ts";
@@ -45,8 +46,8 @@ export function LeaderboardScreen({ mode = modes.value[0]?.mode ?? "" }: { mode?
 }
 
 function Seasons({ mode }: { mode: string }) {
-  const [season, setSeason] = useState<number>();
-  const [count, setCount] = useState(ROWS_PER_STEP);
+  const [season, setSeason] = useKept<number | undefined>("season", undefined);
+  const [count, setCount] = useKept("rows", ROWS_PER_STEP);
   // Ratings move, so "Show more" reads from the top again. Joining a new page to the old rows would
   // repeat a player who has fallen, and miss one who has risen.
   const query = useQuery((client) => topOf(client, { mode, season }, count), [season, count]);

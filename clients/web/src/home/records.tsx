@@ -1,26 +1,44 @@
-/** The long lists: replays and a player's history, a page at a time. */
+/** The long lists: live fights, replays and a player's history, a page at a time. */
 
 import type { Client } from "@fracas/client";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { showError } from "../app/errors.ts";
 import { guest } from "../app/guest.ts";
+import { useKept, visitId } from "../app/memory.ts";
 import { player, signIn } from "../app/player.ts";
 import { useQuery } from "../app/query.ts";
 import { links } from "../app/route.ts";
+import { Name } from "../widgets/name.tsx";
 import { Empty, QueryResult } from "../widgets/states.tsx";
 import { FightList, ModeTabs } from "./lists.tsx";
 
+interface Page<Row> {
+  rows: Row[];
+  next: string | null;
+}
+
 interface PagesProps<Row> {
-  load(client: Client, cursor?: string): Promise<{ rows: Row[]; next: string | null }>;
+  load(client: Client, cursor?: string): Promise<Page<Row>>;
   cursor?: string;
+  depth?: number;
   children(rows: Row[]): ComponentChildren;
 }
 
+/** The pages of the latest list, so that Back finds each row where it was. */
+let held = { list: "", pages: new Map<string | undefined, unknown>() };
+
+async function heldPage<P>(list: string, cursor: string | undefined, load: () => Promise<P>) {
+  if (held.list !== list) held = { list, pages: new Map() };
+  const { pages } = held;
+  if (!pages.has(cursor)) pages.set(cursor, await load());
+  return pages.get(cursor) as P;
+}
+
 /** One page and, on request, all that follows it. */
-function Pages<Row>({ load, cursor, children }: PagesProps<Row>) {
+export function Pages<Row>({ load, cursor, depth = 0, children }: PagesProps<Row>) {
   const query = useQuery((client) => load(client, cursor), [cursor]);
-  const [more, setMore] = useState(false);
+  const [more, setMore] = useKept(`more ${depth}`, false);
   return (
     <QueryResult query={query}>
       {({ rows, next }) => (
@@ -28,7 +46,7 @@ function Pages<Row>({ load, cursor, children }: PagesProps<Row>) {
           {children(rows)}
           {next &&
             (more ? (
-              <Pages load={load} cursor={next}>
+              <Pages load={load} cursor={next} depth={depth + 1}>
                 {children}
               </Pages>
             ) : (
@@ -42,7 +60,13 @@ function Pages<Row>({ load, cursor, children }: PagesProps<Row>) {
   );
 }
 
-function Record({ title, children }: { title: string; children: ComponentChildren }) {
+export function Record({
+  title,
+  children,
+}: {
+  title: ComponentChildren;
+  children: ComponentChildren;
+}) {
   return (
     <div class="record">
       <h1>{title}</h1>
@@ -51,17 +75,17 @@ function Record({ title, children }: { title: string; children: ComponentChildre
   );
 }
 
-export function ReplaysScreen() {
-  const [mode, setMode] = useState<string>();
+export function FightsScreen({ mode, finished = false }: { mode?: string; finished?: boolean }) {
+  const link = finished ? links.replays : links.live;
+  const load = (client: Client, cursor?: string) => {
+    const ask = () => client.request({ type: "fights", finished, mode, cursor });
+    return finished ? heldPage(visitId(), cursor, ask) : ask();
+  };
+  const empty = finished ? "No fight has ended yet." : "Nobody is fighting. Start something!";
   return (
-    <Record title="Replays">
-      <ModeTabs all mode={mode} onPick={setMode} />
-      <Pages
-        key={mode ?? ""}
-        load={(client, cursor) => client.request({ type: "fights", finished: true, mode, cursor })}
-      >
-        {(rows) => <FightList rows={rows} empty="No fight has ended yet." />}
-      </Pages>
+    <Record title={finished ? "Replays" : "Live now"}>
+      <ModeTabs all mode={mode} onPick={(picked) => location.replace(link(picked))} />
+      <Pages load={load}>{(rows) => <FightList rows={rows} empty={empty} />}</Pages>
     </Record>
   );
 }
@@ -69,15 +93,30 @@ export function ReplaysScreen() {
 export function HistoryScreen({ of = guest.value?.player }: { of?: string }) {
   const own = of === guest.value?.player;
   const signedIn = player.value;
+  const list = `${visitId()} ${of} ${Boolean(signedIn)}`;
+  const [name, setName] = useState<string>();
+  const load = async (client: Client, cursor?: string) => {
+    const ask = () => (signedIn ?? client).request({ type: "history", player: of, cursor });
+    const page = await heldPage(list, cursor, ask);
+    const latest = !cursor && page.rows[0];
+    if (latest) setName(latest.sides[latest.side]?.name);
+    return page;
+  };
+  const whose = own ? guest.value?.name : name;
   return (
-    <Record title={own ? "Your history" : "A player's history"}>
+    <Record
+      title={
+        whose ? (
+          <>
+            <Name>{whose}</Name>'s history
+          </>
+        ) : (
+          "History"
+        )
+      }
+    >
       {of ? (
-        <Pages
-          key={String(Boolean(signedIn))}
-          load={(client, cursor) =>
-            (signedIn ?? client).request({ type: "history", player: of, cursor })
-          }
-        >
+        <Pages key={list} load={load}>
           {(rows) => <FightList rows={rows} empty="No finished fights yet." />}
         </Pages>
       ) : (

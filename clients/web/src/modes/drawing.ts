@@ -1,4 +1,7 @@
-/** What a folder under `modes/` gives the page: its `index.ts` exports one `Drawing` as the default. */
+/**
+ * What a folder under `modes/` gives the page: its `index.ts` exports one `Drawing` as the default.
+ * A mode's package may ship one too, so the names in docs/drawing.md must last.
+ */
 
 import type { ComponentChildren, FunctionComponent } from "preact";
 import type { IconName } from "../art/icon.tsx";
@@ -39,6 +42,8 @@ export interface StageProps<M extends Shapes> {
   catalog: M["catalog"];
   /** The side that this page plays, if any. */
   mine?: number;
+  /** What only that side may see. */
+  privateView?: Record<string, unknown>;
   turn?: Turn<M>;
 }
 
@@ -53,6 +58,8 @@ export interface Entry<M extends Shapes> {
 
 export interface PickerProps<M extends Shapes> {
   catalog: M["catalog"];
+  /** What the server fields for an entry with no loadout. */
+  defaultLoadout?: unknown;
   entry: Entry<M>;
   onChange(entry: Entry<M>): void;
 }
@@ -83,6 +90,8 @@ export interface Drawing<M extends Shapes> {
   firstEntry(catalog: M["catalog"]): Entry<M>;
   /** Why the server would refuse an entry, if it would. */
   objection?(entry: Entry<M>, catalog: M["catalog"]): string | undefined;
+  /** The fields of a loadout that a rated fight sets for itself. */
+  whenRated?(catalog: M["catalog"]): object;
   Poster: FunctionComponent;
   Stage: FunctionComponent<StageProps<M>>;
   /** A panel beside the stage. */

@@ -1,5 +1,5 @@
 /**
- * The drawing of a mode that has no folder. It knows no rules, so it shows sheets, events and
+ * The drawing of a mode that has none of its own. It knows no rules, so it shows sheets, events and
  * actions as they come, and the page keeps its view fresh with the server's snapshots.
  */
 
@@ -12,7 +12,8 @@ import { teamOf, teamsOf } from "../fight/teams.ts";
 import { Name, tintOf } from "../widgets/name.tsx";
 import { pairs, shown, Table } from "../widgets/table.tsx";
 import { classes, titled } from "../widgets/words.ts";
-import type { ControlsProps, Drawing, PickerProps, StageProps } from "./drawing.ts";
+import type { ControlsProps, Drawing, StageProps } from "./drawing.ts";
+import { Picker } from "./plain-picker.tsx";
 
 type Fields = Record<string, unknown>;
 
@@ -33,9 +34,6 @@ const COMMON = new Set([
   "forfeited",
 ]);
 const MOST_BUTTONS = 24;
-
-/** What a loadout's text is when it is not JSON. */
-class Unreadable {}
 
 const LOOKS: Look[] = [
   { palette: PALETTES.tide, body: "tunic", headgear: "band", weapon: "sword" },
@@ -141,27 +139,6 @@ function Controls({ scene, turn }: ControlsProps<Plain>) {
   );
 }
 
-function Picker({ onChange }: PickerProps<Plain>) {
-  const read = (text: string) => {
-    try {
-      return text.trim() ? JSON.parse(text) : undefined;
-    } catch {
-      return new Unreadable();
-    }
-  };
-  return (
-    <label class="field">
-      Loadout, as JSON. Leave it empty for the default.
-      <textarea
-        rows={3}
-        maxLength={8000}
-        spellcheck={false}
-        onInput={({ currentTarget }) => onChange({ loadout: read(currentTarget.value) })}
-      />
-    </label>
-  );
-}
-
 function Poster() {
   return (
     <div class="figures facing">
@@ -189,8 +166,6 @@ export const plain = {
   nameOf,
   series: [],
   firstEntry: () => ({ loadout: undefined }),
-  objection: ({ loadout }) =>
-    loadout instanceof Unreadable ? "The loadout is not JSON." : undefined,
   Poster,
   Stage,
   Controls,

@@ -29,7 +29,7 @@ export function ClockPicker(props: { value?: wire.Clock; onChange(clock?: wire.C
       </label>
       <select
         id="clock"
-        value={CLOCKS.indexOf(props.value)}
+        value={CLOCKS.findIndex((clock) => JSON.stringify(clock) === JSON.stringify(props.value))}
         onChange={({ currentTarget }) => props.onChange(CLOCKS[Number(currentTarget.value)])}
       >
         {CLOCKS.map((clock, index) => {

@@ -73,12 +73,14 @@ function Field({ id, field, value, onChange }: FieldProps) {
       id={id}
       type="text"
       size={12}
-      placeholder={shown(field.default)}
-      defaultValue={shown(value)}
+      placeholder={written(field.default)}
+      defaultValue={written(value)}
       onInput={({ currentTarget }) => onChange(read(currentTarget.value, field))}
     />
   );
 }
+
+const written = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
 
 function read(text: string, { type }: Schema): unknown {
   if (!text) return undefined;

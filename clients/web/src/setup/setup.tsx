@@ -1,41 +1,46 @@
 /** Getting into a fight: a loadout, a name, and then bots, the queue or a private room. */
 
-import { type Client, ServerError, type wire } from "@fracas/client";
+import type { Client, wire } from "@fracas/client";
 import { useState } from "preact/hooks";
 import { latestError, showError } from "../app/errors.ts";
 import { guest } from "../app/guest.ts";
-import { queue, room, signIn, ticket } from "../app/player.ts";
+import { useRemembered } from "../app/memory.ts";
+import { needsToken, queue, room, signIn, ticket } from "../app/player.ts";
 import { useQuery } from "../app/query.ts";
-import { links } from "../app/route.ts";
 import { modes } from "../app/viewer.ts";
 import { Icon } from "../art/icon.tsx";
 import type { Entry, Shapes } from "../modes/drawing.ts";
 import { drawingFor } from "../modes/index.ts";
 import { Failed, QueryResult } from "../widgets/states.tsx";
 import { ClockPicker } from "./clock.tsx";
+import { JoinByCode, type Party, PartyForm } from "./friends.tsx";
+import { Identity } from "./identity.tsx";
+import { Invitation } from "./invitation.tsx";
 import { OptionsForm } from "./options.tsx";
 import { InQueue, InRoom } from "./waiting.tsx";
 
-/** Each mode's last entry, to play again with. */
-const lastEntries = new Map<string, Entry<Shapes>>();
-
-/** The room that the player sits in, unless the address is about another. */
-function roomAt(mode: string, code?: string): wire.Room | undefined {
-  const own = room.value;
-  return (code ? own?.code === code : own?.mode === mode) ? own : undefined;
+interface Picks {
+  entry: Entry<Shapes>;
+  party: Party;
+  options: Record<string, unknown>;
+  clock?: wire.Clock;
 }
 
-/** A code does not name its room's mode, so a wrong mode shows up as a refused loadout. */
-function explainWrongMode(error: unknown): never {
-  if (!(error instanceof ServerError && error.code === "bad_loadout")) throw error;
-  throw new Error(`is this code for another mode? The room refused your loadout: ${error.message}`);
-}
+/** Picks are remembered under this, since those made from other content may no longer exist. */
+const digestOf = (content: unknown) =>
+  [...JSON.stringify(content)].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) | 0, 0);
 
 export function SetupScreen({ mode, code }: { mode: string; code?: string }) {
   const row = modes.value.find((one) => one.mode === mode);
   const query = useQuery((client) => client.request({ type: "catalog", mode }), [mode]);
   if (!row) return <Failed title="No such mode" error="this server does not run it" />;
   const { Poster } = drawingFor(mode);
+  const seat = room.value;
+  const choices = (
+    <QueryResult query={query}>
+      {(content) => <Choices row={row} content={content} code={code} />}
+    </QueryResult>
+  );
   return (
     <div class="setup">
       <header class="panel intro">
@@ -44,78 +49,94 @@ export function SetupScreen({ mode, code }: { mode: string; code?: string }) {
         </div>
         <div>
           <h1>{row.title}</h1>
-          <p>
-            {code && !roomAt(mode, code)
-              ? `You are invited to room ${code}. Choose what to bring, then join.`
-              : row.summary}
-          </p>
+          <p>{row.summary}</p>
         </div>
       </header>
-      <QueryResult query={query}>
-        {({ catalog }) => <Choices row={row} catalog={catalog} code={code} />}
-      </QueryResult>
+      {seat?.mode === mode && seat.code === (code ?? seat.code) ? (
+        <InRoom room={seat} teamSize={row.team_size ?? 1} />
+      ) : code ? (
+        <Invitation mode={mode} code={code}>
+          {choices}
+        </Invitation>
+      ) : (
+        choices
+      )}
     </div>
   );
 }
 
-function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; code?: string }) {
+function Choices(props: { row: wire.ModeRow; content: wire.Catalog; code?: string }) {
+  const { row, content, code } = props;
   const { mode } = row;
+  const { catalog } = content;
   const drawing = drawingFor(mode);
-  const [entry, setEntry] = useState(() => lastEntries.get(mode) ?? drawing.firstEntry(catalog));
-  const [name, setName] = useState(guest.value?.name ?? "");
-  const [party, setParty] = useState<Party>({ party: "", party_size: row.team_size ?? 1 });
-  const [options, setOptions] = useState({});
-  const [clock, setClock] = useState<wire.Clock>();
+  const [key] = useState(() => `picks ${mode} ${digestOf([catalog, row])}`);
+  const [picks, setPicks] = useRemembered<Picks>(key, {
+    entry: drawing.firstEntry(catalog),
+    party: { party: "", party_size: row.team_size ?? 1 },
+    options: {},
+  });
+  const { entry, party, options, clock } = picks;
+  const pick =
+    <Name extends keyof Picks>(name: Name) =>
+    (value: Picks[Name]) =>
+      setPicks({ ...picks, [name]: value });
+  const [typedName, setTypedName] = useRemembered<string | undefined>("name", undefined);
+  const name = typedName ?? guest.value?.name ?? "";
   const queued = party.party.trim() ? { ...entry, ...party, party: party.party.trim() } : entry;
   const [busy, setBusy] = useState(false);
   const objection = drawing.objection?.(entry, catalog);
+
+  async function signInAsNamed(): Promise<Client> {
+    const wanted = guest.value?.account ? "" : name.trim().normalize();
+    const client = await signIn(wanted || undefined);
+    setTypedName(undefined);
+    if (!wanted || wanted === client.welcome.name) return client;
+    throw new Error(`your name here is ${client.welcome.name}, and you cannot change it`);
+  }
+
   const entering = (enter: (client: Client) => Promise<unknown>) => ({
     disabled: busy || objection !== undefined,
     async onClick() {
-      lastEntries.set(mode, entry);
+      const unreadable = document.querySelector<HTMLElement>('.setup [aria-invalid="true"]');
+      if (unreadable) return unreadable.focus();
       latestError.value = undefined;
       setBusy(true);
-      await signIn(name.trim() || undefined)
-        .then(enter)
-        .catch(showError);
+      await signInAsNamed().then(enter).catch(showError);
       setBusy(false);
+      if (needsToken.value) scrollTo(0, 0);
     },
   });
   const bots = entering((client) => queue(client, mode, queued, "bots"));
   const alone = entering((client) => queue(client, mode, entry, "bots"));
-  const seat = roomAt(mode, code);
-  if (seat) return <InRoom room={seat} teamSize={row.team_size ?? 1} />;
   if (ticket.value?.mode === mode && !code)
-    return <InQueue sinceMs={ticket.value.sinceMs} onBots={alone.onClick} />;
+    return <InQueue ticket={ticket.value} catalog={catalog} onBots={alone.onClick} />;
   return (
     <>
-      <label class="setting">
-        <span>
-          <b>Your name</b> <small>Others see it. No account is needed.</small>
-        </span>
-        <input
-          type="text"
-          maxLength={32}
-          placeholder="Guest"
-          autocomplete="nickname"
-          value={name}
-          onInput={({ currentTarget }) => setName(currentTarget.value)}
-        />
-      </label>
-      <drawing.Picker catalog={catalog} entry={entry} onChange={setEntry} />
-      {!code && <PartyForm teamSize={row.team_size ?? 1} value={party} onChange={setParty} />}
-      {!code && row.options && (
-        <OptionsForm schema={row.options} values={options} onChange={setOptions} />
+      <Identity name={name} onName={setTypedName} />
+      <drawing.Picker
+        catalog={catalog}
+        defaultLoadout={content.loadout}
+        entry={entry}
+        onChange={pick("entry")}
+      />
+      {!code && (
+        <>
+          <PartyForm teamSize={row.team_size ?? 1} value={party} onChange={pick("party")} />
+          {row.options && (
+            <OptionsForm schema={row.options} values={options} onChange={pick("options")} />
+          )}
+          <ClockPicker value={clock} onChange={pick("clock")} />
+          <JoinByCode mode={mode} />
+        </>
       )}
-      {!code && <ClockPicker value={clock} onChange={setClock} />}
-      {!code && <JoinByCode mode={mode} />}
       <div class="launch">
         <p role="status">{objection}</p>
         {code ? (
           <button
             type="button"
             class="button primary"
-            {...entering((client) => client.joinRoom(code, entry).catch(explainWrongMode))}
+            {...entering((client) => client.joinRoom(code, entry))}
           >
             <Icon name="people" /> Join the room
           </button>
@@ -142,82 +163,5 @@ function Choices({ row, catalog, code }: { row: wire.ModeRow; catalog: unknown; 
         )}
       </div>
     </>
-  );
-}
-
-interface Party {
-  party: string;
-  party_size: number;
-}
-
-function PartyForm(props: { teamSize: number; value: Party; onChange(party: Party): void }) {
-  const { teamSize, value, onChange } = props;
-  if (teamSize === 1) return null;
-  return (
-    <div class="setting">
-      <label for="party">
-        <b>Party word</b> <small>Friends who enter the same secret word land on one team.</small>
-      </label>
-      <span class="actions">
-        <input
-          id="party"
-          type="text"
-          maxLength={64}
-          size={12}
-          autocomplete="off"
-          autocapitalize="none"
-          value={value.party}
-          onInput={({ currentTarget }) => onChange({ ...value, party: currentTarget.value })}
-        />
-        {teamSize > 2 && (
-          <select
-            aria-label="Party size"
-            value={value.party_size}
-            onChange={({ currentTarget }) =>
-              onChange({ ...value, party_size: Number(currentTarget.value) })
-            }
-          >
-            {Array.from({ length: teamSize - 1 }, (_, more) => (
-              <option key={more} value={more + 2}>
-                {more + 2} friends
-              </option>
-            ))}
-          </select>
-        )}
-      </span>
-    </div>
-  );
-}
-
-function JoinByCode({ mode }: { mode: string }) {
-  const [code, setCode] = useState("");
-  return (
-    <form
-      class="setting"
-      onSubmit={(event) => {
-        event.preventDefault();
-        location.hash = links.room(mode, code.trim().toUpperCase());
-      }}
-    >
-      <label for="room-code">
-        <b>Were you given a room's code?</b>
-      </label>
-      <span class="actions">
-        <input
-          id="room-code"
-          type="text"
-          required
-          maxLength={16}
-          size={8}
-          autocomplete="off"
-          autocapitalize="characters"
-          value={code}
-          onInput={({ currentTarget }) => setCode(currentTarget.value)}
-        />
-        <button type="submit" class="button">
-          Go
-        </button>
-      </span>
-    </form>
   );
 }

@@ -1,9 +1,10 @@
 import type { wire } from "@fracas/client";
 import { showError } from "../app/errors.ts";
 import { guest } from "../app/guest.ts";
-import { lobby, player, stopWaiting } from "../app/player.ts";
+import { lobby, player, stopWaiting, type Ticket } from "../app/player.ts";
 import { absolute, links } from "../app/route.ts";
 import { Icon } from "../art/icon.tsx";
+import { drawingFor } from "../modes/index.ts";
 import { useNow } from "../widgets/clock.ts";
 import { Countdown } from "../widgets/lobby.tsx";
 import { Name } from "../widgets/name.tsx";
@@ -12,9 +13,11 @@ import { Table } from "../widgets/table.tsx";
 import { counted, minutesAndSeconds } from "../widgets/words.ts";
 import { clockInWords } from "./clock.tsx";
 
-export function InQueue({ sinceMs, onBots }: { sinceMs: number; onBots(): void }) {
+export function InQueue(props: { ticket: Ticket; catalog: unknown; onBots(): void }) {
+  const { ticket, catalog, onBots } = props;
   const now = useNow();
   const together = lobby.value;
+  const tier = together?.tier !== "open" && together?.tier;
   return (
     <section class="panel waiting">
       <span class="spinner" />
@@ -22,9 +25,10 @@ export function InQueue({ sinceMs, onBots }: { sinceMs: number; onBots(): void }
         {together ? `${counted(together.waiting, "player")} in the lobby` : "Looking for a rival"}
       </h2>
       <p class="big">
-        {together ? <Countdown lobby={together} /> : minutesAndSeconds(now - sinceMs)}
+        {together ? <Countdown lobby={together} /> : minutesAndSeconds(now - ticket.sinceMs)}
       </p>
       {together && <Members players={together.players} />}
+      <Table fields={{ ...(tier && { tier }), ...entered(ticket, catalog) }} />
       <div class="actions">
         <button type="button" class="button primary" onClick={onBots}>
           <Icon name="robot" /> Fight bots instead
@@ -33,6 +37,25 @@ export function InQueue({ sinceMs, onBots }: { sinceMs: number; onBots(): void }
       </div>
     </section>
   );
+}
+
+/** The loadout that a ticket will fight with. */
+function entered({ mode, entry }: Ticket, catalog: unknown): object {
+  if (!entry?.loadout) return {};
+  const loadout = typeof entry.loadout === "object" ? entry.loadout : { loadout: entry.loadout };
+  const level = guest.value?.level ?? entry.level;
+  const fields =
+    "level" in loadout || entry.level ? { ...loadout, ...(level && { level }) } : loadout;
+  return { ...fields, ...drawingFor(mode).whenRated?.(catalog) };
+}
+
+export function RoomTerms({ room: { level, clock, options } }: { room: wire.Room }) {
+  const fields = {
+    ...(level && { "host's level": level }),
+    ...(clock && { clock: clockInWords(clock) }),
+    ...options,
+  };
+  return <Table fields={fields} />;
 }
 
 export function InRoom({ room, teamSize }: { room: wire.Room; teamSize: number }) {
@@ -52,8 +75,7 @@ export function InRoom({ room, teamSize }: { room: wire.Room; teamSize: number }
         />
         <Share link={link} />
       </div>
-      {room.clock && <p>Clock: {clockInWords(room.clock)}</p>}
-      {room.options && <Table fields={room.options} />}
+      <RoomTerms room={room} />
       {teamSize > 1 && teamSize < room.seats ? (
         <Teams room={room} teamSize={teamSize} />
       ) : (

@@ -1,7 +1,17 @@
 import { spaced } from "./words.ts";
 
-export const shown = (value: unknown) =>
-  typeof value === "string" ? value : JSON.stringify(value);
+const isMap = (value: unknown): value is object => typeof value === "object" && value !== null;
+
+/** Any of a mode's data, in words. */
+export function shown(value: unknown): string {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (!isMap(value)) return String(value ?? "none");
+  const nested = (part: unknown) => (isMap(part) ? `(${shown(part)})` : shown(part));
+  const parts = Array.isArray(value)
+    ? value.map(nested)
+    : Object.entries(value).map(([key, part]) => `${spaced(key)} ${nested(part)}`);
+  return parts.join(", ") || "none";
+}
 
 export const pairs = (fields: object) =>
   Object.entries(fields).map(([key, value]): [string, string] => [spaced(key), shown(value)]);
@@ -10,12 +20,24 @@ export const pairs = (fields: object) =>
 export function Table({ fields }: { fields: object }) {
   return (
     <dl>
-      {pairs(fields).map(([key, value]) => (
+      {Object.entries(fields).map(([key, value]) => (
         <div key={key}>
-          <dt>{key}</dt>
-          <dd>{value}</dd>
+          <dt>{spaced(key)}</dt>
+          <dd>{Array.isArray(value) && value.length > 0 ? <Items of={value} /> : shown(value)}</dd>
         </div>
       ))}
     </dl>
+  );
+}
+
+function Items({ of }: { of: unknown[] }) {
+  return (
+    <ul class="chips items">
+      {of.map((item, index) => (
+        <li key={index} class="chip">
+          {shown(item)}
+        </li>
+      ))}
+    </ul>
   );
 }

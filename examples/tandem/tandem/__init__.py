@@ -1,5 +1,6 @@
 """Tandem: two against two. Strike a rival with a card, and it may block with an equal one."""
 
+from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -97,6 +98,7 @@ class Tandem(Mode):
     team_size = 2
     content_type = Settings
     options_type = Options
+    drawing = Path(__file__).with_name("drawing.js")
 
     def start(self, content, loadouts, dice, rated, options):
         return TandemGame(content, options, dice)
