@@ -30,6 +30,7 @@ class Link:
         self.phone = phone
         self.unanswered = {}
         self._world = world
+        self._clocks = world.clock_promises
         self._up = Line(world, self._to_server)
         self._down = Line(world, self._to_phone)
         self.session = Session(gateway.services, self, CODECS[MSGPACK])
@@ -40,6 +41,8 @@ class Link:
 
     def sever(self):
         """The server's end learns that the link is gone."""
+        if self.session and self._clocks:
+            self._clocks.note_drop(self)
         session, self.session = self.session, None
         if session:
             self._world.links.remove(self)
@@ -55,6 +58,8 @@ class Link:
         if self.session:
             for message in messages_in(frames):
                 self._world.promises.check_sent(self, message)
+                if self._clocks:
+                    self._clocks.check_sent(self, message)
                 self._down.carry(message)
 
     send_at_once = send
@@ -69,6 +74,8 @@ class Link:
     def _to_server(self, message):
         if self.session:
             self.unanswered[message["id"]] = message
+            if self._clocks and message["type"] == "watch" and not self.phone.spectator:
+                self._clocks.note_arrival(self, message["fight"])
             self.session.receive(Opcode.BINARY, msgpack.packb(message))
 
     def _to_phone(self, message):

@@ -4,8 +4,12 @@ import sys
 
 import pytest
 
+from fracas.actors import uptime
 from fracas.actors.feed import Feed
+from fracas.actors.feed_status import FeedStatus
+from fracas.actors.fight import timekeeper
 from fracas.actors.fight.arena import Arena
+from fracas.actors.fight.clocks import Clocks
 from fracas.actors.messages import DONE, Batch, no_reply
 from fracas.store import journal, ratings
 from fracas.store.records import unpack_setup
@@ -67,9 +71,30 @@ def show_every_hand_to_every_player(monkeypatch):
     monkeypatch.setattr(Feed, "_pass_on_private", careless)
 
 
+def refill_the_clocks_at_a_restart(monkeypatch):
+    monkeypatch.setattr(Clocks, "restore", lambda self, saved: None)
+
+
+def run_the_clocks_with_nobody_connected(monkeypatch):
+    monkeypatch.setattr(timekeeper, "UNATTENDED_TURNS", 0)
+
+
+def charge_a_pause_to_the_players(monkeypatch):
+    monkeypatch.setattr(uptime, "PAUSE_SECONDS", 60)
+    monkeypatch.setattr(uptime, "LONG_PAUSE_SECONDS", 60)
+
+
+def keep_presence_from_the_players(monkeypatch):
+    monkeypatch.setattr(FeedStatus, "show_presence", lambda self, players, news: None)
+
+
 @pytest.mark.parametrize(
     ("plant", "symptom"),
     [
+        (refill_the_clocks_at_a_restart, "refilled a clock"),
+        (run_the_clocks_with_nobody_connected, "should have stood"),
+        (charge_a_pause_to_the_players, "should have stood"),
+        (keep_presence_from_the_players, "wrong about presence"),
         (acknowledge_before_the_commit, "acknowledged before it was on disk"),
         (resume_from_the_start_of_an_entry, "skipped or repeated"),
         (rate_again_when_a_commit_is_retried, "not counted exactly once"),

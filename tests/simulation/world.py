@@ -7,6 +7,7 @@ calm, in which every fight must end. One seed decides it all, so it reproduces a
 import asyncio
 import secrets
 from contextlib import closing, suppress
+from copy import copy
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
@@ -20,6 +21,7 @@ from structlog.testing import capture_logs
 from fracas.actors import maintenance, rulebooks
 from fracas.actors.rulebooks import Rulebook
 from fracas.actors.runtime import Runtime
+from fracas.engine import Clock
 from fracas.engine.content import load_content
 from fracas.engine.registry import installed_modes
 from fracas.server import wiring
@@ -28,6 +30,7 @@ from fracas.server.wiring import running
 from fracas.store.query import StoreUnavailable
 from fracas.store.sqlite import MEMORY, prepare
 from tests.rig.tandem import Tandem
+from tests.simulation.clock_promises import ClockPromises
 from tests.simulation.disk import Disk
 from tests.simulation.link import Link
 from tests.simulation.phone import Phone
@@ -39,6 +42,7 @@ PATIENCE_SECONDS = 3000
 # A royale costs as much as dozens of the others, so it comes up less often, and is cut short.
 WEIGHTS = {"arena": 12, "duel": 12, "army": 5, "tandem": 5, "royale": 1}
 SHORTENED = {"royale": {"max_rounds": 2}, "tandem": {"block_seconds": 3}}
+BANKED = Clock(5, bank_seconds=12, increment_seconds=1)
 PAGE_READ_ONCE = cache(wiring.Page)
 
 
@@ -53,8 +57,9 @@ class Weather:
 
 
 @cache
-def rulebook(name):
-    mode = Tandem() if name == "tandem" else installed_modes()[name]
+def rulebook(name, clock=None):
+    mode = Tandem() if name == "tandem" else copy(installed_modes()[name])
+    mode.clock = clock
     return Rulebook.of(mode, replace(load_content(mode), **SHORTENED.get(name, {})))
 
 
@@ -65,11 +70,12 @@ class World:
         self.loop = asyncio.get_running_loop()
         self.now = self.loop.time
         (self.mode,) = random.choices(list(WEIGHTS), list(WEIGHTS.values()))
-        self.book = rulebook(self.mode)
+        clock = random.choice([None, None, BANKED])
+        self.book = rulebook(self.mode, clock)
         self.weather = Weather(*(random.choice([0, 0.02, 0.1]) for _ in range(4)))
         delay = random.choice([0, 0, 2])
         self.settings = Settings(
-            turn_seconds=3,
+            turn_seconds=clock.turn_seconds if clock else 3,
             pace_ms=random.choice([0, 200]),
             bot_fill_seconds=4,
             spectator_delay_seconds=delay,
@@ -82,6 +88,7 @@ class World:
         self.actions_seen = []
         self.trace = sha256()
         self.promises = Promises(self)
+        self.clock_promises = ClockPromises(self)
         wanted = [random.randint(1, 2) for _ in range(random.randint(2, 4))]
         self.phones = [Phone(self, fights) for fights in (*wanted, 0)]
         self._server = self._disk = self._terminated = None
@@ -110,6 +117,7 @@ class World:
         await asyncio.sleep(3)
         assert not any(link.unanswered for link in self.links), "a request got no reply"
         journals = self.promises.check_the_end()
+        self.clock_promises.check_timeouts(journals)
         self._hang_up(for_good=True)
         await asyncio.sleep(1)
         self.promises.check_no_ghosts()
@@ -139,8 +147,18 @@ class World:
                 self._terminated.set()
                 await asyncio.wait([self._server], timeout=10)
             await self._crash()
-            await asyncio.sleep(self.random.choice([0.1, 0.1, 5]))
+            down_seconds = self.random.choice([0.1, 0.1, 5])
+            self.clock_promises.note_outage(down_seconds)
+            await asyncio.sleep(down_seconds)
             self._boot()
+        elif roll < 0.92:
+            self._pause(4)
+
+    def _pause(self, seconds):
+        """Time passes while nothing runs, as in a stopped process."""
+        self.clock_promises.note_outage(seconds)
+        self.loop.setup_looptime(start=self.now() + seconds, noop_cycles=0, _enabled=True)
+        self.promises.clocks_may_restart()
 
     def _boot(self):
         self._disk, self._terminated = Disk(self), asyncio.Event()
@@ -162,6 +180,7 @@ class World:
 
     async def _crash(self):
         self._disk.powered = False
+        self.clock_promises.note_crash()
         self._hang_up()
         self.gateway = None
         self._server.cancel()

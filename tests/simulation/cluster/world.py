@@ -52,6 +52,7 @@ class Cluster(World):
         self.packet_loss = random.choice([0, 0, 0.01])
         self.connection_numbers = itertools.count()
         self.promises = ClusterPromises(self)
+        self.clock_promises = None  # Any fault may give a player more time.
         self.phones = [Player(self, fights) for fights in (2, 2, 2, 2, 1, 1, 0)]
         self.nodes = [Process(self, place) for place in range(random.randint(2, 4))]
         self._broken_routes = set()
