@@ -25,6 +25,11 @@ class SecondRules(ArenaMode):
 
 
 class DeployPromises(Promises):
+    def check_error(self, error, request):
+        """New rules or content rule a rematch out."""
+        if (request["type"], error["code"]) != ("rematch", "stale"):
+            super().check_error(error, request)
+
     def _checked_journal(self, record):
         world = self._world
         world.book = world.books[record.setup.rules_version, record.content]
