@@ -25,6 +25,7 @@ from fracas.cli.commands.swarm import swarm
 from fracas.cli.commands.tournaments import tournaments
 from fracas.cli.commands.transfer import transfer
 from fracas.cli.commands.upgrade_check import upgrade_check
+from fracas.cli.commands.versus import versus
 from fracas.cli.commands.watch import watch
 from fracas.engine import FracasError
 
@@ -44,6 +45,7 @@ app.command()(history)
 app.command()(tournaments)
 app.command()(new)
 app.command()(simulate)
+app.command()(versus)
 app.command()(balance)
 app.command()(calc)
 app.command()(replay)

@@ -80,14 +80,14 @@ Config = Annotated[
 AUTOPILOT = "autopilot"
 RANDOM = "random"
 
-ScriptFile = Annotated[
-    Path | None,
+ScriptFiles = Annotated[
+    list[str] | None,
     typer.Option(
         "--script", metavar="FILE", help="A Python file whose choose(turn) returns an action."
     ),
 ]
-StrategyName = Annotated[
-    str | None,
+StrategyNames = Annotated[
+    list[str] | None,
     typer.Option(
         "--strategy",
         metavar="NAME",
@@ -117,16 +117,24 @@ def config_folder(chosen: Path | None) -> Path:
     return chosen or Path(typer.get_app_dir("fracas"))
 
 
-def script_for(mode: str, script: Path | None, strategy: str | None) -> Path | None:
-    """The file to run, if these options stand for one."""
-    if script and strategy:
-        raise FracasError("give --script or --strategy, not both")
-    if strategy is None or strategy in (AUTOPILOT, RANDOM):
-        return script
-    ready = ready_scripts(mode)
-    if strategy not in ready:
-        raise FracasError(unknown("strategy", strategy, (AUTOPILOT, RANDOM, *ready)))
-    return ready[strategy]
+def scripts_given(mode: str, scripts: list[str] | None, strategies: list[str] | None) -> list[str]:
+    """What `--script` or `--strategy` names, in order."""
+    if scripts and strategies:
+        raise FracasError("give --script or --strategy, not both; --script takes a strategy's name")
+    built_in = _built_in(mode)
+    for name in strategies or ():
+        if name not in built_in:
+            raise FracasError(unknown("strategy", name, built_in))
+    return scripts or strategies or []
+
+
+def script_file(mode: str, given: str) -> Path | None:
+    """The file to run for a path or a built-in strategy's name, unless that strategy needs none."""
+    return _built_in(mode).get(given, Path(given))
+
+
+def _built_in(mode: str) -> dict[str, Path | None]:
+    return {AUTOPILOT: None, RANDOM: None, **ready_scripts(mode)}
 
 
 def parse_clock(text: str | None) -> Clock | None:

@@ -4,14 +4,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from fracas.engine.bot_names import bot_names
-from fracas.engine.commands import Act, Seat, Setup, Start
+from fracas.engine.commands import Act, Command, Seat, Setup, Start
 from fracas.engine.dice import Dice, autopilot_dice
+from fracas.engine.errors import FracasError
 from fracas.engine.fight import Fight
 from fracas.engine.guard import guarded
 from fracas.engine.mode import Action, AnyMode, Event, Turn
 from fracas.engine.teams import sides_needed
 
 Strategy: TypeAlias = Callable[[Turn, Dice], Action]
+
+MAX_ACTIONS = 200_000
 
 
 def fill_with_bots(
@@ -47,12 +50,25 @@ def bot_fight(mode: AnyMode, content: Any, seed: str, seats: Sequence[Seat] = ()
 
 def play_out(fight: Fight, strategies: Mapping[int, Strategy] | None = None) -> Iterator[Event]:
     """Play a new fight to its end. Sides with no strategy are left to the autopilot."""
-    yield from fight.play(Start())
+    for _, events in play_commands(fight, strategies):
+        yield from events
+
+
+def play_commands(
+    fight: Fight, strategies: Mapping[int, Strategy] | None = None
+) -> Iterator[tuple[Command, list[Event]]]:
+    """As `play_out`, but gives each command with its events."""
+    yield Start(), fight.play(Start())
+    actions = 0
     while fight.result is None:
+        if actions == MAX_ACTIONS:
+            raise FracasError(f"the fight has not ended after {MAX_ACTIONS:,} actions")
+        actions += 1
         fighter, prompt = next(iter(fight.prompts.items()))
         turn, side = fight.turn(fighter), fight.side_of(fighter)
         if strategies and side is not None and side in strategies:
             action = strategies[side](turn, autopilot_dice(fight.setup.seed, prompt))
         else:
             action = fight.autopilot(turn, prompt)
-        yield from fight.play(Act(prompt, fighter, action, "autopilot"))
+        act = Act(prompt, fighter, action, "autopilot")
+        yield act, fight.play(act)

@@ -60,6 +60,11 @@ class Header(_Format, frozen=True):
     setup: Setup
     content: Any
 
+    @classmethod
+    def offline(cls, fight: Fight) -> Self:
+        """For a fight that no server played, and so has no id."""
+        return cls(FORMAT, VERSION, "offline", fight.setup, msgspec.to_builtins(fight.content))
+
 
 class Step(Struct, frozen=True):
     at_ms: int
@@ -87,12 +92,14 @@ async def gather(store: Store, fight: str) -> tuple[Header, list[Entry]] | None:
 
 
 def to_file(header: Header, entries: Sequence[Entry]) -> bytes:
-    lines = [msgspec.json.encode(header)]
     try:
-        lines += (msgspec.json.encode(Step.of(entry)) for entry in entries)
+        return encode(header, map(Step.of, entries))
     except UNREADABLE as error:
         raise FracasError(f"fight {header.fight} has a damaged entry: {error}") from error
-    body = b"\n".join(lines)
+
+
+def encode(header: Header, steps: Iterable[Step]) -> bytes:
+    body = b"\n".join([msgspec.json.encode(header), *map(msgspec.json.encode, steps)])
     checksum = _checksum_line(sha256(body).hexdigest())
     return gzip.compress(body + b"\n" + checksum + b"\n", compresslevel=6, mtime=0)
 

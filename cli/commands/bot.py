@@ -9,20 +9,22 @@ from typing import Annotated
 import typer
 
 from fracas.cli.options import (
+    AUTOPILOT,
     RANDOM,
     Level,
     Loadout,
     ModeArgument,
     Name,
-    ScriptFile,
+    ScriptFiles,
     ScriptSeconds,
-    StrategyName,
+    StrategyNames,
     Token,
     TournamentOption,
     Url,
     VersusOption,
     parse_loadout,
-    script_for,
+    script_file,
+    scripts_given,
 )
 from fracas.clients import Client, FracasError, LiveFight, connect
 from fracas.clients.bots.play import at_random, autopilot_for, play, scripted
@@ -35,8 +37,8 @@ from fracas.engine.registry import find_mode
 
 def bot(
     mode: ModeArgument,
-    script: ScriptFile = None,
-    strategy: StrategyName = None,
+    scripts: ScriptFiles = None,
+    strategies: StrategyNames = None,
     script_seconds: ScriptSeconds = 5,
     fights: Annotated[int, typer.Option(min=0, help="How many to play; 0 plays on for ever.")] = 1,
     versus: VersusOption = "players",
@@ -51,7 +53,10 @@ def bot(
 
     Example: fracas bot arena --versus bots --fights 3
     """
-    script = script_for(mode, script, strategy)
+    strategy, *others = scripts_given(mode, scripts, strategies) or [AUTOPILOT]
+    if others:
+        raise FracasError("a bot plays one script: to compare several, use `fracas versus`")
+    script = script_file(mode, strategy)
     requested = parse_loadout(loadout)
     if not script and strategy != RANDOM:
         find_mode(mode)

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 
+from fracas.cli import files
+from fracas.cli.fight_log import FighterOption, show_fight
 from fracas.cli.options import JsonOption
 from fracas.clients import connect
-from fracas.clients.terminal.narration import narrate
 from fracas.engine import FracasError
 from fracas.engine.registry import installed_versions
 from fracas.store import replay as replays
@@ -33,6 +33,7 @@ def replay(
     export: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save it as a replay file.")
     ] = None,
+    fighter: FighterOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Show a fight again, check it against the rules, or export it.
@@ -46,22 +47,15 @@ def replay(
     try:
         header, steps = replays.from_file(data, must_be_whole=is_file)
         if export:
-            _write(export, data)
+            files.write(export, data)
         if verify:
             _verify(header, steps, as_json)
         elif not export:
-            _show(steps, as_json)
+            _show(steps, as_json, fighter)
     except replays.AlteredReplay as error:
         if verify and as_json:
             print(json.dumps({"fight": None, "verdict": "altered", "detail": str(error)}))
         raise
-
-
-def _write(file: Path, data: bytes) -> None:
-    try:
-        file.write_bytes(data)
-    except OSError as error:
-        raise FracasError(f"cannot write {file}: {error.strerror}") from None
 
 
 def _read(file: Path) -> bytes:
@@ -99,15 +93,8 @@ def _verify(header: Header, steps: Iterator[Step], as_json: bool) -> None:
         print(f"{verdict}: {detail}")
 
 
-def _show(steps: Iterator[Step], as_json: bool) -> None:
-    events = (event for step in steps for event in step.events)
-    if as_json:
-        for event in events:
-            print(json.dumps(event, separators=(",", ":")))
-        return
-    console = Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
+def _show(steps: Iterator[Step], as_json: bool, fighter: str | None) -> None:
     try:
-        for line in narrate(events):
-            console.print(line)
+        show_fight((step.events for step in steps), as_json, fighter)
     except (LookupError, TypeError, ValueError) as error:
         raise FracasError(f"the events do not make a fight ({error!r}): try --json") from None

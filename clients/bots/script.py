@@ -7,10 +7,12 @@ guards against mistakes, not malice: the script has all its user's rights.
 import inspect
 import multiprocessing
 import os
+import random
 import runpy
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -42,11 +44,16 @@ def ready_scripts(mode: str) -> dict[str, Path]:
 class Script:
     """Use it in a `with`, which raises `FracasError` if the file cannot be loaded.
 
-    Its globals last from turn to turn, until it hangs or dies: then it is loaded afresh.
+    Its globals last from turn to turn, until it hangs or dies: then it is loaded afresh. `seed` is
+    for its `random` module. If `quiet`, what it prints is dropped.
     """
 
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, seed: str | None = None, quiet: bool = False) -> None:
+        self.slowest = 0.0
+        """The seconds that its slowest decision took."""
         self._file = file
+        self._seed = seed
+        self._quiet = quiet
         self._process: BaseProcess | None = None
         self._pipe: Connection
 
@@ -59,28 +66,39 @@ class Script:
     def __exit__(self, *_: object) -> None:
         self._stop()
 
+    def reload(self, seed: str) -> None:
+        """Run the file again, so that a fight does not depend on those before it."""
+        self._seed = seed
+        self._load()
+
     def choose(self, turn: Turn, seconds: float) -> Action:
         """Blocks for up to `seconds`. Raises `ScriptFailed`."""
         if not self._process:
             self._load()
-        with suppress(OSError):  # If it has died, reading says so.
-            self._pipe.send(turn)
-        action: Action = self._answer(seconds)
+        began = time.perf_counter()
+        try:
+            action: Action = self._ask(turn, seconds)
+        finally:
+            self.slowest = max(self.slowest, min(seconds, time.perf_counter() - began))
         return action
 
     def _load(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(self._file, theirs), daemon=True)
-        self._process.start()
-        theirs.close()
+        if not self._process or not self._process.is_alive():
+            context = multiprocessing.get_context("spawn")
+            self._pipe, theirs = context.Pipe()
+            arguments = self._file, self._quiet, theirs
+            self._process = context.Process(target=_serve, args=arguments, daemon=True)
+            self._process.start()
+            theirs.close()
         try:
-            self._answer(LOAD_SECONDS)
+            self._ask(self._seed, LOAD_SECONDS)
         except ScriptFailed:
             self._stop()
             raise
 
-    def _answer(self, seconds: float) -> Any:
+    def _ask(self, question: Turn | str | None, seconds: float) -> Any:
+        with suppress(OSError):  # If it has died, reading says so.
+            self._pipe.send(question)
         try:
             if not self._pipe.poll(seconds):
                 raise ScriptFailed(f"{self._file} took over {seconds:.1f} s{self._interrupt()}")
@@ -109,31 +127,44 @@ class Script:
             process.join()
 
 
-def _serve(file: Path, pipe: Connection) -> None:
-    """The script's process. Each answer is a pair: a problem, or else an action."""
+def _serve(file: Path, quiet: bool, pipe: Connection) -> None:
+    """The script's process. It is sent turns, and a seed whenever it is to load the file.
+
+    Each answer is a pair: a problem, or else an action.
+    """
     threading.Thread(target=_die_with_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         signal.signal(signal.SIGUSR1, lambda _, frame: _send_stack_trace(pipe, frame))
+    if quiet:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     # What the script prints must not mix with a command's JSON.
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     sys.path.insert(0, str(file.resolve().parent))
+    choose: Any = None
+    with suppress(EOFError, OSError):
+        while True:
+            question = pipe.recv()
+            if isinstance(question, Turn):
+                pipe.send(_attempt(file, choose, question))
+            else:
+                random.seed(question)
+                problem, choose = _run_file(file)
+                pipe.send((problem, None))
+
+
+def _run_file(file: Path) -> tuple[str | None, Any]:
+    """A problem, or else the file's `choose`."""
     try:
         choose = runpy.run_path(str(file), run_name=file.stem).get("choose")
     except BaseException as error:
-        pipe.send((_load_problem(file, error), None))
-        return
+        return _load_problem(file, error), None
     if not callable(choose):
-        pipe.send((f"{file} defines no function choose(turn)", None))
-        return
+        return f"{file} defines no function choose(turn)", None
     if inspect.iscoroutinefunction(choose) or inspect.isgeneratorfunction(choose):
-        pipe.send((f"{file}: choose(turn) must return its action, with no async or yield", None))
-        return
-    pipe.send((None, None))
-    with suppress(EOFError, OSError):
-        while True:
-            pipe.send(_attempt(file, choose, pipe.recv()))
+        return f"{file}: choose(turn) must return its action, with no async or yield", None
+    return None, choose
 
 
 def _attempt(file: Path, choose: Callable[[Turn], object], turn: Turn) -> tuple[str | None, Any]:

@@ -6,12 +6,9 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 from fracas.engine.dice import Dice
-from fracas.engine.errors import FracasError
 from fracas.engine.mode import Action, AnyMode, Data, Turn
 from fracas.engine.offline import bot_fight, play_out
 from fracas.engine.teams import in_teams
-
-MAX_ACTIONS = 200_000
 
 Traits: TypeAlias = dict[str, frozenset[str]]
 
@@ -44,8 +41,6 @@ def summarize_fight(mode: AnyMode, content: Any, seed: str) -> FightSummary:
         if actions == 0:
             sides = map(fight.side_of, fight.prompts)
             openers.update(side // mode.team_size for side in sides if side is not None)
-        elif actions == MAX_ACTIONS:
-            raise FracasError(f"it has not ended after {MAX_ACTIONS:,} actions")
         actions += 1
         rounds = fight.rounds + 1
         return mode.autopilot(content, turn, dice)

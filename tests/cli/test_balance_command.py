@@ -11,12 +11,12 @@ import shutil
 import signal
 import subprocess
 from html.parser import HTMLParser
-from pathlib import Path
 
 import psutil
 import pytest
 
-from fracas.cli.commands.balance import balance
+from fracas.cli.main import app
+from fracas.engine import offline
 from fracas.engine.arena.mode import ArenaMode
 from fracas.engine.balance import summary
 from fracas.engine.content import load_content
@@ -162,22 +162,22 @@ def test_a_fight_that_raises_is_named(plugin):
 
 
 def test_an_endless_fight_is_cut_short(monkeypatch):
-    monkeypatch.setattr(summary, "MAX_ACTIONS", 3)
+    monkeypatch.setattr(offline, "MAX_ACTIONS", 3)
     with pytest.raises(FracasError, match="not ended after 3 actions"):
         summary.summarize_fight(ArenaMode(), load_content(ArenaMode()), "1")
 
 
 @pytest.mark.parametrize(
-    ("options", "cause"),
+    ("option", "cause"),
     [
-        ({"against": Path("nowhere")}, "nowhere"),
-        ({"seed": "a\nb"}, "printable"),
-        ({"html": Path("nowhere/page.html")}, "cannot write"),
+        ("--against=nowhere", "nowhere"),
+        ("--seed=a\nb", "printable"),
+        ("--html=nowhere/page.html", "cannot write"),
     ],
 )
-def test_a_mistake_is_refused_before_any_fight(options, cause):
+def test_a_mistake_is_refused_before_any_fight(option, cause):
     with pytest.raises(FracasError, match=cause):
-        balance("arena", fights=10**9, **options)
+        app(["balance", "arena", f"--fights={10**9}", option], standalone_mode=False)
 
 
 @pytest.fixture

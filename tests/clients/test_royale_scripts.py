@@ -187,7 +187,9 @@ def assert_three_turns_were_lost(complaints, script):
 def test_offline_a_script_that_raises_or_hangs_loses_only_that_turn(tmp_path):
     (script := tmp_path / "clumsy.py").write_text(CLUMSY)
     options = "--script", script, "--script-seconds=2", "--content", truce(tmp_path)
-    run = simulate("simulate", "royale", "--seed=1", "--json", *options)
+    run = fracas("simulate", "royale", "--seed=1", "--json", *options)
+    assert run.returncode == 1
+    assert run.stderr.endswith("clumsy.py lost 3 turns to errors\n")
     assert_three_turns_were_lost(run.stderr, script)
     assert [json.loads(line) for line in run.stdout.splitlines()][-1]["type"] == "fight_ended"
 

@@ -1,0 +1,1 @@
+"""Scripts against each other: playing the series, and its report."""
