@@ -95,7 +95,7 @@ async def test_twenty_kills_lose_and_repeat_nothing(serve, dial):
     )
     players = [Player((await dial(server)).welcome, dice) for _ in range(PLAYERS)]
     duos = [mode.name for mode in installed_modes().values() if mode.max_players == 2]
-    seated, acts_hit = {}, 0
+    seated, acts_hit, earlier_uptime = {}, 0, 0
 
     for kill in range(KILLS):
         for player in players:
@@ -114,13 +114,15 @@ async def test_twenty_kills_lose_and_repeat_nothing(serve, dial):
             seated[started["fight"]] = who
         await eventually(lambda: sum(len(p.prompts) for p in players) >= LIVE_FIGHTS * 0.9)
         least_ms = min(prompt["ms_left"] for one in players for prompt in one.prompts.values())
-        assert TURN_SECONDS - least_ms / 1000 < time.monotonic() - booted, "downtime was charged"
+        uptime = earlier_uptime + time.monotonic() - booted
+        assert TURN_SECONDS - least_ms / 1000 < uptime, "downtime was charged"
         before = sum(len(player.acknowledged) for player in players)
         playing = [asyncio.create_task(player.play()) for player in players]
         goal = before + dice.randrange(1, 600)
         while sum(len(player.acknowledged) for player in players) < goal:
             await asyncio.sleep(0.002)
         server.kill()
+        earlier_uptime += time.monotonic() - booted
         for player, task in zip(players, playing, strict=True):
             task.cancel()
             await player.hang_up()
