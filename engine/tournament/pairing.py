@@ -1,14 +1,13 @@
 """Who meets whom in the next round. A pairing lists seeds by side, and a bye has only one."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Set
-from itertools import count, takewhile
+from collections.abc import Mapping, Set
+from itertools import permutations, takewhile
 
 from fracas.engine.tournament.bracket import Bracket
 from fracas.engine.tournament.standings import standings
 
 BYE = 0
-MAX_DEAD_ENDS = 500
 
 
 def pair_knockout(bracket: Bracket) -> list[list[int]]:
@@ -24,50 +23,47 @@ def pair_knockout(bracket: Bracket) -> list[list[int]]:
 
 
 def pair_swiss(bracket: Bracket, gone: Set[int]) -> list[list[int]]:
-    """Like scores meet, and the lowest gets the bye. Nobody has either twice if a way is found."""
+    """Like scores meet, and the lowest gets the bye.
+
+    No pair or bye is repeated while the rounds are at most half as many as the players.
+    """
     points = {row.seed: row.points for row in standings("swiss", bracket) if row.seed not in gone}
-    ranked = sorted(points, key=lambda seed: (-points[seed], seed))
+    line = [BYE] * (len(points) % 2) + sorted(points, key=lambda seed: (-points[seed], seed))
     played = [match.seeds for matches in bracket.rounds for match in matches]
-    met = {frozenset([*seeds, BYE][:2]) for seeds in played}
-    line = (BYE,) * (len(ranked) % 2) + tuple(ranked)
-    searches = (_search(line, points, met, repeats, set()) for repeats in count())
-    pairs = next(found for found in searches if found is not None)
-    firsts = Counter(seeds[0] for seeds in played if len(seeds) == 2)
+    met = {pair for seeds in played for pair in permutations([*seeds, BYE][:2])}
+    rank = {seed: index for index, seed in enumerate(line)}
+    partner: dict[int, int] = {}
+
+    def make_room(seed: int, swaps: int, moved: Set[int]) -> bool:
+        """Pair a player by breaking up so many pairs: the lowest first, and the bye last."""
+        for rival in sorted(line, key=lambda each: (partner.get(each) == BYE, -rank[each])):
+            if rival in moved or (seed, rival) in met:
+                continue
+            other = partner.get(rival)
+            if other is None or (swaps and make_room(other, swaps - 1, moved | {rival, other})):
+                partner[seed], partner[rival] = rival, seed
+                return True
+        return False
+
+    while free := [seed for seed in line if seed not in partner]:
+        first, rivals = free[0], _rivals(free, points)
+        new = [rival for rival in rivals if (first, rival) not in met]
+        if new or not any(make_room(first, swaps, {first}) for swaps in (1, 2)):
+            rival = (new or rivals)[0]
+            partner[first], partner[rival] = rival, first
+    pairs = [
+        (seed, partner[seed]) for seed in line if seed != BYE and rank[seed] < rank[partner[seed]]
+    ]
     # Whoever has had the first side less often gets it.
-    fights = [sorted(pair, key=firsts.__getitem__) for pair in pairs if BYE not in pair]
-    return fights + [[seed] for first, seed in pairs if first == BYE]
+    firsts = Counter(seeds[0] for seeds in played if len(seeds) == 2)
+    bye = [[partner[BYE]]] if BYE in partner else []
+    return [sorted(pair, key=firsts.__getitem__) for pair in pairs] + bye
 
 
-def _search(
-    line: tuple[int, ...],
-    points: Mapping[int, float],
-    met: Set[frozenset[int]],
-    repeats: int,
-    dead_ends: set[tuple[tuple[int, ...], int]],
-) -> list[tuple[int, int]] | None:
-    """Pair off a line from its top, with at most so many `repeats` of pairs that have `met`."""
-    if not line:
-        return []
-    if (line, repeats) in dead_ends:
-        return None
-    first = line[0]
-    for repeated in range(2 if repeats else 1):
-        for rival in _rivals(line, points):
-            if len(dead_ends) >= MAX_DEAD_ENDS:
-                return None
-            if (frozenset((first, rival)) in met) == repeated:
-                rest = tuple(seed for seed in line[1:] if seed != rival)
-                if (pairs := _search(rest, points, met, repeats - repeated, dead_ends)) is not None:
-                    return [(first, rival), *pairs]
-    dead_ends.add((line, repeats))
-    return None
-
-
-def _rivals(line: tuple[int, ...], points: Mapping[int, float]) -> Iterator[int]:
+def _rivals(line: list[int], points: Mapping[int, float]) -> list[int]:
     """For the top of a line, best first: the top half of a score group meets its bottom half."""
     if line[0] == BYE:
-        yield from line[:0:-1]
-        return
+        return line[:0:-1]
     group = list(takewhile(lambda seed: points[seed] == points[line[0]], line))
     middle = max(1, len(group) // 2)
-    yield from (*group[middle:], *group[middle - 1 : 0 : -1], *line[len(group) :])
+    return [*group[middle:], *group[middle - 1 : 0 : -1], *line[len(group) :]]

@@ -130,7 +130,7 @@ class Promises:
         counted = dict(self._sql("SELECT player, fights FROM ratings"))
         assert counted == rated, "a result was not counted exactly once"
         self._check_ratings([record for record in records if record.setup.rated], journals)
-        twice = "SELECT 1 FROM seats GROUP BY player, queue_key HAVING COUNT(*) > 1"
+        twice = "SELECT 1 FROM seats GROUP BY player, queue_key HAVING COUNT(queue_key) > 1"
         assert not self._sql(twice).fetchall(), "one queue key led to two fights"
         return journals
 

@@ -18,7 +18,7 @@ import looptime
 from msgspec.structs import replace
 from structlog.testing import capture_logs
 
-from fracas.actors import maintenance, rulebooks
+from fracas.actors import jobs, maintenance, rulebooks
 from fracas.actors.rulebooks import Rulebook
 from fracas.actors.runtime import Runtime
 from fracas.engine import Clock
@@ -223,6 +223,7 @@ def run_seeded(seed, new_world, database):
         patch.object(rulebooks, "time", lambda: 0),
         patch("fracas.server.wiring.Page", PAGE_READ_ONCE),
         patch.object(maintenance, "LAG_PROBE_SECONDS", 60),
+        patch.object(jobs, "POLL_SECONDS", 10),
         capture_logs() as logs,
         asyncio.Runner(loop_factory=virtual_loop) as runner,
     ):

@@ -75,6 +75,8 @@ async def test_every_kind_of_message_from_a_real_server_fits(serve, dial, tmp_pa
     await ada.ask("history")
     await ada.ask("leaderboard", mode="arena")
     await backend.ask("results")
+    await backend.ask("create_tournament", key="k", mode="duel", format="swiss", starts_at_ms=2**42)
+    await ada.ask("tournaments")
     await backend.ask("inspect", fight=fight)
     await backend.ask("start_fight", key="cup", mode="arena", players=[{"player": bo.player}])
     await ada.ask("queue", mode="tandem", versus="bots", key="cards")
