@@ -63,6 +63,15 @@ async def dial():
         wire.cut()
 
 
+@pytest.fixture
+async def receiver():
+    # Imported here, because aiohttp takes a while to load.
+    from tests.rig.receiver import receiving
+
+    async with receiving() as receiver:
+        yield receiver
+
+
 @pytest.fixture(scope="session")
 def postgres():
     with Postgres() as service:

@@ -14,14 +14,8 @@ from fracas.store import tournaments
 from tests.rig.admin import call, with_api
 from tests.rig.backend import BACKEND_KEY, KEYS, start, stored, walkover
 from tests.rig.manual import examples
-from tests.rig.receiver import SECRET, receiving
+from tests.rig.receiver import SECRET
 from tests.rig.wire import eventually, first_prompted
-
-
-@pytest.fixture
-async def receiver():
-    async with receiving() as receiver:
-        yield receiver
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import asyncio
 import json
 import shlex
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
@@ -12,6 +13,7 @@ from tests.rig.backend import BACKEND_KEY, KEYS, start, stored, walkover
 from tests.rig.manual import examples
 from tests.rig.server import fracas
 from tests.rig.services import rows
+from tests.rig.wire import eventually
 
 
 def refusal_of(*arguments):
@@ -20,14 +22,26 @@ def refusal_of(*arguments):
     return ran.stderr
 
 
+async def start_tournament(backend, players):
+    plan = {"key": "cup", "mode": "duel", "format": "knockout", "clock": {"turn_seconds": 600}}
+    cup = await backend.ask("create_tournament", starts_at_ms=int(time.time() + 4) * 1000, **plan)
+    for player in players:
+        assert (await player.ask("enter", tournament=cup["tournament"]))["type"] == "ok"
+    await players[0].take("matched")
+
+
 @pytest.mark.slow
-async def test_everything_moves_and_live_fights_go_on(serve, dial, cluster):
-    server = serve(**KEYS)
+async def test_everything_moves_and_live_fights_go_on(serve, dial, cluster, receiver):
+    receiver.status = 503
+    server = serve(**KEYS | receiver.flags)
     backend = await dial(server, token=BACKEND_KEY)
     players = [await dial(server, name=name) for name in ("Zoë 🗡", 'a\\N,"b"')]
     finished = await walkover(backend, "over", *players, rated=True)
     live = await start(backend, "live", *players, private=True)
     code = (await players[0].ask("create", mode="duel"))["code"]
+    await backend.ask("new_season", key="spring", mode="duel")
+    await start_tournament(backend, [await dial(server), await dial(server)])
+    await eventually(lambda: receiver.attempts)
     assert "in use by another Fracas server" in refusal_of(server.db, cluster.db)
     server.stop()
 
@@ -42,7 +56,8 @@ async def test_everything_moves_and_live_fights_go_on(serve, dial, cluster):
         assert len(copied) == count > 0, table
     assert "already holds players or fights" in refusal_of(server.db, cluster.db)
 
-    nodes = await cluster.grow(2, lease_seconds=20, **KEYS)
+    receiver.status = 204
+    nodes = await cluster.grow(2, lease_seconds=20, **KEYS | receiver.flags)
     players = [await dial(n, token=p.token) for n, p in zip(nodes, players, strict=True)]
     assert players[0].welcome["room"]["code"] == code
     for player in players:
@@ -50,6 +65,8 @@ async def test_everything_moves_and_live_fights_go_on(serve, dial, cluster):
     await asyncio.gather(*(player.play_out(live) for player in players))
     results = await (await dial(nodes[0], token=BACKEND_KEY)).ask("results")
     assert [row["fight"] for row in results["rows"]] == [finished, live]
+    told = await receiver.wait_for("fight.ended", 2)
+    assert {data["fight"] for data in told} == {finished, live}
     assert fracas("replay", live, "--db", cluster.db, "--verify").stdout.startswith("verified")
     assert "is in use by a Fracas server" in refusal_of(server.db, cluster.db)
 
