@@ -57,6 +57,9 @@ def play(
     team: Annotated[int | None, typer.Option(min=1, help="Your team in a room, from 1.")] = None,
     options: ModeOptions = None,
     clock: ClockOption = None,
+    new: Annotated[
+        bool, typer.Option("--new", help="Start another fight, even while in one.")
+    ] = False,
     name: Name = None,
     token: Token = None,
     url: Url = DEFAULT_URL,
@@ -93,6 +96,7 @@ def play(
         team=team,
         options=parse_options(options),
         clock=parse_clock(clock),
+        new=new,
     )
 
     async def run() -> None:

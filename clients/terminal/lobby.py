@@ -39,6 +39,7 @@ class FightRequest(Struct, frozen=True):
     team: int | None = None
     options: Data | None = None
     clock: Clock | None = None
+    new: bool = False
     rematch: bool = False
     tournament: str | None = None
 

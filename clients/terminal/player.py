@@ -35,7 +35,8 @@ async def play(screen: Screen, client: Client, request: FightRequest) -> None:
 
 
 async def _find_and_fight(command_line: CommandLine, client: Client, request: FightRequest) -> None:
-    own = [await client.watch(each.fight) for each in client.welcome.fights if not each.ended]
+    seats = [] if request.new else client.welcome.fights
+    own = [await client.watch(each.fight) for each in seats if not each.ended]
     modes = {row.mode: row for row in await client.modes()}
     if request.mode not in modes:
         raise FracasError(unknown("mode", request.mode, modes))

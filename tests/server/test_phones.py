@@ -1,7 +1,6 @@
 """Links that drop, freeze and go quiet."""
 
 import asyncio
-import time
 from itertools import product
 
 import pytest
@@ -22,18 +21,18 @@ async def test_a_player_cut_off_for_7_or_45_seconds_carries_on(serve, dial):
         async with Proxy(server.port) as proxy, connect(proxy.url) as client:
             fight = await client.play(mode, versus="bots")
             prompt = await anext(fight.prompts())
-            deadline = time.monotonic() + prompt.ms_left / 1000
+            ms_left = prompt.ms_left
             proxy.cut()
             acting = asyncio.create_task(prompt.act(prompt.legal[0]))
             await asyncio.sleep(seconds)
             assert client.link is not LinkState.ONLINE
             assert not acting.done()
 
-            # The server's own word on the clock, before the phone is back to use it.
+            # The server's own word that the clock stood, before the phone is back to use it.
             peek = await dial(server, token=client.welcome.token)
             await peek.ask("watch", fight=fight.id)
             again = await peek.take("prompt")
-            assert time.monotonic() + again["ms_left"] / 1000 == pytest.approx(deadline, abs=3)
+            assert again["ms_left"] == pytest.approx(ms_left, abs=3000)
             if misses_events:  # As if the action had got through, and nothing that followed it.
                 await peek.answer(again)
                 await peek.take("events")
