@@ -4,6 +4,7 @@ import "./styles/home.css";
 import "./styles/setup.css";
 import "./styles/fight.css";
 import "./styles/stage.css";
+import "./styles/tournament.css";
 import { render } from "preact";
 import { App } from "./app/app.tsx";
 import { showError } from "./app/errors.ts";

@@ -4,6 +4,8 @@ import { Home } from "../home/home.tsx";
 import { LeaderboardScreen } from "../home/leaderboard.tsx";
 import { FightsScreen, HistoryScreen } from "../home/records.tsx";
 import { SetupScreen } from "../setup/setup.tsx";
+import { TournamentsScreen } from "../tournament/list.tsx";
+import { TournamentScreen } from "../tournament/screen.tsx";
 import { Failed, Loading } from "../widgets/states.tsx";
 import { latestError } from "./errors.ts";
 import { Notices } from "./notices.tsx";
@@ -62,6 +64,9 @@ function Screen() {
   if (screen === "replays") return <FightsScreen finished mode={first} />;
   if (screen === "live") return <FightsScreen mode={first} />;
   if (screen === "leaderboard") return <LeaderboardScreen mode={first} />;
+  if (screen === "tournaments") return <TournamentsScreen />;
+  if (screen === "tournament" && first)
+    return <TournamentScreen id={first} entering={second === "enter"} />;
   if (screen === "history") return <HistoryScreen of={first} />;
   return <Failed title="Nothing here" error="the address may have been cut short" />;
 }

@@ -38,6 +38,9 @@ export const links = {
   live: (mode?: string) => at("live", mode),
   replays: (mode?: string) => at("replays", mode),
   leaderboard: (mode?: string) => at("leaderboard", mode),
+  tournaments: at("tournaments"),
+  tournament: (id: string) => at("tournament", id),
+  entry: (tournament: string) => at("tournament", tournament, "enter"),
   history: (player?: string) => at("history", player),
 };
 

@@ -8,6 +8,7 @@ import { links } from "../app/route.ts";
 import { titleOf, viewer } from "../app/viewer.ts";
 import { Icon } from "../art/icon.tsx";
 import { hasDrawing } from "../modes/index.ts";
+import { BackToTournament } from "../tournament/screen.tsx";
 import { Share } from "../widgets/share.tsx";
 import { Failed, Loading } from "../widgets/states.tsx";
 import { Table } from "../widgets/table.tsx";
@@ -61,6 +62,7 @@ function Fight({ playback }: { playback: Playback }) {
       <header class="heading">
         <h1>{titleOf(fight.mode)}</h1>
         {over ? <span class="tag">Replay</span> : <span class="tag live">Live</span>}
+        <BackToTournament fight={fight.id} />
         <Share link={links.fight(fight.id)} />
         {(over || mine === undefined || fight.out) && (
           <a class="button small primary" href={links.play(fight.mode)}>

@@ -4,6 +4,7 @@ import { useQuery } from "../app/query.ts";
 import { links } from "../app/route.ts";
 import { modes, titleOf } from "../app/viewer.ts";
 import { drawingFor } from "../modes/index.ts";
+import { HomeTournaments } from "../tournament/list.tsx";
 import { Countdown } from "../widgets/lobby.tsx";
 import { Empty, QueryResult } from "../widgets/states.tsx";
 import { counted } from "../widgets/words.ts";
@@ -62,6 +63,7 @@ export function Home() {
           />
         ))}
       </section>
+      <HomeTournaments />
       <div class="boards">
         <section class="panel">
           <header>

@@ -38,7 +38,9 @@ export function SetupScreen({ mode, code }: { mode: string; code?: string }) {
   const seat = room.value;
   const choices = (
     <QueryResult query={query}>
-      {(content) => <Choices row={row} content={content} code={code} />}
+      {(content) => (
+        <Choices row={row} content={content} onlyWay={code ? joining(code) : undefined} />
+      )}
     </QueryResult>
   );
   return (
@@ -65,8 +67,19 @@ export function SetupScreen({ mode, code }: { mode: string; code?: string }) {
   );
 }
 
-function Choices(props: { row: wire.ModeRow; content: wire.Catalog; code?: string }) {
-  const { row, content, code } = props;
+/** The one way in, when the player has come by an invitation or for a tournament. */
+interface Way {
+  label: string;
+  enter(client: Client, entry: Entry<Shapes>): Promise<unknown>;
+}
+
+const joining = (code: string): Way => ({
+  label: "Join the room",
+  enter: (client, entry) => client.joinRoom(code, entry),
+});
+
+export function Choices(props: { row: wire.ModeRow; content: wire.Catalog; onlyWay?: Way }) {
+  const { row, content, onlyWay } = props;
   const { mode } = row;
   const { catalog } = content;
   const drawing = drawingFor(mode);
@@ -109,7 +122,7 @@ function Choices(props: { row: wire.ModeRow; content: wire.Catalog; code?: strin
   });
   const bots = entering((client) => queue(client, mode, queued, "bots"));
   const alone = entering((client) => queue(client, mode, entry, "bots"));
-  if (ticket.value?.mode === mode && !code)
+  if (ticket.value?.mode === mode && !onlyWay)
     return <InQueue ticket={ticket.value} catalog={catalog} onBots={alone.onClick} />;
   return (
     <>
@@ -120,7 +133,7 @@ function Choices(props: { row: wire.ModeRow; content: wire.Catalog; code?: strin
         entry={entry}
         onChange={pick("entry")}
       />
-      {!code && (
+      {!onlyWay && (
         <>
           <PartyForm teamSize={row.team_size ?? 1} value={party} onChange={pick("party")} />
           {row.options && (
@@ -132,13 +145,13 @@ function Choices(props: { row: wire.ModeRow; content: wire.Catalog; code?: strin
       )}
       <div class="launch">
         <p role="status">{objection}</p>
-        {code ? (
+        {onlyWay ? (
           <button
             type="button"
             class="button primary"
-            {...entering((client) => client.joinRoom(code, entry))}
+            {...entering((client) => onlyWay.enter(client, entry))}
           >
-            <Icon name="people" /> Join the room
+            <Icon name="people" /> {onlyWay.label}
           </button>
         ) : (
           <>
