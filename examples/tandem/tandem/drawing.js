@@ -82,6 +82,9 @@ export default ({ h, plain }) => {
 };
 
 const CSS = `
+@media (orientation: portrait) {
+  .fight.mode-tandem .stage { height: 42svh; min-height: 230px; }
+}
 .tandem {
   position: absolute; inset: 0; display: flex; flex-direction: column; gap: 2cqh;
   justify-content: center; padding: 3cqmin; background: radial-gradient(#1d6b50, #0c3327);

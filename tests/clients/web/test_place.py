@@ -55,6 +55,7 @@ class Network:
         far.on_message(lambda frame: number > self._silent and socket.send(frame))
 
 
+@pytest.mark.slow
 def test_a_typed_level_stays_and_a_reload_keeps_picks_and_the_queue(server, visit, audit):
     page = visit(server, "#/play/royale", "phone")
     level = page.get_by_label("Level", exact=True)
@@ -160,6 +161,7 @@ def test_a_turn_outlives_a_silent_socket_and_a_refused_reload(server, visit):
     expect(turn).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_list_keeps_its_tab_rows_and_scroll(server, visit):
     def fight(player, forfeit):
         started = player("queue", "matched", mode="army", versus="bots", key=str(next(keys)))

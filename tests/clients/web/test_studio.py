@@ -67,6 +67,7 @@ def token(player, seconds=3600, **claims):
     return jwt.encode({"sub": player, "aud": "fracas", "exp": time.time() + seconds, **claims}, KEY)
 
 
+@pytest.mark.slow
 def test_a_link_signs_in_and_the_manuals_drawing_is_played(server, visit):
     page = visit(server, f"#/play/drawn?token={token('ada', name='Ada', level=9)}", "phone")
     expect(page.locator(".setup")).to_contain_text(
@@ -86,6 +87,7 @@ def test_a_link_signs_in_and_the_manuals_drawing_is_played(server, visit):
     expect(lives).not_to_have_text(before)
 
 
+@pytest.mark.slow
 def test_a_token_is_asked_for_and_the_plain_view_has_readable_fields(server, visit, audit):
     page = visit(server, "#/play/bare", "phone")
     tap(button(page, "Fight bots"))

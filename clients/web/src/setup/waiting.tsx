@@ -39,13 +39,13 @@ export function InQueue(props: { ticket: Ticket; catalog: unknown; onBots(): voi
   );
 }
 
-/** The loadout that a ticket will fight with. */
+/** What a ticket will fight with, leaving out the parts that are too long for a line. */
 function entered({ mode, entry }: Ticket, catalog: unknown): object {
-  if (!entry?.loadout) return {};
-  const loadout = typeof entry.loadout === "object" ? entry.loadout : { loadout: entry.loadout };
-  const level = guest.value?.level ?? entry.level;
-  const fields =
-    "level" in loadout || entry.level ? { ...loadout, ...(level && { level }) } : loadout;
+  const { loadout = {}, level } = entry ?? {};
+  const parts = Object.entries(typeof loadout === "object" ? { ...loadout } : { loadout });
+  const short = parts.filter(([, part]) => [part].flat().every((one) => typeof one !== "object"));
+  const fields: Record<string, unknown> = { ...(level && { level }), ...Object.fromEntries(short) };
+  if ("level" in fields) fields.level = guest.value?.level ?? fields.level;
   return { ...fields, ...drawingFor(mode).whenRated?.(catalog) };
 }
 
