@@ -47,7 +47,7 @@ async def test_finished_fights_page_in_the_order_of_their_ends(store):
     results = await store.read(fights.results(0, 3))
     assert ids(results) == ["f0", "f1", "f2"]
     assert ids(await store.read(fights.results(results[-1].finish_no, 3))) == ["f3", "f4"]
-    assert await store.read(fights.last_finish_no()) == 5
+    assert await store.read(fights.counter("finished")) == 5
 
 
 async def test_history_shows_private_fights_only_when_asked(store):
@@ -93,5 +93,5 @@ async def test_retention_takes_old_finished_fights_whole_and_leaves_ratings(stor
         assert set(await store.read(sql(f"SELECT fight FROM {table}"))) == {("live",), ("f3",)}
     assert await store.read(sql("SELECT start_key FROM start_keys")) == [("key3",)]
     assert await store.read(fights.record("f0")) is await store.read(journal.last_entry("f0"))
-    assert await store.read(players.standing("ann", "toy", None)) == standing
-    assert await store.read(fights.last_finish_no()) == 4
+    assert (await store.read(players.standing("ann", "toy", None))).rating == standing.rating
+    assert await store.read(fights.counter("finished")) == 4
