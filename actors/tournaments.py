@@ -12,7 +12,7 @@ from fracas.actors.jobs import run_job
 from fracas.actors.messages import COULD_NOT_START, Done, Leave, Verdict, no_reply
 from fracas.actors.node import Node
 from fracas.actors.rulebooks import Rulebook, new_fight_id
-from fracas.engine import BadLoadout
+from fracas.engine import BadLoadout, Event
 from fracas.engine.commands import Seat
 from fracas.engine.tournament.bracket import Plan
 from fracas.store import entrants, tournaments
@@ -46,15 +46,19 @@ async def _open_fights(node: Node, tournament: str, fights: list[str]) -> None:
     found = await store.read(tournaments.by_id(tournament))
     if found is None or found.plan.mode not in node.rulebooks.current:
         return
-    pending = found.bracket.pending
-    openings = {
-        fight: _open(node, found.plan, fight, {s: field[s] for s in pending[fight].seated}, wishes)
-        for fight in fights
-        if fight in pending
-    }
+    pending, openings = found.bracket.pending, {}
+    called_off: dict[str, Event | None] = {}
+    for fight in filter(pending.__contains__, fights):
+        seated = {seed: field[seed] for seed in pending[fight].seated}
+        if any(entrant.gone for entrant in seated.values()):
+            called_off[fight] = None
+        else:
+            openings[fight] = _open(node, found.plan, fight, seated, wishes)
     for fight, verdict in zip(openings, await asyncio.gather(*openings.values()), strict=True):
         if verdict == COULD_NOT_START:
-            await store.write(tournaments.give_up_on(tournament, fight, now_ms, new_fight_id))
+            called_off[fight] = {"reason": "aborted", "winner": None}
+    if called_off:
+        await store.write(tournaments.call_off(tournament, called_off, now_ms, new_fight_id))
 
 
 async def _open(

@@ -134,10 +134,13 @@ def take_results(
             yield from _advance(found, found.bracket, results, now_ms, new_id)
 
 
-def give_up_on(tournament: str, fight: str, now_ms: int, new_id: Callable[[], str]) -> Query[None]:
-    """Count a fight that the mode cannot start as aborted."""
-    if (found := (yield from _lock(tournament))) and fight in (yield from unopened(tournament)):
-        results: dict[str, Event] = {fight: {"reason": "aborted", "winner": None}}
+def call_off(
+    tournament: str, results: Mapping[str, Event | None], now_ms: int, new_id: Callable[[], str]
+) -> Query[None]:
+    """Take results for fights that will not be opened, unless another node has opened them."""
+    found = yield from _lock(tournament)
+    waiting = yield from unopened(tournament)
+    if found and (results := {fight: results[fight] for fight in waiting.intersection(results)}):
         yield from _advance(found, found.bracket, results, now_ms, new_id)
 
 
@@ -164,7 +167,7 @@ def forget_oldest(ended_before_ms: int, limit: int) -> Query[int]:
 def _advance(
     tournament: Tournament,
     before: Bracket,
-    results: Mapping[str, Event],
+    results: Mapping[str, Event | None],
     now_ms: int,
     new_id: Callable[[], str],
 ) -> Query[None]:

@@ -12,13 +12,14 @@ from fracas.engine.tournament.pairing import pair_knockout, pair_swiss
 def advance(
     plan: Plan,
     bracket: Bracket,
-    results: Mapping[str, Event],
+    results: Mapping[str, Event | None],
     gone: Set[int],
     new_fight_id: Callable[[], str],
 ) -> Bracket:
     """Apply each `fight_ended` that is waited for, and go on until a fight is needed, or the end.
 
-    Those who are `gone` are given no more fights.
+    Those who are `gone` are given no more fights. A result of None is for a fight that was never
+    opened, because one of its players went before it was due.
     """
 
     def with_fight(match: Match) -> Match:
@@ -30,7 +31,9 @@ def advance(
     def judged(match: Match) -> Match:
         if match.verdict or match.fights[-1] not in results:
             return match
-        return _decided(plan, match, results[match.fights[-1]]) or with_fight(match)
+        if (result := results[match.fights[-1]]) is None:
+            return with_fight(replace(match, fights=match.fights[:-1]))
+        return _decided(plan, match, result) or with_fight(match)
 
     if bracket.rounds:
         latest = [judged(match) for match in bracket.rounds[-1]]

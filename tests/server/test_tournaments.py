@@ -21,6 +21,7 @@ from tests.rig.admin import call, with_api
 from tests.rig.backend import BACKEND_KEY, KEYS, signed, stored, tables_holding, until_acted
 from tests.rig.manual import examples
 from tests.rig.server import fracas
+from tests.rig.wire import PATIENCE
 
 HOUR_MS = 3_600_000
 
@@ -50,9 +51,12 @@ class Cup:
         await self.node.store.write(sql("UPDATE tournaments SET starts_at_ms = 0"))
 
     async def until(self, state):
-        while (found := await self.backend.ask("tournament", tournament=self.id))["state"] != state:
-            await asyncio.sleep(0.02)
-        return found
+        async with asyncio.timeout(PATIENCE):
+            while True:
+                found = await self.backend.ask("tournament", tournament=self.id)
+                if found["state"] == state:
+                    return found
+                await asyncio.sleep(0.02)
 
 
 @pytest.fixture
@@ -182,6 +186,25 @@ async def test_the_erased_banned_and_withdrawn_get_no_more_fights(hold, tmp_path
     assert gone == {(None, "Erased player"), (banned.player, "P4"), (leaver.player, "P5")}
     held.db = tmp_path / "db"
     assert not tables_holding(held, erased.player)
+
+
+@pytest.mark.parametrize("way", ["withdraw", "ban", "erase"])
+async def test_one_who_goes_during_a_break_loses_without_a_fight(hold, way):
+    async with hold(3, break_seconds=3600, rated=True) as held:
+        ada, bo, cy = held.players
+        await held.start()
+        await cy.ask("forfeit", fight=(await cy.take("matched"))["fight"])
+        while len((await held.until("running"))["rounds"]) < 2:
+            await asyncio.sleep(0.02)
+        if way == "withdraw":
+            await ada.ask(way, tournament=held.id)
+        else:
+            await call(held.server, way, player=ada.player)
+        await held.node.store.write(sql("UPDATE tournament_fights SET due_ms = 0"))
+        found = await held.until("ended")
+        assert len((await call(held.server, "results"))["rows"]) == 1
+    assert (verdicts(found)[1], found["winner"]) == ([([1, 2], "no_show", 2)], bo.player)
+    assert found["rounds"][1][0]["fights"] == []
 
 
 async def test_a_full_server_delays_fights_and_a_reload_replaces_a_lost_loadout(hold):
