@@ -399,6 +399,7 @@ Reply: TypeAlias = Callable[[Verdict], None]
 DONE = Done()
 UNAVAILABLE = Refused("unavailable", "the server cannot do that just now: send it again")
 COULD_NOT_START = Refused("internal", "the fight could not start; the server's log says why")
+ID_TAKEN = Refused("stale", "that fight has already been started")
 NO_SUCH_FIGHT = Refused("not_found", "there is no such fight")
 NOT_YOUR_FIGHT = Refused("not_yours", "you do not play in that fight")
 NOT_YOUR_PROMPT = Refused("not_yours", "that prompt is another player's")

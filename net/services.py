@@ -8,7 +8,7 @@ from itertools import count
 from typing import TypeVar
 
 from fracas.actors import messages
-from fracas.actors.feed import Feeds
+from fracas.actors.feed.registry import Feeds
 from fracas.actors.messages import UNAVAILABLE, Refused, Verdict
 from fracas.actors.node import Node
 from fracas.net.auth import Authenticator, Identity

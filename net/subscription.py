@@ -5,7 +5,8 @@ from typing import NamedTuple, Protocol
 
 import msgspec
 
-from fracas.actors.feed import Feeds, Snapshot, Unwatch
+from fracas.actors.feed.registry import Feeds
+from fracas.actors.feed.subscriber import Snapshot, Unwatch
 from fracas.actors.messages import UNAVAILABLE, Batch, PrivateView, PromptClosed, PromptOpened
 from fracas.engine.clock import ClockReading
 from fracas.net.codec import Codec, mark_of

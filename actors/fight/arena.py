@@ -24,46 +24,42 @@ fight after `--park-minutes`, unless a restart or another node has brought its r
 
 import asyncio
 from collections.abc import Callable, Collection, Set
-from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from fracas.actors import log
 from fracas.actors.fight import late_requests, validation
+from fracas.actors.fight.allowance import Allowance
+from fracas.actors.fight.announcements import announce
+from fracas.actors.fight.context import ArenaContext
 from fracas.actors.fight.heroes import Heroes
-from fracas.actors.fight.offline_turns import OfflineTurns
+from fracas.actors.fight.mail import Deferrable, FromOperator, FromPlayer, Mail, Open, Recover
 from fracas.actors.fight.recovery import NeedsRules, Over, Recovered, Unplayable, recover
 from fracas.actors.fight.timekeeper import CHECK_CLOCKS, CheckClocks, Timekeeper
-from fracas.actors.journal import Committed, Fenced, Journal, Receipt, Stalled
+from fracas.actors.journal import Committed, Fenced, Stalled
 from fracas.actors.messages import (
     COULD_NOT_START,
     DONE,
+    ID_TAKEN,
     STALE_PROMPT,
     UNAVAILABLE,
     Answer,
-    Batch,
-    ClocksRead,
     Done,
     FightRequest,
     Head,
     Inspect,
     Inspection,
-    Matched,
     OperatorRequest,
     Parked,
-    PlayerRequest,
     Refused,
     Remind,
     Reply,
     Verdict,
     no_reply,
 )
-from fracas.actors.node import Node
 from fracas.actors.runtime import Actor
-from fracas.actors.uptime import Uptime
-from fracas.engine.clock import ClockReading, is_slow
+from fracas.engine.clock import is_slow
 from fracas.engine.commands import Abort, Act, Command, Order, SetAutopilot, Setup, Start
 from fracas.engine.errors import IllegalAction
 from fracas.engine.fight import Fight, aborted
@@ -72,58 +68,12 @@ from fracas.engine.readings import action_meant, has_unset_field
 from fracas.store.records import Append, Entry, NewFight
 
 MAX_DEFERRED_REQUESTS = 256
-MAX_ENTRY_BYTES = 2**20
 
-ID_TAKEN = Refused("stale", "that fight has already been started")
 PARKED = Refused("unavailable", "the fight is parked until a server has its rules: send it again")
 
-
-class Open(Struct, frozen=True):
-    """Start a new fight. A repeat is answered once the fight is on disk."""
-
-    new_fight: NewFight
-    reply: Reply
-
-
-class Recover:
-    """Carry a stored fight on."""
-
-
-class FromPlayer(Struct, frozen=True):
-    request: PlayerRequest
-    reply: Reply
-
-
-class FromOperator(Struct, frozen=True):
-    request: OperatorRequest
-    reply: Reply
-
-
-# A bare `Act` is a hero's choice for a player that has not made one: an order or the autopilot's.
-# A bare `Abort` is from a hero whose autopilot was over its time limit.
-Deferrable: TypeAlias = FromPlayer | FromOperator | Act | Abort | Open | Remind | CheckClocks
-Mail: TypeAlias = Deferrable | Recover | Recovered | NeedsRules | Unplayable | Over | Receipt
 Phase: TypeAlias = Literal[
     "new", "recovering", "parked", "idle", "committing", "stalled", "draining"
 ]
-
-
-@dataclass(frozen=True, slots=True)
-class ArenaContext:
-    """What a node's arenas share. `on_stop` is called with the id of each that stops.
-
-    While `can_serve` is false, nothing is played for anyone. `Arena.restart_clocks` follows that.
-    """
-
-    node: Node
-    journal: Journal
-    uptime: Uptime
-    offline_turns: OfflineTurns
-    recoveries: asyncio.Semaphore
-    on_stop: Callable[[str], None]
-    can_serve: Callable[[], bool]
-    parked: set[str] = field(default_factory=set)
-    slow: set[str] = field(default_factory=set)
 
 
 class Arena(Actor[Mail]):
@@ -145,7 +95,7 @@ class Arena(Actor[Mail]):
         self.presence = self._timekeeper.presence
         self._deferred: list[Deferrable] = []
         self._failures = 0
-        self._journal_bytes = 0
+        self._allowance = Allowance(context.node.timing)
         # The last committed entry, the last command tried, and who waits for its commit.
         self._last: Entry | None = None
         self._command: Command | None = None
@@ -236,7 +186,7 @@ class Arena(Actor[Mail]):
 
     def _recovered(self, message: Recovered) -> None:
         self._fight, self._last, self._phase = message.fight, message.last, "idle"
-        self._journal_bytes = message.journal_bytes
+        self._allowance.used_bytes = message.journal_bytes
         self._node.bus.publish(self._id, Head(message.last.head))
         if message.was_parked:
             self._node.bus.publish(self._id, Parked(False))
@@ -358,24 +308,10 @@ class Arena(Actor[Mail]):
         events = fight.play(command)
         side = fight.side_of(command.fighter) if isinstance(command, Act) else None
         entry = Entry.after(self._last, self.runtime.unix_ms(), command, events, side)
-        self._count(entry)
+        self._allowance.spend(entry, fight.mode.name)
         newly_out = fight.sides_out[already_out:]
         clocks = None if fight.result else self._timekeeper.after_command()
         self._submit(Append(self._id, entry, new, newly_out, fight.result, clocks), reply)
-
-    def _count(self, entry: Entry) -> None:
-        """Raises `OverLimitError` if the journal has no room for this fight's next entry."""
-        size, limits = len(entry.command) + len(entry.events), self._node.timing
-        self._journal_bytes += size
-        if size > MAX_ENTRY_BYTES:
-            excess = f"{MAX_ENTRY_BYTES} bytes for one command"
-        elif entry.number >= limits.max_fight_entries and not entry.final:
-            excess = "--max-fight-entries"
-        elif self._journal_bytes > limits.max_fight_bytes and not entry.final:
-            excess = "--max-fight-bytes"
-        else:
-            return
-        raise OverLimitError(f"a fight of the mode {self._fight.mode.name} is over {excess}")
 
     def _submit(self, append: Append, reply: Reply) -> None:
         self._phase, self._reply = "committing", reply
@@ -422,32 +358,14 @@ class Arena(Actor[Mail]):
         self._last = append.entry
         self._answer(DONE)
         if append.result or self._phase == "draining":
-            self._announce(append, None)
+            announce(self._node, append, None)
             self.stop()
             return
         timekeeper, self._phase = self._timekeeper, "idle"
         restarted = timekeeper.after_commit()
-        self._announce(append, timekeeper.reading())
+        announce(self._node, append, timekeeper.reading())
         self._heroes.update(self, self._fight, self._command, timekeeper.clocks, restarted)
         self._retry_deferred()
-
-    def _announce(self, append: Append, clocks: ClockReading | None) -> None:
-        bus = self._node.bus
-        if append.new_fight:
-            setup = append.new_fight.setup
-            players = [seat.player for seat in setup.seats]
-            log.info("fight started", fight=self._id, mode=setup.mode, players=players)
-            for side, player in enumerate(players):
-                if player is not None:
-                    bus.notify(player, Matched(self._id, setup.mode, side))
-        if append.entry.size:
-            bus.publish(self._id, Batch.of(append.entry, clocks))
-        elif clocks and append.entry.prompt:  # A hidden choice makes no event.
-            bus.publish(self._id, ClocksRead(clocks, reminder=False))
-        if append.result:
-            reason = append.result["reason"]
-            log.info("fight ended", fight=self._id, reason=reason, winner=append.result["winner"])
-            self.runtime.metrics.fights_ended.labels(reason).inc()
 
 
 def _refuse(arena: Arena, message: FromPlayer | FromOperator | Open) -> None:

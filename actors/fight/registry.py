@@ -4,7 +4,9 @@ import asyncio
 from collections.abc import Callable, Collection, Set
 
 from fracas.actors.fight import late_requests
-from fracas.actors.fight.arena import Arena, ArenaContext, Open, Recover
+from fracas.actors.fight.arena import Arena
+from fracas.actors.fight.context import ArenaContext
+from fracas.actors.fight.mail import Open, Recover
 from fracas.actors.fight.offline_turns import OfflineTurns
 from fracas.actors.journal import Journal
 from fracas.actors.messages import UNAVAILABLE, FightRequest, Refused, Remind, Reply

@@ -6,8 +6,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from fracas.actors.fight.arena import ID_TAKEN
-from fracas.actors.messages import DONE, UNAVAILABLE, Verdict
+from fracas.actors.messages import DONE, ID_TAKEN, UNAVAILABLE, Verdict
 from fracas.actors.node import RETRY_SECONDS, Node
 from fracas.store import players
 from fracas.store.query import StoreUnavailable

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from fracas.actors.feed import Feeds
+from fracas.actors.feed.registry import Feeds
 from fracas.actors.fight.registry import ArenaRegistry
 from fracas.actors.matchmaking.matchmaker import Matchmaker
 from fracas.actors.messages import FightRequest, LobbyRequest, Reply

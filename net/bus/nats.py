@@ -8,12 +8,12 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from zlib import crc32
 
-from fracas.actors.feed import Feeds
+from fracas.actors.feed.registry import Feeds
 from fracas.actors.fight import late_requests
-from fracas.actors.fight.arena import ID_TAKEN
 from fracas.actors.fight.registry import ArenaRegistry
 from fracas.actors.messages import (
     DONE,
+    ID_TAKEN,
     UNAVAILABLE,
     Arrive,
     Depart,

@@ -3,7 +3,9 @@
 import asyncio
 from collections import defaultdict
 
-from fracas.actors.fight.arena import Arena, ArenaContext, Open, Recover
+from fracas.actors.fight.arena import Arena
+from fracas.actors.fight.context import ArenaContext
+from fracas.actors.fight.mail import Open, Recover
 from fracas.actors.fight.offline_turns import OfflineTurns
 from fracas.actors.journal import Journal
 from fracas.actors.messages import Answer, Batch, PromptOpened

@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from fracas.actors.fight.arena import MAX_DEFERRED_REQUESTS, Open
+from fracas.actors.fight.arena import MAX_DEFERRED_REQUESTS
+from fracas.actors.fight.mail import Open
 from fracas.actors.messages import DONE, UNAVAILABLE, Answer, Concede, Repeated
 from fracas.actors.runtime import Actor
 from fracas.engine import IllegalAction

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from fracas.actors.feed import Feeds
+from fracas.actors.feed.registry import Feeds
 from fracas.actors.messages import Batch, Head
 from tests.actors.fight_rig import WIN, settle
 

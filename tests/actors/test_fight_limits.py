@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from fracas.actors.fight import arena
+from fracas.actors.fight import allowance
 from fracas.actors.messages import DONE, Abandon, Answer, PlaceOrder, SwitchAutopilot
 from fracas.engine.commands import Abort, SetAutopilot
 from fracas.engine.fight import SPARE_REQUESTS
@@ -27,7 +27,7 @@ async def test_a_full_fight_can_only_end_even_after_a_recovery(opened, limit, la
 
 
 async def test_an_entry_that_is_too_large_is_never_stored(opened, monkeypatch):
-    monkeypatch.setattr(arena, "MAX_ENTRY_BYTES", 10_000)
+    monkeypatch.setattr(allowance, "MAX_ENTRY_BYTES", 10_000)
     rig = await opened()
     await rig.answer(SHOUT)
     assert rig.commands[1:] == [Abort()]

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from fracas.actors.fight.arena import ID_TAKEN
 from fracas.actors.matchmaking import matchmaker
 from fracas.actors.messages import (
     DONE,
+    ID_TAKEN,
     UNAVAILABLE,
     Arrive,
     CreateRoom,

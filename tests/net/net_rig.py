@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import msgspec
 from websockets.frames import Opcode
 
-from fracas.actors.feed import Feeds
+from fracas.actors.feed.registry import Feeds
 from fracas.actors.messages import DONE
 from fracas.actors.node import Node
 from fracas.actors.rulebooks import Rulebooks

@@ -10,7 +10,8 @@ import msgpack
 import pytest
 from structlog.testing import capture_logs
 
-from fracas.actors.feed import Feed
+from fracas.actors.feed.players import PlayerFeed
+from fracas.actors.feed.spectators import SpectatorFeed
 from fracas.actors.fight.arena import Arena
 from fracas.actors.fight.hero import Hero
 from fracas.actors.matchmaking import matchmaker
@@ -29,7 +30,17 @@ from tests.rig.wire import Wire, eventually
 from tests.simulation.world import rulebook
 
 MODES = list(installed_modes())
-SHORT_LIVED = {Connection, Session, Subscription, Ticket, Room, Arena, Hero, Feed}
+SHORT_LIVED = {
+    Connection,
+    Session,
+    Subscription,
+    Ticket,
+    Room,
+    Arena,
+    Hero,
+    PlayerFeed,
+    SpectatorFeed,
+}
 
 
 @pytest.fixture(autouse=True)

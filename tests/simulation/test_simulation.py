@@ -5,8 +5,7 @@ import sys
 import pytest
 
 from fracas.actors import uptime
-from fracas.actors.feed import Feed
-from fracas.actors.feed_status import FeedStatus
+from fracas.actors.feed.players import PlayerFeed
 from fracas.actors.fight import timekeeper
 from fracas.actors.fight.arena import Arena
 from fracas.actors.fight.clocks import Clocks
@@ -68,7 +67,7 @@ def show_every_hand_to_every_player(monkeypatch):
         for subscriber in self._live:
             subscriber.private(message)
 
-    monkeypatch.setattr(Feed, "_pass_on_private", careless)
+    monkeypatch.setattr(PlayerFeed, "_pass_on_private", careless)
 
 
 def refill_the_clocks_at_a_restart(monkeypatch):
@@ -85,7 +84,7 @@ def charge_a_pause_to_the_players(monkeypatch):
 
 
 def keep_presence_from_the_players(monkeypatch):
-    monkeypatch.setattr(FeedStatus, "show_presence", lambda self, players, news: None)
+    monkeypatch.setattr(PlayerFeed, "_show_presence", lambda self, news: None)
 
 
 @pytest.mark.parametrize(
