@@ -202,6 +202,7 @@ class Entrant(Message, frozen=True):
     """A player, on one of its connections, with a checked loadout. `team` is for a room.
 
     It plays in `fights`, and must know of those in `seen`: it has acted there, or is out.
+    `at_limit` answers one who may start no more fights, unless it repeats a key or a `join`.
     """
 
     player: Player
@@ -216,6 +217,7 @@ class Entrant(Message, frozen=True):
     wish: Wish | None = None
     fights: tuple[str, ...] = ()
     seen: tuple[str, ...] = ()
+    at_limit: "Refused | None" = None
 
 
 class Enqueue(Message, frozen=True):

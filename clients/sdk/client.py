@@ -1,21 +1,19 @@
-"""The SDK's entry point: a signed-in client, with a method for each request of the protocol."""
+"""The SDK's entry point: a signed-in client, which finds a player's fights and follows them."""
 
 import asyncio
-import base64
-import secrets
 from collections import deque
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Literal
 
+from fracas.clients.sdk.backend import BackendRequests
 from fracas.clients.sdk.changes import Changes
 from fracas.clients.sdk.errors import Disconnected, ServerError
 from fracas.clients.sdk.fight import LiveFight
-from fracas.clients.sdk.link import Link, LinkState, TokenSource
+from fracas.clients.sdk.link import Link, LinkState, TokenSource, new_key
+from fracas.clients.sdk.lookups import Lookups
 from fracas.engine import Clock, Data, FracasError
-from fracas.engine.tournament.bracket import Format, State
 from fracas.net.wire import replies, requests
-from fracas.net.wire.requests import Entrant as Entrant
 
 DEFAULT_URL = "ws://127.0.0.1:8765/ws"
 REQUEUE_SECONDS = 3.0
@@ -56,7 +54,7 @@ async def connect(
         await client._link.close()
 
 
-class Client:
+class Client(Lookups, BackendRequests):
     """Made by `connect`. Every request raises `ServerError` if refused, or `Disconnected`."""
 
     def __init__(
@@ -120,7 +118,7 @@ class Client:
         Friends who give the same secret word as `party` land on one team.
         """
         self._stop_waiting()
-        request = requests.Queue(mode, loadout, level, versus, _new_key(), party, party_size)
+        request = requests.Queue(mode, loadout, level, versus, new_key(), party, party_size)
         await self._take_ticket(request)
 
     async def rematch(self, fight: str) -> None:
@@ -147,7 +145,7 @@ class Client:
     ) -> replies.Room:
         """Open a private room, whose `code` others `join_room` with. Then wait until `matched`."""
         return await self._enter_room(
-            requests.Create(mode, loadout, level, _new_key(), team, options, clock=clock)
+            requests.Create(mode, loadout, level, new_key(), team, options, clock=clock)
         )
 
     async def join_room(
@@ -199,20 +197,6 @@ class Client:
 
     # Tournaments
 
-    async def tournaments(
-        self,
-        mode: str | None = None,
-        *,
-        state: State | None = None,
-        cursor: str | None = None,
-        limit: int = 20,
-    ) -> replies.Tournaments:
-        request = requests.ListTournaments(mode, state, cursor=cursor, limit=limit)
-        return await self._link.call(request, replies.Tournaments)
-
-    async def tournament(self, tournament: str) -> replies.Tournament:
-        return await self._link.call(requests.GetTournament(tournament), replies.Tournament)
-
     async def enter(
         self, tournament: str, loadout: object = None, *, level: int | None = None
     ) -> None:
@@ -251,144 +235,6 @@ class Client:
                 await self._changes.until(
                     lambda: self._own_fights and self._own_fights[-1] != latest
                 )
-
-    # Looking things up
-
-    async def modes(self) -> list[replies.ModeRow]:
-        return (await self._link.call(requests.ListModes(), replies.Modes)).modes
-
-    async def lobbies(self) -> list[replies.Lobby]:
-        return (await self._link.call(requests.ListLobbies(), replies.Lobbies)).lobbies
-
-    async def invitation(self, code: str) -> replies.Room:
-        """A private room as it stands, without taking a seat in it."""
-        return await self._link.call(requests.GetInvitation(code), replies.Room)
-
-    async def catalog(self, mode: str) -> Data:
-        """Today's content of a mode."""
-        return (await self._link.call(requests.GetCatalog(mode), replies.Catalog)).catalog
-
-    async def fights(
-        self,
-        mode: str | None = None,
-        *,
-        finished: bool = False,
-        cursor: str | None = None,
-        limit: int = 20,
-    ) -> replies.Fights:
-        """A page of public fights, newest first. Its `next` is the `cursor` of the next page."""
-        request = requests.ListFights(mode, finished, cursor=cursor, limit=limit)
-        return await self._link.call(request, replies.Fights)
-
-    async def history(
-        self, player: str | None = None, *, cursor: str | None = None, limit: int = 20
-    ) -> replies.History:
-        request = requests.GetHistory(player, cursor=cursor, limit=limit)
-        return await self._link.call(request, replies.History)
-
-    async def leaderboard(
-        self,
-        mode: str,
-        *,
-        around: str | None = None,
-        established: bool = False,
-        season: int | None = None,
-        cursor: str | None = None,
-        limit: int = 20,
-    ) -> replies.Leaderboard:
-        """From the top, or `around` a player. `established` leaves out provisional ratings."""
-        request = requests.GetLeaderboard(
-            mode, around, established, season, cursor=cursor, limit=limit
-        )
-        return await self._link.call(request, replies.Leaderboard)
-
-    async def export(self, fight: str) -> bytes:
-        """A finished fight's replay file, as `fracas replay` reads it."""
-        reply = await self._link.call(requests.Export(fight), replies.Exported)
-        return base64.b64decode(reply.replay)
-
-    # For the studio's backend
-
-    async def start_fight(
-        self,
-        mode: str,
-        players: Sequence[Entrant],
-        *,
-        key: str | None = None,
-        rated: bool = False,
-        private: bool = False,
-        options: Data | None = None,
-        clock: Clock | None = None,
-    ) -> str:
-        """Returns the fight's id. Give your own `key` to make a retry safe across your restarts."""
-        request = requests.StartFight(
-            key or _new_key(), mode, list(players), rated, private, options, clock=clock
-        )
-        return (await self._link.call(request, replies.Started)).fight
-
-    async def results(self, *, cursor: str | None = None, limit: int = 20) -> replies.Results:
-        """Finished fights, oldest first. Store the page's `next` with what you grant for it."""
-        request = requests.GetResults(cursor=cursor, limit=limit)
-        return await self._link.call(request, replies.Results)
-
-    async def new_season(self, mode: str | None = None, *, key: str | None = None) -> None:
-        """Start a mode's ratings again, or every mode's. A `key` works as in `start_fight`."""
-        await self._link.call(requests.NewSeason(key or _new_key(), mode), replies.Ok)
-
-    async def create_tournament(
-        self,
-        mode: str,
-        format: Format,  # noqa: A002
-        starts_at_ms: int,
-        *,
-        key: str | None = None,
-        name: str | None = None,
-        rounds: int | None = None,
-        max_players: int | None = None,
-        replays: int | None = None,
-        break_seconds: float | None = None,
-        rated: bool = False,
-        options: Data | None = None,
-        clock: Clock | None = None,
-    ) -> replies.Tournament:
-        """A `key` works as in `start_fight`."""
-        plan = name, rounds, max_players, replays, break_seconds, rated, options, clock
-        request = requests.CreateTournament(key or _new_key(), mode, format, starts_at_ms, *plan)
-        return await self._link.call(request, replies.Tournament)
-
-    async def cancel_tournament(self, tournament: str) -> None:
-        await self._link.call(requests.CancelTournament(tournament), replies.Ok)
-
-    async def erase(self, player: str) -> None:
-        await self._link.call(requests.Erase(player), replies.Ok)
-
-    async def reload(self) -> None:
-        """Have every node read its content folder again. Bad content raises `ServerError`."""
-        await self._link.call(requests.Reload(), replies.Ok)
-
-    async def inspect(self, fight: str) -> replies.Inspection:
-        return await self._link.call(requests.Inspect(fight), replies.Inspection)
-
-    async def abort(self, fight: str) -> None:
-        await self._link.call(requests.Abort(fight), replies.Ok)
-
-    async def void(self, fight: str) -> None:
-        await self._link.call(requests.Void(fight), replies.Ok)
-
-    async def ban(
-        self, player: str, *, seconds: float | None = None, reason: str | None = None
-    ) -> None:
-        await self._link.call(requests.Ban(player, seconds, reason), replies.Ok)
-
-    async def unban(self, player: str) -> None:
-        await self._link.call(requests.Unban(player), replies.Ok)
-
-    async def rename(self, player: str, name: str) -> None:
-        await self._link.call(requests.Rename(player, name), replies.Ok)
-
-    async def drain(self, node: str | None = None) -> None:
-        # The node is always named, since a retry may reach another.
-        await self._link.call(requests.Drain(node or self.welcome.node), replies.Ok)
 
     # Background work
 
@@ -522,7 +368,3 @@ class Client:
 async def _with_scene(fight: LiveFight) -> LiveFight:
     await fight._changes.until(lambda: fight.seq)
     return fight
-
-
-def _new_key() -> str:
-    return secrets.token_urlsafe(12)

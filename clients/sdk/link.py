@@ -8,6 +8,7 @@ import asyncio
 import inspect
 import itertools
 import random
+import secrets
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from enum import Enum
@@ -339,3 +340,8 @@ def _cause(error: Exception) -> str:
     if isinstance(error, InvalidStatus) and (status := error.response.status_code) in (200, 404):
         return f"it is no WebSocket (HTTP {status}). A server's address ends in /ws"
     return str(error) or f"no answer in {DIAL_SECONDS} seconds"
+
+
+def new_key() -> str:
+    """An idempotency key, which makes a request safe for the link to repeat."""
+    return secrets.token_urlsafe(12)

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from fracas.actors import messages
-from fracas.actors.matchmaking.matchmaker import NO_SUCH_ROOM, ROOM_STARTED
+from fracas.actors.matchmaking.seating import NO_SUCH_ROOM, ROOM_STARTED
 from fracas.actors.rulebooks import Rulebook
 from fracas.engine.clock import Clock, is_slow
 from fracas.engine.commands import Terms
@@ -198,7 +198,8 @@ async def _checked(
     player, mode = caller.player, book.mode.name
     lookup.check_owned(caller, book, loadout)
     tier = guarded(book.mode, book.mode.tier, book.content, loadout)
-    standing = await _make_room(services, player.id, mode, key, is_slow(clock or book.mode.clock))
+    slow = is_slow(clock or book.mode.clock)
+    standing, at_limit = await _make_room(services, player.id, mode, key, slow)
     entrant = messages.Entrant(
         Player(player.id, standing.name or player.name),  # An operator may have renamed it.
         caller.connection,
@@ -209,13 +210,14 @@ async def _checked(
         standing.rating,
         fights=standing.fights,
         seen=standing.seen,
+        at_limit=at_limit,
     )
     return entrant, standing.keyed_fight
 
 
 async def _make_room(
     services: Services, player: str, mode: str, key: str | None, slow: bool
-) -> players.Standing:
+) -> tuple[players.Standing, messages.Refused | None]:
     """Keep a player's fights within the limit, by ending the oldest that it has left to bots."""
     store, limits = services.node.store, services.limits
     most = limits.max_slow_fights_per_player if slow else limits.max_fights_per_player
@@ -225,11 +227,12 @@ async def _make_room(
         await services.ask_matchmaker(messages.AwaitMatch(player), messages.Done)
         standing = await store.read(players.standing(player, mode, key, slow))
     if standing.keyed_fight:
-        return standing
+        return standing, None
     free = most - standing.fights_playing
     if free <= 0:
-        raise RequestError("full", f"a player can be in {most} {'slow ' * slow}fights at once")
+        reason = f"a player can be in {most} {'slow ' * slow}fights at once"
+        return standing, messages.Refused("full", reason)
     for fight in standing.abandoned[min(free, limits.max_fights_per_player) - 1 :]:
         with suppress(RequestError):  # It has just ended, or it is not running.
             await services.ask_fight(fight, messages.Abandon(player))
-    return standing
+    return standing, None

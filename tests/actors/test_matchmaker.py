@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from fracas.actors.matchmaking import matchmaker
+from fracas.actors.matchmaking import matches, matchmaker, seating
 from fracas.actors.messages import (
     DONE,
     ID_TAKEN,
@@ -150,7 +150,7 @@ async def test_a_player_whose_rival_had_a_used_key_queues_again(rig):
 
 async def test_waiting_requests_are_bounded_and_answered_at_a_stop(rig):
     await rig.queue("ann", "bob")
-    held = [await rig.send(Leave("ann")) for _ in range(matchmaker.MAX_WAITING_PER_PLAYER)]
+    held = [await rig.send(Leave("ann")) for _ in range(matches.MAX_WAITING_PER_PLAYER)]
     assert await rig.ask(Leave("ann")) == UNAVAILABLE
     assert not any(held)
     rig.matchmaker.stop()
@@ -171,7 +171,7 @@ async def test_a_player_is_in_one_place(rig):
     room = await rig.ask(CreateRoom(entrant("ann")))
     assert rig.waiting() == ["ann"]
     await rig.queue("ann")
-    assert await rig.ask(FindRoom(room.code)) == matchmaker.NO_SUCH_ROOM
+    assert await rig.ask(FindRoom(room.code)) == seating.NO_SUCH_ROOM
     assert (await rig.ask(StartRoom("ann"))).code == "not_found"
 
 
@@ -182,9 +182,9 @@ async def test_a_full_room_starts_a_private_fight_and_is_remembered_for_a_while(
     new_fight = await rig.answer_open(DONE)
     assert (new_fight.private, new_fight.setup.rated) == (True, False)
     assert await rig.ask(JoinRoom(entrant("bob"), code)) == room
-    assert await rig.ask(JoinRoom(entrant("eve"), code)) == matchmaker.ROOM_STARTED
-    await asyncio.sleep(matchmaker.MATCH_MEMORY_SECONDS)
-    assert await rig.ask(FindRoom(code)) == matchmaker.NO_SUCH_ROOM
+    assert await rig.ask(JoinRoom(entrant("eve"), code)) == seating.ROOM_STARTED
+    await asyncio.sleep(matches.MATCH_MEMORY_SECONDS)
+    assert await rig.ask(FindRoom(code)) == seating.NO_SUCH_ROOM
 
 
 async def test_a_seat_is_held_for_the_grace_period_after_each_disconnection(rig):
@@ -197,4 +197,4 @@ async def test_a_seat_is_held_for_the_grace_period_after_each_disconnection(rig)
     await asyncio.sleep(59)
     assert rig.waiting() == ["ann"]
     await asyncio.sleep(2)
-    assert await rig.ask(FindRoom(room.code)) == matchmaker.NO_SUCH_ROOM
+    assert await rig.ask(FindRoom(room.code)) == seating.NO_SUCH_ROOM

@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 
 from fracas.actors import messages
-from fracas.actors.matchmaking.matchmaker import NO_SUCH_ROOM
+from fracas.actors.matchmaking.seating import NO_SUCH_ROOM
 from fracas.net import handlers
 from fracas.net.auth import Identity
 from fracas.net.errors import RequestError

@@ -55,7 +55,7 @@ async def test_two_who_face_each_other_are_paired_again_only_afterwards(server, 
 
 
 async def test_a_second_tap_names_the_first_fight_until_the_player_acts(server, dial, monkeypatch):
-    monkeypatch.setattr("fracas.actors.matchmaking.matchmaker.SECOND_TAP_SECONDS", 60)
+    monkeypatch.setattr("fracas.actors.matchmaking.matches.SECOND_TAP_SECONDS", 60)
     ada = await dial(server)
     await ada.ask("queue", mode="duel", versus="bots")
     fight = (await ada.take("matched"))["fight"]
@@ -63,6 +63,25 @@ async def test_a_second_tap_names_the_first_fight_until_the_player_acts(server, 
     await ada.answer(await ada.take("prompt"))
     assert "fight" not in await ada.ask("queue", mode="duel", versus="bots")
     assert (await ada.take("matched"))["fight"] != fight
+
+
+async def test_a_player_at_its_limit_can_repeat_a_request_but_start_nothing(dial):
+    async with serve(port=0, db=":memory:", max_fights_per_player=1) as server:
+        ada, host, guest, other = [await dial(server) for _ in range(4)]
+        await ada.ask("queue", mode="duel", versus="bots", key="k")
+        fight = (await ada.take("matched"))["fight"]
+        assert (await ada.ask("queue", mode="duel", versus="bots", key="k"))["fight"] == fight
+        code = (await host.ask("create", mode="duel"))["code"]
+        for _ in range(2):
+            assert (await guest.ask("join", code=code))["code"] == code
+            await guest.until(lambda: any(each["type"] == "matched" for each in guest.received))
+        code = (await other.ask("create", mode="duel"))["code"]
+        assert await ada.refusal("queue", mode="duel", versus="bots") == "full"
+        assert await ada.refusal("create", mode="duel") == "full"
+        assert await ada.refusal("join", code=code) == "full"
+        await ada.ask("forfeit", fight=fight)
+        await ada.ask("join", code=code)
+        assert await ada.refusal("rematch", fight=fight) == "full"
 
 
 async def test_names_must_show_and_be_ones_own_and_differ_within_a_fight(server, dial, backend):

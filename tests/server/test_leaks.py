@@ -14,7 +14,7 @@ from fracas.actors.feed.players import PlayerFeed
 from fracas.actors.feed.spectators import SpectatorFeed
 from fracas.actors.fight.arena import Arena
 from fracas.actors.fight.hero import Hero
-from fracas.actors.matchmaking import matchmaker
+from fracas.actors.matchmaking import matches
 from fracas.actors.matchmaking.rooms import Room
 from fracas.actors.matchmaking.tickets import Ticket
 from fracas.actors.node import Node
@@ -46,7 +46,7 @@ SHORT_LIVED = {
 @pytest.fixture(autouse=True)
 def no_collector(monkeypatch):
     # It keeps a matched ticket for a while, to answer a repeated request.
-    monkeypatch.setattr(matchmaker, "MATCH_MEMORY_SECONDS", 0.1)
+    monkeypatch.setattr(matches, "MATCH_MEMORY_SECONDS", 0.1)
     gc.collect()
     gc.disable()
     yield
