@@ -8,9 +8,7 @@ read the old owner while the adoption commits.)
 
 from collections.abc import Sequence
 
-from msgspec.structs import astuple
-
-from fracas.store import journal, presence
+from fracas.store import journal, presence, results
 from fracas.store.leases import rules_of
 from fracas.store.query import Query
 from fracas.store.records import Append
@@ -39,9 +37,7 @@ def append(node: str, appends: Sequence[Append]) -> Query[set[str]]:
     """Returns the fights that were refused."""
     if openings := [item for item in appends if item.new_fight]:
         yield from _open(node, openings)
-    columns = zip(
-        *((item.fight, *astuple(item.entry), item.clocks) for item in appends), strict=True
-    )
+    columns = zip(*map(journal.row_of, appends), strict=True)
     written = {row[0] for row in (yield _APPEND, (node, *columns))}
     refused = set()
     for item in appends:
@@ -55,10 +51,8 @@ def append(node: str, appends: Sequence[Append]) -> Query[set[str]]:
         yield from presence.add_match_notices(opened)
     if ended := [item.fight for item in accepted if item.result]:
         yield "DELETE FROM leases WHERE fight = ANY($1)", (ended,)
-    # Results come last, because each takes a lock that all nodes share.
-    for item in accepted:
-        if item.result or item.sides_out:
-            yield from journal.record_outcome(item)
+    # Results come last, because they take a lock that all nodes share.
+    yield from results.record(accepted)
     return refused
 
 
@@ -66,16 +60,17 @@ def _open(node: str, openings: Sequence[Append]) -> Query[None]:
     """Lease the fights that are new. The others' first entries will then be refused."""
     if not (yield "SELECT FROM nodes WHERE name = $1 FOR KEY SHARE", (node,)):
         return
-    fights, rules = [], []
-    for item in sorted(openings, key=lambda item: item.fight):
-        if item.new_fight and (yield from journal.open_fight(item.new_fight, item.entry.at_ms)):
-            fights.append(item.fight)
-            rules.append(rules_of(item.new_fight.setup))
+    opened = yield from journal.open_fights(sorted(openings, key=lambda item: item.fight))
+    rules = {
+        item.fight: rules_of(item.new_fight.setup)
+        for item in openings
+        if item.new_fight and item.fight in opened
+    }
     yield (
         "INSERT INTO leases SELECT fight, $1, rules, -1"
         " FROM unnest($2::text[], $3::text[]) AS opened (fight, rules)"
         " WHERE (SELECT TRUE FROM entries WHERE entries.fight = opened.fight LIMIT 1) IS NULL",
-        (node, fights, rules),
+        (node, list(rules), list(rules.values())),
     )
 
 

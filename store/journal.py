@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import astuple
 
-from fracas.engine.mode import Event
-from fracas.store import ratings
-from fracas.store.query import Query, Row, insert
-from fracas.store.records import Append, Entry, NewFight, PackedContent, pack, unpack_setup
+from fracas.store import results
+from fracas.store.query import Query, Row, among, insert
+from fracas.store.records import Append, Entry, NewFight, PackedContent, pack
 
 ENTRIES_PER_PAGE = 100
 
@@ -16,75 +15,58 @@ _ENTRIES = "SELECT head, number, size, at_ms, prompt, side, final, command, even
 
 def append(appends: Sequence[Append]) -> Query[set[str]]:
     """Returns the new fights whose id, or one of whose queue keys, has been used before."""
-    refused: set[str] = set()
-    for item in appends:
-        if item.new_fight and not (yield from open_fight(item.new_fight, item.entry.at_ms)):
-            refused.add(item.fight)
+    new = [item for item in appends if item.new_fight]
+    refused = {item.fight for item in new} - (yield from open_fights(new))
     accepted = [item for item in appends if item.fight not in refused]
-    yield from insert(
-        "entries", [(item.fight, *astuple(item.entry), item.clocks) for item in accepted]
-    )
-    for item in accepted:
-        if item.result or item.sides_out:
-            yield from record_outcome(item)
+    over = yield from results.record(accepted)
+    yield from insert("entries", [row_of(item) for item in accepted if item.fight not in over])
     return refused
 
 
-def open_fight(new_fight: NewFight, at_ms: int) -> Query[bool]:
-    setup, packed = new_fight.setup, pack(new_fight.setup)
-    inserted = yield (
-        "INSERT INTO fights (id, mode, setup, content, private, started_ms)"
-        " VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING id",
-        (new_fight.fight, setup.mode, packed, new_fight.content, new_fight.private, at_ms),
-    )
-    if not inserted:
-        # The same commit may be tried again. A later opening would restart a fight under way.
-        stored = yield "SELECT setup, started_ms FROM fights WHERE id = $1", (new_fight.fight,)
-        return tuple(stored[0]) == (packed, at_ms)
-    keys = dict(enumerate(new_fight.keys))
+def row_of(item: Append) -> Row:
+    return (item.fight, *astuple(item.entry), item.clocks)
+
+
+def open_fights(openings: Sequence[Append]) -> Query[set[str]]:
+    """Returns those that were opened, now or by an earlier try of the same commit."""
+    rows = [
+        (item.fight, pack(new.setup), item.entry.at_ms, new.setup.mode, new.content, new.private)
+        for item in openings
+        if (new := item.new_fight)
+    ]
+    table = "fights (id, setup, started_ms, mode, content, private)"
+    opened = {row[0] for row in (yield from insert(table, rows, "DO NOTHING RETURNING id"))}
+    fresh = [item.new_fight for item in openings if item.new_fight and item.fight in opened]
+    if not (yield from _seat(fresh)):
+        yield from among("DELETE FROM seats WHERE fight IN {}", opened)
+        yield from among("DELETE FROM fights WHERE id IN {}", opened)
+        opened = set()
+        # Each alone, so that no fight is refused for a key that only a refused one took.
+        for item in openings if len(openings) > 1 else ():
+            opened |= yield from open_fights([item])
+        return opened
+    yield from among("DELETE FROM rooms WHERE code IN {}", {new.room for new in fresh if new.room})
+    # The same commit may be tried again. A later opening would restart a fight under way.
+    taken = {row[0]: row[:3] for row in rows if row[0] not in opened}
+    stored = yield from among("SELECT id, setup, started_ms FROM fights WHERE id IN {}", taken)
+    return opened | {row[0] for row in stored if tuple(row) == taken[row[0]]}
+
+
+def _seat(new_fights: Sequence[NewFight]) -> Query[bool]:
+    """False if a key has already led to a fight, even in a race between nodes."""
     seats = [
-        (new_fight.fight, side, seat.player, keys.get(side), True)
-        for side, seat in enumerate(setup.seats)
+        (new.fight, side, seat.player, new.keys[side] if side < len(new.keys) else None, True)
+        for new in new_fights
+        for side, seat in enumerate(new.setup.seats)
         if seat.player is not None
     ]
     yield from insert("seats (fight, side, player, queue_key, playing)", seats)
-    if any(key is not None for key in new_fight.keys):
-        # A seat whose key has already led to a fight is skipped, even in a race between nodes.
-        seated = yield "SELECT COUNT(*) FROM seats WHERE fight = $1", (new_fight.fight,)
-        if seated[0][0] < len(seats):
-            yield "DELETE FROM seats WHERE fight = $1", (new_fight.fight,)
-            yield "DELETE FROM fights WHERE id = $1", (new_fight.fight,)
-            return False
-    if new_fight.room:
-        yield "DELETE FROM rooms WHERE code = $1", (new_fight.room,)
-    return True
-
-
-def record_outcome(item: Append) -> Query[None]:
-    """Record what an entry decided: the whole fight, or that some sides are out of it."""
-    if item.result:
-        yield from _finish(item.fight, item.result, item.entry.at_ms)
-        return
-    for side in item.sides_out:
-        yield "UPDATE seats SET playing = FALSE WHERE fight = $1 AND side = $2", (item.fight, side)
-
-
-def _finish(fight: str, result: Event, at_ms: int) -> Query[None]:
-    counted = yield (
-        "UPDATE counters SET value = value + 1 WHERE name = 'finished' RETURNING value",
-        (),
+    if not any(key is not None for new in new_fights for key in new.keys):
+        return True
+    counts = yield from among(
+        "SELECT count(*) FROM seats WHERE fight IN {}", [new.fight for new in new_fights]
     )
-    finish_no = counted[0][0]
-    finished = yield (
-        "UPDATE fights SET ended_ms = $2, finish_no = $3, result = $4"
-        " WHERE id = $1 AND finish_no IS NULL RETURNING setup",
-        (fight, at_ms, finish_no, pack(result)),
-    )
-    if not finished:
-        return
-    yield "UPDATE seats SET playing = FALSE, finish_no = $2 WHERE fight = $1", (fight, finish_no)
-    if result["rated"]:
-        yield from ratings.rate(fight, unpack_setup(finished[0][0]), result, at_ms)
+    return sum(row[0] for row in counts) == len(seats)
 
 
 def save_content(content: PackedContent) -> Query[None]:

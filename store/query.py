@@ -4,9 +4,9 @@ A query is a generator: it yields SQL with `$1` placeholders and is sent the row
 so SQLite can run it on a thread and PostgreSQL on the event loop, and it is written only once.
 """
 
-from collections.abc import Generator, Sequence, Set
-from functools import lru_cache
-from itertools import chain
+from collections.abc import Generator, Iterable, Sequence, Set
+from functools import cache, lru_cache
+from itertools import chain, count, islice
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from fracas.engine import FracasError
@@ -17,7 +17,7 @@ Row: TypeAlias = Sequence[Any]
 Statement: TypeAlias = tuple[str, Sequence[Any]]
 Query: TypeAlias = Generator[Statement, Sequence[Row], T]
 
-ROWS_PER_INSERT = 128
+ROWS_PER_STATEMENT = 128
 SIZE_STEP = 16
 
 
@@ -45,22 +45,43 @@ class Store(Protocol):
     async def close(self) -> None: ...
 
 
-def insert(table: str, rows: Sequence[Row], on_conflict: str = "DO NOTHING") -> Query[None]:
+def insert(table: str, rows: Sequence[Row], on_conflict: str = "DO NOTHING") -> Query[list[Row]]:
     """Insert many rows in few statements, each of which costs a round trip or a turn at the GIL.
 
     The statements come in few sizes, because each size is compiled and cached separately.
     """
+    returned: list[Row] = []
     while rows:
-        size = min(len(rows) // SIZE_STEP * SIZE_STEP or len(rows), ROWS_PER_INSERT)
+        size = min(len(rows) // SIZE_STEP * SIZE_STEP or len(rows), ROWS_PER_STATEMENT)
         chunk, rows = rows[:size], rows[size:]
         values = _placeholders(len(chunk), len(chunk[0]))
         sql = f"INSERT INTO {table} VALUES {values} ON CONFLICT {on_conflict}"
-        yield sql, tuple(chain.from_iterable(chunk))
+        returned += yield sql, tuple(chain.from_iterable(chunk))
+    return returned
+
+
+@cache
+def overwrite(key: str, columns: str) -> str:
+    """The `on_conflict` with which `insert` updates many rows, each with values of its own."""
+    changes = ", ".join(f"{column} = excluded.{column}" for column in columns.split(", "))
+    return f"({key}) DO UPDATE SET {changes}"
+
+
+def among(sql: str, values: Iterable[Any], *parameters: Any) -> Query[list[Row]]:
+    """Run a statement whose `IN {}` stands for any number of values, which must all differ."""
+    rows: list[Row] = []
+    rest = iter(values)
+    while chunk := list(islice(rest, ROWS_PER_STATEMENT)):
+        size = 1 << (len(chunk) - 1).bit_length()
+        chunk += chunk[-1:] * (size - len(chunk))
+        rows += yield sql.format(_placeholders(1, size, len(parameters))), (*parameters, *chunk)
+    return rows
 
 
 @lru_cache(maxsize=512)
-def _placeholders(rows: int, columns: int) -> str:
+def _placeholders(rows: int, columns: int, taken: int = 0) -> str:
+    numbers = count(taken + 1)
     return ",".join(
-        "(" + ",".join(f"${row * columns + column + 1}" for column in range(columns)) + ")"
-        for row in range(rows)
+        "(" + ",".join(f"${number}" for number in islice(numbers, columns)) + ")"
+        for _ in range(rows)
     )

@@ -1,51 +1,95 @@
 """Moving the ratings of a finished fight's players, and moving them back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
 import msgspec
+from msgspec import Struct
 
 from fracas.engine.commands import Setup
 from fracas.engine.mode import Event
 from fracas.store import seasons
-from fracas.store.query import Query, insert
-from fracas.store.skill import POINTS_PER_MU, Result, Skill, skills_after
+from fracas.store.query import Query, among, insert, overwrite
+from fracas.store.skill import NEWCOMER_RATING, POINTS_PER_MU, Result, Skill, skills_after
 
 DAY_MS = 86_400_000
 
+_RATING = "mu, sigma, rating, fights, uncounted"
 
-def rate(fight: str, setup: Setup, fight_ended: Event, at_ms: int) -> Query[None]:
-    """Rate a fight in its mode's current season. An erased player counts as a newcomer."""
-    result = msgspec.convert(fight_ended, Result)
-    season = yield from seasons.current(setup.mode)
-    ladder = seasons.ladder(setup.mode, season)
-    seated = yield (
-        "SELECT side, seats.player, mu, sigma, rating FROM seats"
-        " LEFT JOIN ratings ON ratings.player = seats.player AND mode = $2 WHERE fight = $1",
-        (fight, ladder),
-    )
-    known = {side: Skill(mu, sigma) for side, _, mu, sigma, _ in seated if mu is not None}
-    before = [known.get(side, Skill()) for side in range(len(result.places))]
-    players = {side: player for side, player, *_ in seated}
-    paid = yield from _pay_forfeits(fight, players, result, setup.team_size, at_ms)
-    after = skills_after(before, result, setup.team_size, paid)
-    rows = []
-    for side, player, _, _, rating in seated:
-        old, new = before[side], after[side]
-        change = new.points - old.points
-        rating = (old.points if rating is None else rating) + change
-        rows.append((player, ladder, new.mu, new.sigma, rating, 1, int(new == old)))
-        yield (
-            "UPDATE seats SET season = $3, new_rating = $4, rating_change = $5, mu_change = $6,"
-            " sigma_change = $7 WHERE fight = $1 AND side = $2",
-            (fight, side, season, rating, change, new.mu - old.mu, new.sigma - old.sigma),
-        )
+
+class Ending(Struct, frozen=True):
+    """A fight to rate. `players` are by side, and leave out the erased."""
+
+    fight: str
+    setup: Setup
+    players: Mapping[int, str]
+    fight_ended: Event
+    at_ms: int
+
+
+class Move(NamedTuple):
+    """What a fight did to a player's rating, as its seat keeps it."""
+
+    season: int
+    new_rating: int
+    rating_change: int
+    mu_change: float
+    sigma_change: float
+
+
+Moves: TypeAlias = dict[tuple[str, int], Move]
+"""By fight and side."""
+
+
+class _Rating(NamedTuple):
+    skill: Skill = Skill()
+    points: int = NEWCOMER_RATING
+    fights: int = 0
+    uncounted: int = 0
+
+
+def rate(endings: Iterable[Ending]) -> Query[Moves]:
+    """Rate fights in order, each in its mode's current season."""
+    by_mode: dict[str, list[Ending]] = {}
+    for ending in endings:
+        by_mode.setdefault(ending.setup.mode, []).append(ending)
+    moves: Moves = {}
+    for mode, of_mode in by_mode.items():
+        moves |= yield from _rate_in(mode, of_mode)
+    return moves
+
+
+def _rate_in(mode: str, endings: Sequence[Ending]) -> Query[Moves]:
+    season = yield from seasons.current(mode)
+    ladder = seasons.ladder(mode, season)
+    held = {player: _Rating() for ending in endings for player in ending.players.values()}
+    # With a bare `mode`, PostgreSQL may keep a plan that reads the whole ladder.
+    stored = f"SELECT player, {_RATING} FROM ratings WHERE mode || '' = $1 AND player IN {{}}"
+    for player, mu, sigma, *rest in (yield from among(stored, held, ladder)):
+        held[player] = _Rating(Skill(mu, sigma), *rest)
+    moves: Moves = {}
+    for ending in endings:
+        result, players = msgspec.convert(ending.fight_ended, Result), ending.players
+        # An erased player counts as a newcomer.
+        before = [
+            held[players[side]].skill if side in players else Skill()
+            for side in range(len(result.places))
+        ]
+        paid = yield from _pay_forfeits(ending, result)
+        after = skills_after(before, result, ending.setup.team_size, paid)
+        for side, player in players.items():
+            (old, points, fights, uncounted), new = held[player], after[side]
+            change = new.points - old.points
+            held[player] = _Rating(new, points + change, fights + 1, uncounted + (new == old))
+            moves[ending.fight, side] = Move(
+                season, points + change, change, new.mu - old.mu, new.sigma - old.sigma
+            )
     yield from insert(
-        "ratings",
-        rows,
-        "(player, mode) DO UPDATE SET mu = excluded.mu, sigma = excluded.sigma,"
-        " rating = excluded.rating, fights = ratings.fights + 1,"
-        " uncounted = ratings.uncounted + excluded.uncounted",
+        f"ratings (player, mode, {_RATING})",
+        [(player, ladder, skill.mu, skill.sigma, *rest) for player, (skill, *rest) in held.items()],
+        overwrite("player, mode", _RATING),
     )
+    return moves
 
 
 def take_back(fight: str, mode: str) -> Query[dict[str, int]]:
@@ -75,13 +119,12 @@ def take_back(fight: str, mode: str) -> Query[dict[str, int]]:
     return {player: change for player, _, change, _, _ in seats}
 
 
-def _pay_forfeits(
-    fight: str, players: Mapping[int, str], result: Result, team_size: int, at_ms: int
-) -> Query[set[tuple[int, int]]]:
+def _pay_forfeits(ending: Ending, result: Result) -> Query[set[tuple[int, int]]]:
     """Record and return each (side, rival) for which the rival's forfeit pays the side."""
     paid: set[tuple[int, int]] = set()
     if not result.forfeited:
         return paid
+    players, team_size, at_ms = ending.players, ending.setup.team_size, ending.at_ms
     yield "DELETE FROM paid_forfeits WHERE at_ms <= $1", (at_ms - DAY_MS,)
     for side in sorted(players.keys() & result.acted - result.absent - result.forfeited):
         for rival in sorted(result.forfeited):
@@ -94,7 +137,7 @@ def _pay_forfeits(
                 yield (
                     "INSERT INTO paid_forfeits VALUES ($1, $2, $3, $4)"
                     " ON CONFLICT DO NOTHING RETURNING fight",
-                    (players[side], players[rival], fight, at_ms),
+                    (players[side], players[rival], ending.fight, at_ms),
                 )
             ):
                 paid.add((side, rival))

@@ -10,8 +10,7 @@ from fracas.actors.fight import timekeeper
 from fracas.actors.fight.arena import Arena
 from fracas.actors.fight.clocks import Clocks
 from fracas.actors.messages import DONE, Batch, no_reply
-from fracas.store import journal, ratings
-from fracas.store.records import unpack_setup
+from fracas.store import results
 from tests.rig.manual import ROOT
 from tests.simulation.world import simulate
 
@@ -51,15 +50,14 @@ def resume_from_the_start_of_an_entry(monkeypatch):
 
 
 def rate_again_when_a_commit_is_retried(monkeypatch):
-    finish = journal._finish
+    record = results.record
 
-    def forgetful(fight, result, at_ms):
-        done = yield "SELECT setup FROM fights WHERE id = $1 AND finish_no > 0", (fight,)
-        if done and result["rated"]:
-            yield from ratings.rate(fight, unpack_setup(done[0][0]), result, at_ms)
-        yield from finish(fight, result, at_ms)
+    def forgetful(appends):
+        for item in appends:
+            yield "UPDATE fights SET finish_no = NULL WHERE id = $1", (item.fight,)
+        return (yield from record(appends))
 
-    monkeypatch.setattr(journal, "_finish", forgetful)
+    monkeypatch.setattr(results, "record", forgetful)
 
 
 def show_every_hand_to_every_player(monkeypatch):

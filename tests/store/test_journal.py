@@ -72,15 +72,14 @@ async def test_an_id_that_stands_for_another_fight_is_refused_alone(store):
 
 async def test_a_queue_key_leads_to_one_fight(store):
     first, second = FakeFight("f", keys=("k", "k")), FakeFight("g", ("cy", "bob"), keys=("k", "k"))
-    opening = first.opening()
-    assert await store.append([opening, second.opening(), FakeFight("h").opening()]) == {"g"}
+    opening, refused = first.opening(), second.opening()
+    assert await store.append([opening, refused, FakeFight("h").opening()]) == {"g"}
     assert await store.read(players.with_used_keys(second.new_fight)) == {"bob"}
     assert await store.read(players.with_used_keys(first.new_fight)) == set()
     assert [record.fight for record in await store.read(fights.unfinished())] == ["f", "h"]
     assert await store.read(journal.last_entry("g")) is None
-    assert not await store.append(
-        [opening, FakeFight("i", ("cy", "bob"), keys=("k", "l")).opening()]
-    )
+    third = FakeFight("i", ("cy", "bob"), keys=("k", "l"))
+    assert await store.append([opening, refused, third.opening()]) == {"g"}
 
 
 async def test_a_write_that_fails_leaves_nothing(store):

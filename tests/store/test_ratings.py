@@ -112,3 +112,29 @@ async def test_a_season_starts_ratings_again_once_for_its_key(store):
     for season, first in (1, "ann"), (2, "bob"):
         page = await store.read(ranks.page(seasons.ladder("toy", season), ranks.TOP, 1))
         assert [(one.player, one.rating, one.fights) for one in page] == [(first, 1105, 1)]
+
+
+async def test_results_in_one_commit_are_rated_as_if_each_had_its_own(store):
+    def endings(world):
+        dice = random.Random(2)
+        for number in range(140):
+            seated = [f"{world}{n}" for n in dice.sample(range(9), 2)]
+            fake = FakeFight(f"{world}{number}", seated, mode=dice.choice(["toy", "other"]))
+            kind = dice.choice([{}, {}, FORFEIT, {"absent": [0]}, {"rated": False}])
+            yield fake.opening(), fake.ending(**kind)
+
+    async def stored(world):
+        ladders = "SELECT mode, mu, sigma, rating, fights, uncounted FROM ratings"
+        seats = "SELECT playing, season, new_rating, rating_change, mu_change FROM seats"
+        return [
+            await store.read(sql(f"{table} WHERE player LIKE $1 ORDER BY {order}", f"{world}%"))
+            for table, order in ((ladders, "player, mode"), (seats, "finish_no, side"))
+        ]
+
+    for opening, ending in endings("a"):
+        assert not await store.append([opening]) | await store.append([ending])
+    for together in zip(*endings("b"), strict=True):
+        assert not await store.append(together) | await store.append(together)
+    assert await stored("b") == await stored("a")
+    numbers = [record.finish_no for record in await store.read(fights.results(0, 999))]
+    assert numbers == list(range(1, 281))
