@@ -1,8 +1,17 @@
 """Text files, in whichever encoding they were saved."""
 
+import re
 from pathlib import Path
 
 from fracas.engine.errors import FracasError
+
+# Nearly any bytes decode in a code page, so what is plainly garbled must be refused afterwards.
+# That is a line whose accents are all in UTF-8, or an old Mac's accent, as in "RenŽe" for "Renée".
+_UTF_8_LINE = re.compile(
+    rb"(?<![^\r\n])[\t -~]*+(?:(?:[\xc2-\xc5\xce-\xd1]|[\xe0-\xef][\x80-\xbf])[\x80-\xbf][\t -~]*+)++"
+    rb"(?![^\r\n])"
+)
+_MAC_ACCENT = re.compile("[A-Za-z][‡ˆ‰ŠŒŽ˜Ÿ][a-z]|[a-z]Ž|ƒ[a-z]")  # noqa: RUF001
 
 
 def read_text(file: Path, max_bytes: int) -> str:
@@ -31,9 +40,16 @@ def decode(data: bytes) -> tuple[str, str]:
     if found is None:
         raise UnicodeError("it is not text: save it as UTF-8")
     try:
-        return data.decode(found), found
+        text = data.decode(found)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise UnicodeError(
             f"line {line} is not {found}, as the rest is: save it as UTF-8"
         ) from error
+    if not found.lower().startswith("utf"):
+        if pasted := _UTF_8_LINE.search(data):
+            line = len(data[: pasted.end()].splitlines())
+            raise UnicodeError(f"line {line} is UTF-8, and others are not: save it all as UTF-8")
+        if garbled := _MAC_ACCENT.search(text):
+            raise UnicodeError(f"{garbled[0]!r} looks like an old Mac's accent: save it as UTF-8")
+    return text, found

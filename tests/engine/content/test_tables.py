@@ -109,6 +109,11 @@ def test_a_mistake_is_one_problem_with_its_place_and_cause(tmp_path, old, new, p
         (HEROES.replace("leth", "DEF"), "row 1, column E: two columns are named 'defense'"),
         (HEROES.replace("leth", ""), "row 2, column E: '0' is under no heading"),
         (HEROES.encode("utf-16")[:-1], "is not UTF-16, as the rest is"),
+        *(
+            (HEROES.encode() + f"{name},fire,1,1,1,1,1,,holy".encode(page), "line 3 is UTF-8, and")
+            for name, page in [("Señor", "cp1252"), ("Żółw", "cp1250"), ("Волна", "cp1251")]
+        ),
+        (HEROES.replace("Écume", "Renée").encode("mac-roman"), "an old Mac's accent"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "it is not text"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "an old .xls, or has a password"),
         (b" " * (MAX_FILE_BYTES + 1), "over the limit of 4 MiB"),
