@@ -6,6 +6,7 @@ turn or make a node look dead.
 
 import asyncio
 import secrets
+import ssl
 from collections.abc import Callable, Sequence, Set
 from typing import Any, Self, TypeAlias, TypeVar
 
@@ -260,6 +261,8 @@ def cause(error: Exception) -> str:
     """Give only the error's first line, because the details after it can quote a user's row."""
     if isinstance(error, ConnectionRefusedError):
         return "nothing listens there"
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return f"its certificate is not trusted ({error.verify_message}): see sslrootcert"
     return str(error).partition("\n")[0] or "no answer in time"
 
 

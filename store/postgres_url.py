@@ -5,7 +5,6 @@ asyncpg sends each parameter that it does not know to the server, which refuses 
 
 import os
 import ssl
-import warnings
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
@@ -39,7 +38,9 @@ class PostgresUrl:
             given = dict(parse_qsl(pairs, strict_parsing=True))
             self.options = _tls_options(given)
             self.timeout = max(0, int(given.pop("connect_timeout", 0)))
-        except (ValueError, OSError):
+        except OSError as error:
+            raise FracasError(f"cannot read a certificate for {self.place}: {error}") from None
+        except ValueError:
             raise FracasError(f"cannot read the parameters in the URL of {self.place}") from None
         if "," in hosts + given.get("host", ""):
             given.setdefault("target_session_attrs", "read-write")
@@ -52,16 +53,12 @@ class PostgresUrl:
 def _tls_options(given: dict[str, str]) -> dict[str, Any]:
     if given.get("gssencmode") == "require":
         raise FracasError("Fracas cannot do gssencmode=require: use sslmode=verify-full")
-    if given.get("sslrootcert", os.environ.get("PGSSLROOTCERT")) == "system":
-        # As in libpq, this implies verify-full.
-        context = ssl.create_default_context()
-        if "sslcert" in given:
-            context.load_cert_chain(given["sslcert"], given.get("sslkey"), given.get("sslpassword"))
-        return {"ssl": context}
-    if given.get("channel_binding") == "require" and given.get("sslmode") != "verify-full":
-        warnings.warn(
-            "the PostgreSQL driver has no channel binding: to be as sure of the server,"
-            " add sslrootcert=system to the URL",
-            stacklevel=1,
-        )
-    return {}
+    roots = given.get("sslrootcert", os.environ.get("PGSSLROOTCERT"))
+    # asyncpg has no channel binding. Checking the certificate and its name keeps out the same
+    # impostor. As in libpq, `system` implies that check too.
+    if roots != "system" and given.get("channel_binding") != "require":
+        return {}
+    context = ssl.create_default_context(cafile=None if roots == "system" else roots)
+    if "sslcert" in given:
+        context.load_cert_chain(given["sslcert"], given.get("sslkey"), given.get("sslpassword"))
+    return {"ssl": context}

@@ -56,6 +56,8 @@ async def test_a_schema_can_still_be_named_as_a_plain_parameter(postgres):
         ("connect_timeout=soon", "cannot read the parameters"),
         ("gssencmode=require", "use sslmode=verify-full"),
         ("sslrootcert=system", "rejected SSL"),
+        ("channel_binding=require", "rejected SSL"),
+        ("channel_binding=require&sslrootcert=missing.crt", "cannot read a certificate"),
     ],
 )
 async def test_a_parameter_that_cannot_work_is_named(postgres, parameters, cause):
@@ -82,12 +84,14 @@ async def test_the_systems_certificates_are_trusted_and_a_standby_is_passed_over
         other.crash()
         other.start()
         url = f"{other.url}?sslmode=require&channel_binding=require"
-        with pytest.warns(UserWarning, match="no channel binding"):
-            assert await shown(url, "ssl") == "on"
-        with pytest.raises(FracasError, match="certificate verify failed"):
-            await shown(f"{url}&sslrootcert=system", "ssl")
+        verified = url, f"{other.url}?sslrootcert=system"
+        for each in verified:
+            with pytest.raises(FracasError, match=r"not trusted.*sslrootcert"):
+                await shown(each, "ssl")
+        assert await shown(f"{url}&sslrootcert={data / 'server.crt'}", "ssl") == "on"
         monkeypatch.setenv("SSL_CERT_FILE", str(data / "server.crt"))
-        assert await shown(f"{url}&sslrootcert=system", "ssl") == "on"
+        for each in verified:
+            assert await shown(each, "ssl") == "on"
 
         other.crash()
         (data / "standby.signal").touch()
