@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from fracas.actors import log
 from fracas.actors.node import Node
 from fracas.actors.rulebooks import Rulebook
+from fracas.actors.watchdog import limiting_mode_calls
 from fracas.engine import FracasError
 from fracas.net.cluster.membership import SharedStore
 from fracas.net.errors import RequestError
@@ -74,8 +75,12 @@ class Reloader:
             log.info("content reloaded", changed=changed)
 
     async def _read(self) -> Sequence[Rulebook]:
+        def load() -> Sequence[Rulebook]:
+            with limiting_mode_calls():
+                return self._load()
+
         try:
-            return await asyncio.to_thread(self._load)
+            return await asyncio.to_thread(load)
         except Exception as error:  # A mode's own checks may raise anything.
             report = str(error) if isinstance(error, FracasError) else repr(error)
             log.error("content refused", report=report)

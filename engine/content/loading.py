@@ -15,6 +15,7 @@ from fracas.engine.content.header import Table, tables_of
 from fracas.engine.content.settings import parsed, place_in, read_settings
 from fracas.engine.content.source import Source
 from fracas.engine.content.table import read_table
+from fracas.engine.guard import guarded
 from fracas.engine.mode import AnyMode, Data, Mode
 from fracas.engine.registry import installed_modes
 
@@ -134,7 +135,8 @@ class Reading:
     def _check_with_mode(self) -> None:
         """If bad entries were dropped, report only problems in rows: others may be side effects."""
         plain = cache(lambda: msgspec.to_builtins(self.content))
-        for trail, cause in self.mode.content_problems(self.content):
+        problems = guarded(self.mode, lambda: list(self.mode.content_problems(self.content)))
+        for trail, cause in problems:
             field = str(trail[0]) if trail else ""
             file = self.origins.get(field, self._settings_file)
             if field in self._row_numbers and len(trail) > 1:

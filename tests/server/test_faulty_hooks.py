@@ -107,6 +107,22 @@ async def test_the_log_names_the_mode_and_the_hook(monkeypatch, dial, hook, faul
         assert result["reason"] == "aborted"
 
 
+@pytest.mark.parametrize(
+    ("fault", "cause"), [(loop, "was over its time limit"), (sys.exit, "raised SystemExit")]
+)
+async def test_a_reload_is_refused_and_the_next_one_works(monkeypatch, dial, fault, cause):
+    def content_problems(self, content):
+        yield fault()
+
+    async with serve(port=0, db=":memory:", modes="faulty", backend_key=KEY) as server:
+        backend = await dial(server, token=KEY)
+        with monkeypatch.context() as patch:
+            patch.setattr(Rounds, "content_problems", content_problems)
+            refusal = await backend.ask("reload")
+        assert f"`content_problems` of the mode faulty {cause}" in refusal["message"]
+        assert (await backend.ask("reload"))["type"] == "ok"
+
+
 async def test_rounds_that_never_stop_ending(monkeypatch, dial):
     def end_round(self):
         self.round_over = True
