@@ -8,8 +8,12 @@ from fracas.engine.errors import FracasError
 # Nearly any bytes decode in a code page, so what is plainly garbled must be refused afterwards.
 # That is a line whose accents are all in UTF-8, or an old Mac's accent, as in "RenŽe" for "Renée".
 _UTF_8_LINE = re.compile(
-    rb"(?<![^\r\n])[\t -~]*+(?:(?:[\xc2-\xc5\xce-\xd1]|[\xe0-\xef][\x80-\xbf])[\x80-\xbf][\t -~]*+)++"
-    rb"(?![^\r\n])"
+    rb"""
+    (?<![^\r\n]) [\t -~]*+
+    (?: (?:[\xc2-\xc5\xce-\xd1] | [\xe0-\xef][\x80-\xbf]) [\x80-\xbf] [\t -~]*+ )++
+    (?![^\r\n])
+    """,
+    re.VERBOSE,
 )
 _MAC_ACCENT = re.compile("[A-Za-z][‡ˆ‰ŠŒŽ˜Ÿ][a-z]|[a-z]Ž|ƒ[a-z]")  # noqa: RUF001
 
