@@ -207,7 +207,7 @@ class Feed(Actor[Mail]):
 
     def _show_snapshot(self) -> None:
         latest = self._snapshots.latest
-        if latest is None or latest.scene.seq < self._head:
+        if latest is None or self._snapshots.lags(self._head):
             self._read_page(None, latest.scene.seq if latest else 0)
             return
         waiting, self._snapshots.waiting = self._snapshots.waiting, []

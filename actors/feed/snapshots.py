@@ -26,9 +26,19 @@ class Snapshots:
             books = node.rulebooks
             record = await node.read_with_retry(partial(fights.record, fight))
             own = books.modes.get((mode, record.setup.rules_version)) if record else None
-            self._rules = own or books.current[mode].mode
+            newest = books.current.get(mode)
+            self._rules = own or (newest.mode if newest else None)
+
+    def lags(self, head: int) -> bool:
+        """Whether the scene can be brought closer to that event."""
+        return bool(self._rules and self.latest and self.latest.scene.seq < head)
 
     def fold(self, batches: Sequence[Batch]) -> None:
+        """Without the mode, the only scene that can be known is the opening one."""
+        if self._rules is None:
+            opening = Scene.opening(unpack_events(batches[0].events)[0])
+            self.latest = Snapshot(opening, batches[0].at_ms)
+            return
         scene = self.latest.scene if self.latest else None
         for batch in batches:
             for event in unpack_events(batch.events):

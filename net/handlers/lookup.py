@@ -49,8 +49,6 @@ async def start(services: Services, caller: Caller, request: Watch) -> StartingP
     """Where a `watch` begins. A caller with no seat in the fight sees it after the delay."""
     node, fight = services.node, request.fight
     setup = (await record(services, fight)).setup
-    if request.after is None:
-        rulebook(services, setup.mode)
     if request.after and request.mark:
         at_ms = await node.store.read(journal.time_of(fight, request.after))
         if at_ms is None or mark_of(at_ms) != request.mark:

@@ -40,6 +40,23 @@ async def test_a_parked_fight_tells_its_players_and_stops_their_clocks(restarted
         assert (await back.answer(prompt))["type"] == "ack"
 
 
+async def test_without_its_mode_a_fight_is_watched_from_its_opening(restarted, dial):
+    async with restarted() as server:
+        fight, players = await pair_up(dial, server)
+        player, prompt, _ = await first_prompted(players)
+        await player.answer(prompt)
+        await player.take("events", seq=prompt["seq"] + 1)
+        opening, *later = player.events(fight)
+    async with restarted(modes="duel") as server:
+        back = await dial(server, token=player.token)
+        snapshot = await back.ask("watch", fight=fight)
+        assert (snapshot["seq"], snapshot["state"]) == (1, opening["state"])
+        await back.take("parked", parked=True)
+        assert back.events(fight) == later
+        resumed = await back.ask("watch", fight=fight, after=1, mark=snapshot["mark"])
+        assert resumed["type"] == "ok"
+
+
 async def test_the_wait_for_rules_counts_from_the_first_parking(restarted, dial, tmp_path):
     async with restarted() as server:
         fight, (player, other) = await pair_up(dial, server)
