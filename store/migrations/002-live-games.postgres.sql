@@ -96,6 +96,9 @@ ALTER TABLE players ADD COLUMN banned_until_ms BIGINT;
 ALTER TABLE players ADD COLUMN ban_reason TEXT COLLATE "C";
 CREATE INDEX players_banned ON players (banned_until_ms) WHERE banned_until_ms IS NOT NULL;
 
+-- Fracas 0.1 showed a JWT's name even if it was an e-mail address.
+UPDATE players SET name = 'Player' WHERE token_hash IS NULL AND name ~ '\S@[^\s@]+\.\w';
+
 -- The nodes that were told to drain. A row outlives its node's lease, so a repeat is recognised.
 CREATE TABLE drains (node TEXT COLLATE "C" PRIMARY KEY);
 

@@ -87,6 +87,9 @@ ALTER TABLE players ADD COLUMN banned_until_ms BIGINT;
 ALTER TABLE players ADD COLUMN ban_reason TEXT;
 CREATE INDEX players_banned ON players (banned_until_ms) WHERE banned_until_ms IS NOT NULL;
 
+-- Fracas 0.1 showed a JWT's name even if it was an e-mail address.
+UPDATE players SET name = 'Player' WHERE token_hash IS NULL AND name GLOB '*[^ ]@[^ @]*.[A-Za-z]*';
+
 -- `plan` and `bracket` are the structs of those names. `state` is open, running or ended.
 CREATE TABLE tournaments (
     id TEXT PRIMARY KEY,

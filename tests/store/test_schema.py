@@ -53,6 +53,22 @@ async def test_a_migration_that_fails_changes_nothing(db, next_migration):
         assert (await store.read(players.account("ann"))).player == Player("ann", "Ann")
 
 
+async def test_an_address_that_the_first_release_stored_as_a_name_is_dropped(
+    db, tmp_path, monkeypatch
+):
+    (first := tmp_path / "first").mkdir()
+    for file in schema.MIGRATIONS.glob("001-*"):
+        shutil.copy(file, first)
+    names = ["ann@example.com", "Bob <bob@example.org>", "Cy @ home. Really", "D@n"]
+    with monkeypatch.context() as patch:
+        patch.setattr(schema, "MIGRATIONS", first)
+        async with open_store(db) as store:
+            await store.write(players.introduce([Player(name, name) for name in names]))
+    async with open_store(db) as store:
+        shown = [(await store.read(players.account(name))).player.name for name in names]
+    assert shown == ["Player", "Player", *names[2:]]
+
+
 def test_each_migration_has_its_own_number_and_a_file_for_each_database():
     files = sorted(file.name for file in schema.MIGRATIONS.iterdir())
     names = sorted({file.partition(".")[0] for file in files})
