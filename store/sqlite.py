@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Sequence, Set
 from contextlib import ExitStack, closing, suppress
 from functools import lru_cache
+from operator import methodcaller
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Self, TypeAlias, TypeVar
@@ -145,7 +146,7 @@ def _create_private(file: Path) -> None:
 
 def _connect(path: str, mode: str = "rwc") -> sqlite3.Connection:
     name = path if path == MEMORY else f"{Path(path).absolute().as_uri()}?mode={mode}"
-    return sqlite3.connect(
+    connection = sqlite3.connect(
         name,
         uri=True,
         isolation_level=None,
@@ -153,6 +154,9 @@ def _connect(path: str, mode: str = "rwc") -> sqlite3.Connection:
         cached_statements=256,
         timeout=1,
     )
+    # A blob that was damaged into text must fail its own row, and not the whole query.
+    connection.text_factory = methodcaller("decode", errors="replace")
+    return connection
 
 
 def _migrations(connection: sqlite3.Connection, path: str) -> list[tuple[int, str]]:

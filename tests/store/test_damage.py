@@ -35,9 +35,11 @@ async def test_lists_read_past_damaged_fights_and_report_each_once(store, caplog
     assert await store.write(fights.forget_oldest(LATEST, 10)) == 6
 
 
-async def test_live_fights_are_found_beside_a_damaged_one(store):
-    await store.append([FakeFight(fight).opening() for fight in "abc"])
+async def test_live_fights_are_found_beside_damaged_ones(store, postgres_if_wanted):
+    await store.append([FakeFight(fight).opening() for fight in "abcd"])
     await store.write(sql(f"UPDATE fights SET {DAMAGE['cut setup']} WHERE id = 'b'"))
+    as_text = DAMAGE["cut setup"] if postgres_if_wanted else "setup = CAST(setup AS TEXT)"
+    await store.write(sql(f"UPDATE fights SET {as_text} WHERE id = 'd'"))
     for query in fights.unfinished(), fights.live(None, None, 2):
         assert sorted(record.fight for record in await store.read(query)) == ["a", "c"]
 
