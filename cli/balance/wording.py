@@ -37,7 +37,8 @@ def version(report: Report) -> str:
 
 def headline(report: Report) -> str:
     contents = " against ".join(version(each) for each in versions(report))
-    return f"{report.mode}: {report.fights:,} fights of {report.sides} sides, {contents}"
+    sides = f"{report.sides} sides" if report.sides > 1 else "one team"
+    return f"{report.mode}: {report.fights:,} fights of {sides}, {contents}"
 
 
 def versions(report: Report) -> list[Report]:
@@ -77,6 +78,8 @@ def finding(outlier: Outlier) -> str:
 
 
 def no_outliers(report: Report) -> str:
+    if report.sides == 1:
+        return "A single team has no rivals to be compared with."
     rows = [*report.win_rates, report.first_mover]
     unsure = sum(row is not None and row.verdict == "unsure" for row in rows)
     doubt = f" It leaves {unsure} unsure." if unsure else ""
@@ -84,12 +87,15 @@ def no_outliers(report: Report) -> str:
 
 
 def facts(report: Report) -> Iterator[tuple[str, str]]:
-    if first := report.first_mover:
-        yield "First mover", f"wins {percent(first.win_rate)}, a share of {share(first.share)}"
-    else:
-        yield "First mover", "none: the sides open at once"
-    draws = report.draws
-    yield "Draws", percent(draws.rate) + (f", such as seed {draws.seed}" if draws.seed else "")
+    if report.cleared:
+        yield "Cleared", percent(report.cleared)
+    if report.sides > 1:
+        if first := report.first_mover:
+            yield "First mover", f"wins {percent(first.win_rate)}, a share of {share(first.share)}"
+        else:
+            yield "First mover", "none: the sides open at once"
+        draws = report.draws
+        yield "Draws", percent(draws.rate) + (f", such as seed {draws.seed}" if draws.seed else "")
     for unit, length in report.lengths.items():
         usual = f"median {length.median:,}, 80% in {length.p10:,}–{length.p90:,}"
         yield unit.capitalize(), f"{usual}, longest {length.max:,} (seed {length.longest_seed})"

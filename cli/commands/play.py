@@ -60,6 +60,9 @@ def play(
     new: Annotated[
         bool, typer.Option("--new", help="Start another fight, even while in one.")
     ] = False,
+    fight: Annotated[
+        str | None, typer.Option(metavar="ID", help="Return to this one of your fights.")
+    ] = None,
     name: Name = None,
     token: Token = None,
     url: Url = DEFAULT_URL,
@@ -76,6 +79,8 @@ def play(
         raise FracasError("--rematch keeps the last fight's rivals, loadouts and terms")
     if tournament and (in_a_room or rematch or party or versus == "bots"):
         raise FracasError("in a --tournament, the server chooses your rivals")
+    if fight and (new or tournament):
+        raise FracasError("--fight returns to a fight: leave out --new and --tournament")
     if party and in_a_room:
         raise FracasError("--party is for the queue: in a room, choose a --team")
     if team and not in_a_room:
@@ -97,6 +102,7 @@ def play(
         options=parse_options(options),
         clock=parse_clock(clock),
         new=new,
+        fight=fight,
     )
 
     async def run() -> None:

@@ -40,6 +40,7 @@ class FightRequest(Struct, frozen=True):
     options: Data | None = None
     clock: Clock | None = None
     new: bool = False
+    fight: str | None = None
     rematch: bool = False
     tournament: str | None = None
 

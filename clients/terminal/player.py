@@ -35,8 +35,6 @@ async def play(screen: Screen, client: Client, request: FightRequest) -> None:
 
 
 async def _find_and_fight(command_line: CommandLine, client: Client, request: FightRequest) -> None:
-    seats = [] if request.new else client.welcome.fights
-    own = [await client.watch(each.fight) for each in seats if not each.ended]
     modes = {row.mode: row for row in await client.modes()}
     if request.mode not in modes:
         raise FracasError(unknown("mode", request.mode, modes))
@@ -45,13 +43,29 @@ async def _find_and_fight(command_line: CommandLine, client: Client, request: Fi
         async for match in lobby.fights(request.tournament):
             await Controls(command_line, client, match, f"you are {client.welcome.name}").play()
         return
-    if fight := next((each for each in own if not (each.out or each.result)), None):
+    if fight := await _fight_to_resume(client, request):
         command_line.screen.transcribe([Text("Returning to your fight.")])
         caption = f"resumed as {client.welcome.name}"
     else:
         fight = await LobbyScreen(command_line, client, request, modes[request.mode]).find_fight()
         caption = f"you are {client.welcome.name}"
     await Controls(command_line, client, fight, caption).play()
+
+
+async def _fight_to_resume(client: Client, request: FightRequest) -> LiveFight | None:
+    """The one that is named, or else the newest, of this mode if there is one."""
+    seats = [each for each in client.welcome.fights if not (each.ended or request.new)]
+    if request.fight:
+        if all(each.fight != request.fight for each in client.welcome.fights):
+            raise FracasError(f"{client.welcome.name} does not play in a live fight of that id")
+        return await client.watch(request.fight)
+    # An id begins with its fight's time.
+    for seat in sorted(seats, key=lambda s: (s.mode == request.mode, s.fight), reverse=True):
+        fight = await client.watch(seat.fight)
+        if not (fight.out or fight.result):
+            return fight
+        await fight.unwatch()
+    return None
 
 
 class Controls:
@@ -75,7 +89,7 @@ class Controls:
         screen = self._screen
         self._command_line.reset()
         screen.layout = self._layout
-        screen.exit_lines = [Text("Your fight goes on. Run the same command to return to it.")]
+        screen.exit_lines = self._ways_back()
         screen.transcribe(
             [Text(f"Fight {self._fight.id}. Commands: auto, say, mute, forfeit, quit.")]
         )
@@ -85,6 +99,14 @@ class Controls:
         result.append(Text(f"Rematch: fracas play {self._fight.scene.mode} --rematch", "dim"))
         screen.exit_lines += result
         screen.transcribe(result)
+
+    def _ways_back(self) -> list[Text]:
+        live = {each.fight: each.mode for each in self._client.welcome.fights if not each.ended}
+        live[self._fight.id] = self._fight.scene.mode
+        if len(live) == 1:
+            return [Text("Your fight goes on. Run the same command to return to it.")]
+        ways = (f"  fracas play {mode} --fight {fight}" for fight, mode in live.items())
+        return [Text(line) for line in ("Your fights go on. To return to one:", *ways)]
 
     @property
     def _prompt(self) -> Prompt | None:

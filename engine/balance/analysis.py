@@ -47,12 +47,10 @@ def analyse(
 
 
 def _report(tally: Tally, mode: AnyMode, series: str, roster: Roster, folder: str | None) -> Report:
+    fights, teams = tally.tiers.total(), mode.max_players // mode.team_size
     groups = _groups(tally)
     needed = evidence_needed(len(groups))
-    rates = {
-        group: _win_rate(group, tally, mode.max_players // mode.team_size, needed)
-        for group in groups
-    }
+    rates = {group: _win_rate(group, tally, teams, needed) for group in groups}
 
     outliers = []
     for group, rate in rates.items():
@@ -72,12 +70,13 @@ def _report(tally: Tally, mode: AnyMode, series: str, roster: Roster, folder: st
         rules_version=mode.rules_version,
         content=folder,
         seed=series,
-        fights=tally.tiers.total(),
-        sides=mode.max_players // mode.team_size,
+        fights=fights,
+        sides=teams,
         outliers=outliers,
         first_mover=rates.pop(FIRST_MOVER, None),
         win_rates=list(rates.values()),
         draws=_draws(tally, series),
+        cleared=_rate(fights - tally.losses, fights) if teams == 1 or tally.losses else None,
         lengths=lengths,
         matchups=_matchups(tally),
         never_fielded=_never_fielded(tally, roster),
@@ -145,10 +144,12 @@ def _matchups(tally: Tally) -> list[Matchup]:
 
 
 def _draws(tally: Tally, series: str) -> Draws:
-    fights = tally.tiers.total()
-    record = Record(fights, tally.draws * WHOLE, fights * WHOLE, fights * WHOLE**2)
     seed = None if tally.first_draw is None else seed_of(series, tally.first_draw)
-    return Draws(tally.draws, record.share().times(1), seed)
+    return Draws(tally.draws, _rate(tally.draws, tally.tiers.total()), seed)
+
+
+def _rate(count: int, fights: int) -> Estimate:
+    return Record(fights, count * WHOLE, fights * WHOLE, fights * WHOLE**2).share().times(1)
 
 
 def _length(lengths: Lengths, series: str) -> Length:

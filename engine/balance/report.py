@@ -89,6 +89,7 @@ class Report(Struct, frozen=True, kw_only=True):
     win_rates: list[WinRate]
     first_mover: WinRate | None
     draws: Draws
+    cleared: Estimate | None = None
     lengths: dict[str, Length]
     matchups: list[Matchup]
     never_fielded: list[Subject] = []

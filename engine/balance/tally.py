@@ -50,6 +50,7 @@ class Tally:
         self.matchups: defaultdict[tuple[Group, Group], Record] = defaultdict(Record)
         self.actions = Lengths()
         self.rounds = Lengths()
+        self.losses = 0
         self.draws = 0
         self.first_draw: int | None = None
 
@@ -60,8 +61,9 @@ class Tally:
         self.actions.add(number, summary.actions)
         self.rounds.add(number, summary.rounds)
         best = min(summary.places)
+        self.losses += best > 1
         winners = {side for side, place in enumerate(summary.places) if place == best}
-        if len(winners) > 1:
+        if len(winners) > 1 and best == 1:
             self.draws += 1
             self.first_draw = earliest(self.first_draw, number)
 
@@ -90,6 +92,7 @@ class Tally:
         _merge_each(self.matchups, other.matchups)
         self.actions.merge(other.actions)
         self.rounds.merge(other.rounds)
+        self.losses += other.losses
         self.draws += other.draws
         self.first_draw = earliest(self.first_draw, other.first_draw)
 

@@ -8,13 +8,17 @@ import subprocess
 import sys
 
 import pytest
+from msgspec.structs import replace
 from structlog.testing import capture_logs
 
 import fracas.server
+from fracas.cli.balance import wording
 from fracas.clients import Entrant, connect
 from fracas.clients.bots.play import autopilot_for, play
 from fracas.engine import Outcome
+from fracas.engine.balance.analysis import analyse
 from fracas.engine.balance.summary import summarize_fight
+from fracas.engine.balance.tally import Study
 from fracas.engine.content import load_content
 from tests.rig import tandem
 from tests.rig.backend import BACKEND_KEY, KEYS, start, stored
@@ -216,6 +220,16 @@ async def test_a_party_of_the_sdks_bots_plays_from_its_hands(server):
 def test_a_balance_report_counts_teams():
     summary = summarize_fight(Tandem(), load_content(Tandem()), "1")
     assert sorted(summary.places) == [1, 2]
+
+
+def test_a_balance_report_gives_a_raids_clear_rate():
+    raid, study = Raid(), Study(1)
+    cleared = summarize_fight(raid, load_content(raid), "1")
+    for number, summary in enumerate([cleared, cleared, cleared, replace(cleared, places=[2])]):
+        study.add(number, [summary])
+    facts = dict(wording.facts(analyse(study, raid, "s", [load_content(raid)], [None])))
+    assert facts.keys() == {"Cleared", "Actions"}
+    assert facts["Cleared"].startswith("75.0% (30.1")
 
 
 @pytest.mark.slow
