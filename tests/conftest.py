@@ -1,10 +1,14 @@
 import itertools
 import os
+import random
 import signal
+from contextlib import AsyncExitStack
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import fracas.server
+from fracas.actors import rulebooks
 from tests.rig.server import Server
 from tests.rig.services import Postgres
 from tests.rig.wire import MSGPACK, Wire
@@ -25,7 +29,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 @pytest.fixture
 def serve(tmp_path):
-    """Starts servers. A traceback in a log fails the test, unless it expects `tracebacks`."""
+    """Starts processes. A traceback in a log fails the test, unless it expects `tracebacks`."""
     started = []
     numbers = itertools.count(1)
 
@@ -46,6 +50,22 @@ def serve(tmp_path):
 @pytest.fixture
 def server(serve):
     return serve()
+
+
+@pytest.fixture
+async def serve_here(monkeypatch, caplog):
+    """Starts servers in the test's own loop, which is far quicker. A traceback fails the test."""
+    seeds = random.Random("here")
+    monkeypatch.setattr(rulebooks, "new_seed", lambda: seeds.randbytes(16).hex())
+    defaults = {"port": 0, "db": ":memory:", "pace_ms": 0, "stop_delay_seconds": 0}
+    async with AsyncExitStack() as stack:
+        yield lambda **flags: stack.enter_async_context(fracas.server.serve(**defaults | flags))
+    assert not [each.exc_info for each in caplog.get_records("call") if each.exc_info]
+
+
+@pytest.fixture
+async def here(serve_here):
+    return await serve_here()
 
 
 @pytest.fixture

@@ -31,11 +31,11 @@ async def assert_seen_whole(server, fight):
         assert fight.scene == replay.scene
 
 
-async def test_two_players_and_a_viewer_agree_and_can_look_the_fight_up(server):
+async def test_two_players_and_a_viewer_agree_and_can_look_the_fight_up(here):
     async with (
-        connect(server.url, name="Ada") as ada,
-        connect(server.url, name="Bo") as bo,
-        connect(server.url, spectate=True) as viewer,
+        connect(here.url, name="Ada") as ada,
+        connect(here.url, name="Bo") as bo,
+        connect(here.url, spectate=True) as viewer,
     ):
         hers, his = await asyncio.gather(ada.play("arena"), bo.play("arena"))
         assert [row.fight for row in (await viewer.fights("arena")).rows] == [hers.id]
@@ -53,8 +53,8 @@ async def test_two_players_and_a_viewer_agree_and_can_look_the_fight_up(server):
         assert await viewer.export(hers.id)
 
 
-async def test_refusals_carry_their_code(server):
-    async with connect(server.url) as client:
+async def test_refusals_carry_their_code(here):
+    async with connect(here.url) as client:
         for call, code in [
             (client.queue("chess"), "not_found"),
             (client.queue("arena", ["Nobody"]), "bad_loadout"),
@@ -67,12 +67,12 @@ async def test_refusals_carry_their_code(server):
                 await call
             assert refusal.value.code == code
     with pytest.raises(ServerError, match="unauthorized"):
-        async with connect(server.url, token="forged"):
+        async with connect(here.url, token="forged"):
             pass
 
 
-async def test_a_cut_keeps_the_seat_and_the_prompt(server):
-    async with Proxy(server.port) as proxy, connect(proxy.url) as client:
+async def test_a_cut_keeps_the_seat_and_the_prompt(here):
+    async with Proxy(here.port) as proxy, connect(proxy.url) as client:
         fight = await client.play("arena", versus="bots")
         prompt = await anext(fight.prompts())
         proxy.cut()
@@ -83,7 +83,7 @@ async def test_a_cut_keeps_the_seat_and_the_prompt(server):
         assert 0 < prompt.ms_left <= 30_000
         await prompt.act(prompt.legal[0])
         await play_out(fight)
-    await assert_seen_whole(server, fight)
+    await assert_seen_whole(here, fight)
 
 
 async def test_a_ticket_outlives_the_server(server):
@@ -94,8 +94,8 @@ async def test_a_ticket_outlives_the_server(server):
         assert (await other.play("arena")).id == (await waiter.matched()).id
 
 
-async def test_a_match_made_while_the_link_was_dead_is_found(server):
-    async with Proxy(server.port) as proxy, connect(proxy.url) as ada, connect(server.url) as bo:
+async def test_a_match_made_while_the_link_was_dead_is_found(here):
+    async with Proxy(here.port) as proxy, connect(proxy.url) as ada, connect(here.url) as bo:
         await ada.queue("arena")
         proxy.freeze()
         his = await bo.play("arena")
@@ -117,8 +117,8 @@ async def test_heartbeats_keep_a_link_through_a_proxy_that_closes_idle_ones(serv
         assert (client.link, len(proxy.dialled_at)) == (LinkState.ONLINE, 1)
 
 
-async def test_rooms(server):
-    async with connect(server.url, name="Ada") as ada, connect(server.url, name="Bo") as bo:
+async def test_rooms(here):
+    async with connect(here.url, name="Ada") as ada, connect(here.url, name="Bo") as bo:
         await bo.queue("arena")
         assert await bo.leave() is None
         room = await ada.create_room("arena")

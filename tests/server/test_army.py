@@ -42,8 +42,8 @@ async def test_a_battle_is_played_watched_resumed_after_a_crash_and_verified(ser
     assert "verified" in verified.stdout.casefold()
 
 
-async def test_the_server_checks_the_budget_and_a_forfeit_has_its_report(server, dial):
-    player = await dial(server)
+async def test_the_server_checks_the_budget_and_a_forfeit_has_its_report(here, dial):
+    player = await dial(here)
     refused = await player.ask("queue", mode="army", loadout=army(("Titan", 6)))
     assert refused["code"] == "bad_loadout"
     assert "20000 over the budget" in refused["message"]

@@ -58,8 +58,8 @@ async def test_a_retry_starts_no_second_fight(serve, dial):
     assert [row["name"] for row in rows] == ["Bo"]
 
 
-async def test_a_player_who_is_given_a_fight_leaves_the_queue(serve, dial):
-    server = serve(**KEYS)
+async def test_a_player_who_is_given_a_fight_leaves_the_queue(serve_here, dial):
+    server = await serve_here(**KEYS)
     ada, backend = await dial(server), await dial(server, token=BACKEND_KEY)
     await ada.ask("queue", mode="arena")
     await start(backend, "k", ada)

@@ -14,8 +14,8 @@ DAY = 86_400
 UPTIME = "SELECT uptime_ms FROM uptimes"
 
 
-async def test_a_rooms_clock_is_shown_to_all_and_times_its_fight(server, dial):
-    host, guest, viewer = await dial(server), await dial(server), await dial(server, spectate=True)
+async def test_a_rooms_clock_is_shown_to_all_and_times_its_fight(here, dial):
+    host, guest, viewer = await dial(here), await dial(here), await dial(here, spectate=True)
     clock = {"turn_seconds": DAY, "bank_seconds": 600}
     room = await host.ask("create", mode="arena", clock=clock)
     assert room["clock"] == (await guest.ask("join", code=room["code"]))["clock"] == clock
@@ -44,16 +44,18 @@ BAD_CLOCKS = [
 ]
 
 
-async def test_a_bad_clock_is_refused_by_its_field(server, dial):
-    host = await dial(server)
+async def test_a_bad_clock_is_refused_by_its_field(here, dial):
+    host = await dial(here)
     for clock, field in BAD_CLOCKS:
         refusal = await host.ask("create", mode="arena", clock=clock)
         assert refusal["code"] == "bad_message"
         assert field in refusal["message"]
 
 
-async def test_slow_fights_and_quick_ones_each_have_their_own_limits(serve, dial):
-    server = serve(**KEYS, max_fights=2, max_fights_per_player=1, max_slow_fights_per_player=2)
+async def test_slow_fights_and_quick_ones_each_have_their_own_limits(serve_here, dial):
+    server = await serve_here(
+        **KEYS, max_fights=2, max_fights_per_player=1, max_slow_fights_per_player=2
+    )
     player, backend = await dial(server), await dial(server, token=BACKEND_KEY)
     slow = {"mode": "arena", "clock": {"turn_seconds": DAY}}
     await backend.ask("start_fight", key="a", players=[{"player": player.player}], **slow)
@@ -66,16 +68,16 @@ async def test_slow_fights_and_quick_ones_each_have_their_own_limits(serve, dial
     assert await player.refusal("queue", mode="arena", versus="bots") == "full"
 
 
-async def test_players_see_a_rival_drop_and_return_and_spectators_do_not(server, dial):
-    fight, (ann, bob) = await pair_up(dial, server)
-    viewer = await dial(server, spectate=True)
+async def test_players_see_a_rival_drop_and_return_and_spectators_do_not(here, dial):
+    fight, (ann, bob) = await pair_up(dial, here)
+    viewer = await dial(here, spectate=True)
     await viewer.ask("watch", fight=fight)
     bob.cut()
     gone = {"type": "presence", "fight": fight, "side": 1, "online": False}
     assert await ann.take("presence") == gone
     await ann.ask("watch", fight=fight)
     assert await ann.take("presence") == gone
-    bob = await dial(server, token=bob.token)
+    bob = await dial(here, token=bob.token)
     await bob.ask("watch", fight=fight)
     assert await ann.take("presence") == gone | {"online": True}
     await viewer.ask("ping")

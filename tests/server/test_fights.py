@@ -12,9 +12,9 @@ from tests.rig.wire import JSON, MSGPACK, first_prompted, pair_up
 
 
 @pytest.mark.parametrize("subprotocol", [MSGPACK, JSON, None])
-async def test_everyone_gets_the_same_events(server, dial, subprotocol):
-    fight, players = await pair_up(dial, server)
-    spectator = await dial(server, subprotocol, spectate=True)
+async def test_everyone_gets_the_same_events(here, dial, subprotocol):
+    fight, players = await pair_up(dial, here)
+    spectator = await dial(here, subprotocol, spectate=True)
     assert (await spectator.ask("watch", fight=fight, after=0))["head"] >= 1
     result, _ = await asyncio.gather(*(player.play_out(fight) for player in players))
     await spectator.ending(fight)
@@ -28,8 +28,8 @@ async def test_everyone_gets_the_same_events(server, dial, subprotocol):
     assert not any(message["type"] == "prompt" for message in spectator.received)
 
 
-async def test_a_prompt_follows_its_event_and_shows_the_committed_sheet(server, dial):
-    player = await dial(server)
+async def test_a_prompt_follows_its_event_and_shows_the_committed_sheet(here, dial):
+    player = await dial(here)
     await player.ask("queue", mode="arena", versus="bots")
     fight = (await player.take("matched"))["fight"]
     assert (await player.play_out(fight))["rated"] is False
@@ -45,12 +45,12 @@ async def test_a_prompt_follows_its_event_and_shows_the_committed_sheet(server, 
     assert len(prompts) == len(set(prompts)) > 3
 
 
-async def test_a_snapshot_is_the_fold_of_the_events_before_it(server, dial):
-    fight, players = await pair_up(dial, server)
+async def test_a_snapshot_is_the_fold_of_the_events_before_it(here, dial):
+    fight, players = await pair_up(dial, here)
     for _ in range(5):
         player, prompt, _ = await first_prompted(players)
         await player.answer(prompt, -1)
-    spectator = await dial(server, spectate=True)
+    spectator = await dial(here, spectate=True)
     snapshot = await spectator.ask("watch", fight=fight)
     await asyncio.gather(*(player.play_out(fight) for player in players))
     await spectator.ending(fight)
@@ -64,8 +64,8 @@ async def test_a_snapshot_is_the_fold_of_the_events_before_it(server, dial):
     assert spectator.events(fight) == events[snapshot["seq"] :]
 
 
-async def test_resuming_from_any_event_gives_exactly_the_rest(serve, dial):
-    server = serve(max_requests_per_second=1000)
+async def test_resuming_from_any_event_gives_exactly_the_rest(serve_here, dial):
+    server = await serve_here(max_requests_per_second=1000)
     fight, players = await pair_up(dial, server)
     await asyncio.gather(*(player.play_out(fight, -1) for player in players))
     events = players[0].events(fight)
@@ -92,8 +92,8 @@ async def test_an_action_sent_again_is_acknowledged_and_applied_once(server, dia
     assert (await player.answer(prompt, 1))["code"] == "stale"
 
 
-async def test_the_autopilot_can_be_switched_without_moving_the_deadline(serve, dial):
-    server = serve(pace_ms=60_000)
+async def test_the_autopilot_can_be_switched_without_moving_the_deadline(serve_here, dial):
+    server = await serve_here(pace_ms=60_000)
     fight, players = await pair_up(dial, server)
     player, prompt, _ = await first_prompted(players)
     await asyncio.sleep(0.3)
@@ -107,8 +107,8 @@ async def test_the_autopilot_can_be_switched_without_moving_the_deadline(serve, 
     assert again["ms_left"] <= prompt["ms_left"] - 290
 
 
-async def test_an_order_is_played_once_at_the_fighters_next_turn(server, dial):
-    fight, players = await pair_up(dial, server)
+async def test_an_order_is_played_once_at_the_fighters_next_turn(here, dial):
+    fight, players = await pair_up(dial, here)
     player, prompt, other = await first_prompted(players)
     theirs = [f["id"] for f in player.events(fight)[0]["state"]["fighters"]]
     fighter = theirs[players.index(other) * 3]
@@ -129,8 +129,8 @@ async def test_an_order_is_played_once_at_the_fighters_next_turn(server, dial):
 
 
 @pytest.mark.parametrize("actions", [[{"type": "fly"}], [{"type": "attack"}, None]])
-async def test_an_illegal_or_cancelled_order_leaves_the_turn_to_the_player(server, dial, actions):
-    fight, players = await pair_up(dial, server)
+async def test_an_illegal_or_cancelled_order_leaves_the_turn_to_the_player(here, dial, actions):
+    fight, players = await pair_up(dial, here)
     player, prompt, other = await first_prompted(players)
     fighter = player.events(fight)[0]["state"]["fighters"][players.index(other) * 3]["id"]
     for action in actions:
@@ -140,8 +140,8 @@ async def test_an_illegal_or_cancelled_order_leaves_the_turn_to_the_player(serve
 
 
 @pytest.mark.parametrize("mode", ["arena", "duel", "army", "royale"])
-async def test_an_illegal_order_for_an_open_prompt_does_not_stop_the_clock(serve, dial, mode):
-    player = await dial(serve(turn_seconds=1))
+async def test_an_illegal_order_for_an_open_prompt_does_not_stop_the_clock(serve_here, dial, mode):
+    player = await dial(await serve_here(turn_seconds=1))
     await player.ask("queue", mode=mode, versus="bots")
     placed = {"type": "error"}
     while placed["type"] != "ok":  # On a busy machine the turn may be over first.
@@ -151,8 +151,8 @@ async def test_an_illegal_order_for_an_open_prompt_does_not_stop_the_clock(serve
     assert (await player.take("prompt_closed", prompt=prompt["prompt"]))["reason"] == "timeout"
 
 
-async def test_a_forfeit_ends_the_fight_and_closes_the_prompt(server, dial):
-    fight, players = await pair_up(dial, server)
+async def test_a_forfeit_ends_the_fight_and_closes_the_prompt(here, dial):
+    fight, players = await pair_up(dial, here)
     player, prompt, other = await first_prompted(players)
     assert (await other.ask("forfeit", fight=fight))["type"] == "ok"
     result = await player.ending(fight)
@@ -160,9 +160,9 @@ async def test_a_forfeit_ends_the_fight_and_closes_the_prompt(server, dial):
     assert (await player.answer(prompt))["code"] == "stale"
 
 
-async def test_unwatch_stops_the_events(server, dial):
-    fight, players = await pair_up(dial, server)
-    spectator = await dial(server, spectate=True)
+async def test_unwatch_stops_the_events(here, dial):
+    fight, players = await pair_up(dial, here)
+    spectator = await dial(here, spectate=True)
     await spectator.ask("watch", fight=fight)
     assert (await spectator.ask("fights"))["rows"][0]["audience"] == 1
     await spectator.ask("unwatch", fight=fight)
@@ -171,9 +171,9 @@ async def test_unwatch_stops_the_events(server, dial):
     assert spectator.events(fight) == []
 
 
-async def test_watches_sent_together_each_get_their_own_reply_in_order(server, dial):
-    fight, _ = await pair_up(dial, server)
-    spectator = await dial(server, spectate=True)
+async def test_watches_sent_together_each_get_their_own_reply_in_order(here, dial):
+    fight, _ = await pair_up(dial, here)
+    spectator = await dial(here, spectate=True)
     kinds = ["watch", "watch", "unwatch", "watch", "unwatch"]
     await asyncio.gather(*(spectator.ask(kind, fight=fight) for kind in kinds))
     replies = [message["type"] for message in spectator.received[1:] if "re" in message]

@@ -164,8 +164,8 @@ def test_a_key_that_keeps_nobody_out_is_refused_at_the_start():
             check_access(Access(**settings))
 
 
-async def test_a_player_fields_only_what_it_owns(serve, dial):
-    server = serve(**KEYS)
+async def test_a_player_fields_only_what_it_owns(serve_here, dial):
+    server = await serve_here(**KEYS)
     catalog = (await (await dial(server)).ask("catalog", mode="arena"))["catalog"]
     *mine, other = [hero["name"] for hero in catalog["heroes"][:4]]
     code = (await (await dial(server)).ask("create", mode="arena"))["code"]

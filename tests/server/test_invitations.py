@@ -3,8 +3,8 @@
 from fracas.net.limits import WRONG_CODES_PER_MINUTE
 
 
-async def test_a_spectator_sees_a_room_until_it_starts(server, dial):
-    host, onlooker = await dial(server, name="Ada"), await dial(server, spectate=True)
+async def test_a_spectator_sees_a_room_until_it_starts(here, dial):
+    host, onlooker = await dial(here, name="Ada"), await dial(here, spectate=True)
     clock = {"turn_seconds": 60}
     code = (await host.ask("create", mode="royale", level=42, clock=clock))["code"]
     room = await onlooker.ask("invitation", code=code.lower())

@@ -8,9 +8,8 @@ from tests.rig.wire import pair_up
 
 
 @pytest.fixture
-async def server():
-    async with serve(port=0, db=":memory:", backend_key=BACKEND_KEY, pace_ms=0) as running:
-        yield running
+async def server(serve_here):
+    return await serve_here(backend_key=BACKEND_KEY)
 
 
 @pytest.fixture

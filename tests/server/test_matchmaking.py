@@ -154,8 +154,8 @@ async def test_ratings_keep_players_apart_and_newcomers_match_at_once(serve, dia
     assert (await new.take("matched"))["fight"] == (await high.take("matched"))["fight"]
 
 
-async def test_bots_fill_a_fight_after_the_wait_and_it_is_unrated(serve, dial):
-    server = serve(bot_fill_seconds=0.2, pace_ms=60_000)
+async def test_bots_fill_a_fight_after_the_wait_and_it_is_unrated(serve_here, dial):
+    server = await serve_here(bot_fill_seconds=0.2, pace_ms=60_000)
     for name, mode in installed_modes().items():
         ada = await dial(server)
         await ada.ask("queue", mode=name)
@@ -166,8 +166,8 @@ async def test_bots_fill_a_fight_after_the_wait_and_it_is_unrated(serve, dial):
 
 
 @pytest.mark.parametrize("mode", installed_modes().values(), ids=installed_modes())
-async def test_of_50_who_join_the_last_seat_one_is_seated(serve, dial, mode):
-    server = serve(pace_ms=60_000)
+async def test_of_50_who_join_the_last_seat_one_is_seated(serve_here, dial, mode):
+    server = await serve_here(pace_ms=60_000)
     host, *others = await crowd(dial, server, mode.max_players - 1 + 50)
     early, late = others[:-50], others[-50:]
     code = (await host.ask("create", mode=mode.name))["code"]
@@ -215,8 +215,8 @@ async def test_a_room_keeps_a_dropped_hosts_seat_for_a_while(server, dial):
     assert await guest.refusal("start") == "not_found"
 
 
-async def test_codes_cannot_be_guessed_fast_even_by_many_guests_at_once(serve, dial):
-    server = serve(exempt_loopback=False)
+async def test_codes_cannot_be_guessed_fast_even_by_many_guests_at_once(serve_here, dial):
+    server = await serve_here(exempt_loopback=False)
     host, *guessers = await crowd(dial, server, 41)
     code = (await host.ask("create", mode="arena"))["code"]
     codes = await asyncio.gather(*(wire.refusal("join", code="000000") for wire in guessers))
@@ -226,8 +226,8 @@ async def test_codes_cannot_be_guessed_fast_even_by_many_guests_at_once(serve, d
     assert 0 < reply["retry_ms"] <= 60_000
 
 
-async def test_a_player_can_be_in_only_so_many_fights(serve, dial):
-    server = serve(max_fights_per_player=1)
+async def test_a_player_can_be_in_only_so_many_fights(serve_here, dial):
+    server = await serve_here(max_fights_per_player=1)
     fight, (ada, _) = await pair_up(dial, server)
     assert await ada.refusal("queue", mode="arena") == "full"
     await ada.ask("forfeit", fight=fight)

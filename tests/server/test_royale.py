@@ -57,8 +57,8 @@ async def act(player, prompt, action):
     return await player.ask("act", fight=prompt["fight"], prompt=prompt["prompt"], action=action)
 
 
-async def test_lobbies_are_by_tier_and_count_down_20_seconds_from_the_tenth(server, dial):
-    novice = await dial(server)
+async def test_lobbies_are_by_tier_and_count_down_20_seconds_from_the_tenth(here, dial):
+    novice = await dial(here)
     for ticket, why in [
         ({"level": 19}, "levels 20 to 301"),
         ({"level": 302}, "levels 20 to 301"),
@@ -69,24 +69,24 @@ async def test_lobbies_are_by_tier_and_count_down_20_seconds_from_the_tenth(serv
         assert (refusal["code"], why in refusal["message"]) == ("bad_loadout", True), refusal
 
     edges = [20, 99, 100, 199, 200, 299, 300, 301]
-    players = await joined(dial, server, edges)
+    players = await joined(dial, here, edges)
     for index, player in enumerate(players):
         low, high = edges[index // 2 * 2 :][:2]
         lobby = await lobby_of(player, 2)
         assert (lobby["tier"], lobby["starts_in_ms"]) == (f"{low}-{high}", None)
         assert [each["name"] for each in lobby["players"]] == [f"Level {low}", f"Level {high}"]
 
-    await joined(dial, server, [50] * 7)
+    await joined(dial, here, [50] * 7)
     assert (await lobby_of(players[0], 9))["starts_in_ms"] is None
     for _ in range(2):
-        (tenth,) = await joined(dial, server, [50])
+        (tenth,) = await joined(dial, here, [50])
         assert 19_000 < (await lobby_of(players[0], 10))["starts_in_ms"] <= 20_000
         await tenth.ask("leave")
         assert (await lobby_of(players[0], 9))["starts_in_ms"] is None
 
 
-async def test_a_fight_starts_when_the_countdown_ends_and_never_holds_over_20(serve, dial):
-    server, clock = serve(lobby_seconds=3), asyncio.get_running_loop().time
+async def test_a_fight_starts_when_the_countdown_ends_and_never_holds_over_20(serve_here, dial):
+    server, clock = await serve_here(lobby_seconds=3), asyncio.get_running_loop().time
     players = [await dial(server) for _ in range(21)]
     began = clock()
     await asyncio.gather(*(player.ask("queue", mode="royale") for player in players))

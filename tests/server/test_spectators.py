@@ -11,9 +11,9 @@ async def take_turns(players, count):
         assert (await player.answer(prompt))["type"] == "ack"
 
 
-async def test_fights_lists_players_and_audience(server, dial):
-    fight, players = await pair_up(dial, server)
-    viewers = [await dial(server, spectate=True), await dial(server)]
+async def test_fights_lists_players_and_audience(here, dial):
+    fight, players = await pair_up(dial, here)
+    viewers = [await dial(here, spectate=True), await dial(here)]
     for viewer in viewers:
         await viewer.ask("watch", fight=fight)
     (row,) = (await viewer.ask("fights"))["rows"]
@@ -52,8 +52,8 @@ async def test_nothing_gives_a_live_fights_present_to_a_delayed_spectator(serve,
     assert (await back.ask("watch", fight=fight))["seq"] >= head
 
 
-async def test_spectators_get_every_event_and_none_early(serve, dial):
-    server = serve(spectator_delay_seconds=1)
+async def test_spectators_get_every_event_and_none_early(serve_here, dial):
+    server = await serve_here(spectator_delay_seconds=1)
     fight, players = await pair_up(dial, server)
     live, resumed = await dial(server, spectate=True), await dial(server, spectate=True)
     await live.ask("watch", fight=fight, after=0)

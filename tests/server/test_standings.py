@@ -51,8 +51,8 @@ def test_among_equals_a_better_place_earns_more_and_a_shared_one_the_same(scores
             assert (place < other_place) == (skill > other_skill)
 
 
-async def test_pages_hold_every_row_once_even_with_ties(serve, dial):
-    server = serve(**KEYS)
+async def test_pages_hold_every_row_once_even_with_ties(serve_here, dial):
+    server = await serve_here(**KEYS)
     backend = await dial(server, token=BACKEND_KEY)
     players = [await dial(server, token=signed(f"é:{n}")) for n in range(12)]
     fights = [

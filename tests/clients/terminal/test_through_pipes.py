@@ -79,6 +79,22 @@ def test_a_private_room_is_joined_by_its_code(server, piped):
 
 
 @pytest.mark.slow
+def test_a_player_of_several_fights_chooses_which_to_return_to(server, piped):
+    def play(*arguments, typed=""):
+        terminal = piped(server.url, "play", *arguments, "--name", "Ada")
+        print(typed, end="", file=terminal.stdin, flush=True)
+        fight = terminal.says(r"^Fight (\w+)")[1]
+        terminal.kill()
+        terminal.wait()
+        return fight
+
+    slow = play("duel", "--private", "--clock", "86400", typed="start\n")
+    quick = play("arena", "--versus", "bots", "--new")
+    assert slow != quick
+    assert [play("duel"), play("arena"), play("arena", "--fight", slow)] == [slow, quick, slow]
+
+
+@pytest.mark.slow
 def test_ratings_last_and_standings_are_paged(server, piped):
     for _ in range(2):
         winner = piped(server.url, "play", "arena", "--name", "[b]Ada")
