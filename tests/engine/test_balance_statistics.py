@@ -35,7 +35,7 @@ def study_of(*versions):
 
 
 def analysed(study, sides):
-    mode = SimpleNamespace(name="toy", rules_version=1, max_players=sides, roster=dict)
+    mode = SimpleNamespace(team_size=1, name="toy", rules_version=1, max_players=sides, roster=dict)
     return analyse(
         study, mode, "s", [{}] * len(study.tallies), [None, "other"][: len(study.tallies)]
     )
