@@ -14,6 +14,8 @@ from fracas.engine import FracasError
 from fracas.net.wire import replies
 
 REFRESH_SECONDS = 2
+# All of a tournament's players together ask no more often than this.
+REFRESHES_PER_SECOND = 16
 STILL_IN = (
     "You are still in the tournament. Run the same command to return in time for your fights."
 )
@@ -51,7 +53,7 @@ class TournamentLobby(LobbyScreen):
             self._found = await self._client.tournament(self._found.tournament)
             if shown != (shown := headline(self._found)):
                 self._screen.transcribe([shown])
-            await asyncio.sleep(REFRESH_SECONDS)
+            await asyncio.sleep(max(REFRESH_SECONDS, self._found.players / REFRESHES_PER_SECOND))
 
     async def _obey(self, command: str, argument: str) -> bool:
         if command != "withdraw":

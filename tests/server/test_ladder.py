@@ -85,7 +85,7 @@ async def test_a_player_at_its_limit_can_repeat_a_request_but_start_nothing(dial
 
 async def test_names_must_show_and_be_ones_own_and_differ_within_a_fight(server, dial, backend):
     wire = await dial(server, silent=True)
-    unseen = ["\U000e0080", "\ufff0", "\u2065 \u0301", "\uffff", "\u3164"]
+    unseen = ["\U000e0080", "\ufff0", "\u2065 \u0301", "\uffff", "\u3164", "\U00013441"]
     borrowed = ["erased  PLAYER", "Erased p\u200dIayer.", "\u0415r\u0430sed\xa0player", "Boltbot 2"]
     for name in unseen + borrowed:
         assert await wire.refusal("hello", name=name) == "bad_message", name
