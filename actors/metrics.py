@@ -57,6 +57,8 @@ class Metrics:
         self.ready = gauge("ready", "1 while /readyz is green")
         self.connections = gauge("connections", "Open sockets")
         self.fights = gauge("fights", "Live fights on this node")
+        self.sleeping = gauge("sleeping", "Live fights on this node that are asleep")
+        self.unrecovered = gauge("unrecovered", "Live fights on this node that await recovery")
         self.parked = gauge("parked", "Live fights on this node that wait for their rules")
         self.tickets = gauge("tickets", "Players in a queue or a room")
         self.actors = gauge("actors", "Living actors")

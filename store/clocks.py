@@ -22,6 +22,15 @@ class SavedClocks(Struct, frozen=True, array_like=True, gc=False):
     waiting: dict[str, tuple[int, bool]]
     banks_ms: list[int] | None
 
+    def at(self, uptime_ms: int) -> "SavedClocks":
+        """As they stand at another uptime. Those saved as of a later one have yet to start."""
+        spent = max(0, uptime_ms - self.uptime_ms)
+        waiting = {
+            fighter: (max(0, left - spent) if running else left, running)
+            for fighter, (left, running) in self.waiting.items()
+        }
+        return SavedClocks(self.process, self.uptime_ms + spent, waiting, self.banks_ms)
+
 
 class Checkpoint(Struct, frozen=True):
     """Replaces the clocks of a fight's last entry, when they stop or start between entries."""
@@ -57,12 +66,7 @@ def load(fight: str) -> Query[SavedClocks | None]:
     except (IndexError, *UNREADABLE):  # None were stored, or they are damaged: start them afresh.
         return None
     rows = yield "SELECT uptime_ms FROM uptimes WHERE process = $1", (saved.process,)
-    spent = max(0, rows[0][0] - saved.uptime_ms) if rows else 0
-    waiting = {
-        fighter: (max(0, left - spent) if running else left, running)
-        for fighter, (left, running) in saved.waiting.items()
-    }
-    return SavedClocks(saved.process, saved.uptime_ms + spent, waiting, saved.banks_ms)
+    return saved.at(rows[0][0]) if rows else saved
 
 
 def forget_old_uptimes(now_ms: int) -> Query[None]:

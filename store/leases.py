@@ -147,13 +147,18 @@ def shortfall(name: str, nodes: int) -> Query[int]:
     return int(max(0, -(-total // nodes) - own))
 
 
-def adopt(name: str, limit: int) -> Query[list[str]]:
-    """Take orphans that this node may be able to run, and those that no node can, to park them."""
+def adopt(name: str, limit: int, among: Sequence[str] | None = None) -> Query[list[str]]:
+    """Take orphans that this node may be able to run, and those that no node can, to park them.
+
+    The newest come first, because quick fights are young and can least afford to wait.
+    """
+    chosen, parameters = ("", ()) if among is None else (" AND fight = ANY($3)", (among,))
     rows = yield (
         "UPDATE leases SET node = $1 WHERE fight = ANY(ARRAY(SELECT fight FROM leases"
-        f" WHERE node IS NULL AND (EXISTS ({_CANDIDATES} AND name = $1)"
-        f" OR NOT EXISTS ({_CANDIDATES})) LIMIT $2 FOR UPDATE SKIP LOCKED)) RETURNING fight",
-        (name, limit),
+        f" WHERE node IS NULL{chosen} AND (EXISTS ({_CANDIDATES} AND name = $1)"
+        f" OR NOT EXISTS ({_CANDIDATES})) ORDER BY fight DESC LIMIT $2"
+        " FOR UPDATE SKIP LOCKED)) RETURNING fight",
+        (name, limit, *parameters),
     )
     return [row[0] for row in rows]
 
@@ -169,6 +174,11 @@ def release_parked(name: str, parked: Sequence[str]) -> Query[set[str]]:
     return set(parked) - {row[0] for row in kept}
 
 
-def held(name: str) -> Query[list[str]]:
-    rows = yield "SELECT fight FROM leases WHERE node = $1", (name,)
+def held(name: str, expected: int) -> Query[list[str]]:
+    """A node's fights, or none if there are as many as `expected`."""
+    rows = yield (
+        "SELECT fight FROM leases WHERE node = $1"
+        " AND (SELECT count(*) FROM leases WHERE node = $1) <> $2",
+        (name, expected),
+    )
     return [row[0] for row in rows]

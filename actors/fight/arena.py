@@ -12,7 +12,7 @@ phase does with each message.
 | new        | has yet to read its first message           | committing, recovering           |
 | recovering | is rebuilding the fight from the journal    | idle, parked, committing (abort) |
 | parked     | lacks the fight's rules, and refuses all    | committing (to abort)            |
-| idle       | waits for a command                         | committing                       |
+| idle       | waits for a command, or stops to sleep      | committing                       |
 | committing | waits for the journal                       | idle, stalled, draining          |
 | stalled    | waits for a failing disk, and refuses all   | idle (clocks restart), draining  |
 | draining   | stops as soon as its pending write is over  |                                  |
@@ -34,9 +34,10 @@ from fracas.actors.fight.allowance import Allowance
 from fracas.actors.fight.announcements import announce
 from fracas.actors.fight.context import ArenaContext
 from fracas.actors.fight.heroes import Heroes
-from fracas.actors.fight.mail import Deferrable, FromOperator, FromPlayer, Mail, Open, Recover
+from fracas.actors.fight.mail import Deferrable, FromOperator, FromPlayer, Mail, Open
 from fracas.actors.fight.recovery import NeedsRules, Over, Recovered, Unplayable, recover
-from fracas.actors.fight.timekeeper import CHECK_CLOCKS, CheckClocks, Timekeeper
+from fracas.actors.fight.sleepers import Sleeper
+from fracas.actors.fight.timekeeper import CHECK_CLOCKS, LINGER_SECONDS, CheckClocks, Timekeeper
 from fracas.actors.journal import Committed, Fenced, Stalled
 from fracas.actors.messages import (
     COULD_NOT_START,
@@ -95,11 +96,19 @@ class Arena(Actor[Mail]):
         self.presence = self._timekeeper.presence
         self._deferred: list[Deferrable] = []
         self._failures = 0
+        self._sleeper: Sleeper | None = None
         self._allowance = Allowance(context.node.timing)
         # The last committed entry, the last command tried, and who waits for its commit.
         self._last: Entry | None = None
         self._command: Command | None = None
         self._reply: Reply = no_reply
+
+    def wake(self, sleeper: Sleeper | None, on_request: bool) -> asyncio.Task[None]:
+        """Carry a fight on, from sleep or else from another process. The task rebuilds it."""
+        self._sleeper = sleeper
+        self._timekeeper.stay_awake(LINGER_SECONDS if on_request else 0)
+        self._recover()
+        return self.tasks[-1]
 
     def route(self, request: FightRequest, reply: Reply) -> None:
         if isinstance(request, OperatorRequest):
@@ -175,7 +184,7 @@ class Arena(Actor[Mail]):
         self._timekeeper.begin(self._fight)
         self._run(Start(), message.reply, new)
 
-    def _recover(self, _: Recover | None = None) -> None:
+    def _recover(self) -> None:
         async def rebuild() -> Mail:
             async with self._context.recoveries:
                 return await recover(self._node, self._id, give_up=self._failures > 1)
@@ -192,7 +201,8 @@ class Arena(Actor[Mail]):
             self._node.bus.publish(self._id, Parked(False))
         if is_slow(message.fight.setup.clock):
             self._context.slow.add(self._id)
-        self._timekeeper.resume(message.fight, message.clocks)
+        self._timekeeper.resume(message.fight, message.clocks, self._sleeper)
+        self._sleeper = None
         self._check_clocks()
         self._retry_deferred()
 
@@ -283,7 +293,20 @@ class Arena(Actor[Mail]):
         self._timekeeper.remind()
         self._heroes.remind(self._timekeeper.clocks, self._context.uptime.now())
 
-    def _check_clocks(self, _: CheckClocks | None = None) -> None:
+    def _sleep_or_check_clocks(self, _: CheckClocks) -> None:
+        assert self._last
+        if self._timekeeper.wants_sleep():
+            sleepers = self._context.sleepers
+            has_room = len(sleepers.asleep) < self._node.timing.max_sleeping_fights
+            # Sleep would lose waiting requests, and the count of failures.
+            if has_room and not (self.mailbox or self._failures):
+                sleepers.add(self._timekeeper.fall_asleep(self._last))
+                self.stop()
+                return
+            self._timekeeper.stay_awake(LINGER_SECONDS)
+        self._check_clocks()
+
+    def _check_clocks(self) -> None:
         assert self._last
         restarted = self._timekeeper.check(self._last)
         self._heroes.update(self, self._fight, None, self._timekeeper.clocks, restarted)
@@ -392,7 +415,7 @@ _WRITING: _Handlers = {Committed: Arena._committed, Stalled: Arena._stall, Fence
 _REFUSING: _Handlers = {FromPlayer: _refuse, FromOperator: _refuse, Open: _refuse}
 
 _HANDLERS: dict[Phase, _Handlers] = {
-    "new": {Open: Arena._open, Recover: Arena._recover},
+    "new": {Open: Arena._open},
     "recovering": {
         **_WAITING,
         Recovered: Arena._recovered,
@@ -414,7 +437,7 @@ _HANDLERS: dict[Phase, _Handlers] = {
         Act: Arena._play_unattended,
         Abort: Arena._give_up,
         Remind: Arena._remind,
-        CheckClocks: Arena._check_clocks,
+        CheckClocks: Arena._sleep_or_check_clocks,
         Open: lambda _, repeat: repeat.reply(DONE),
     },
     "committing": _WAITING | _WRITING | {Act: Arena._defer_once},

@@ -33,7 +33,7 @@ class Countdown:
 
 
 class Clocks:
-    __slots__ = ("_banks", "_fight", "_has_banks", "_unused", "clock", "countdowns")
+    __slots__ = ("_banks", "_fight", "_has_banks", "clock", "countdowns", "unused")
 
     def __init__(self, fight: Fight, default_seconds: float) -> None:
         self.clock = clock = fight.setup.clock or Clock(default_seconds)
@@ -42,7 +42,7 @@ class Clocks:
         self._has_banks = bool(clock.bank_seconds or clock.increment_seconds)
         self._banks = [clock.bank_seconds or 0] * len(fight.setup.seats)
         # What is left of each fighter's turn between two of its actions, the bank aside.
-        self._unused: dict[str, float] = {}
+        self.unused: dict[str, float] = {}
 
     def follow_prompts(self, now: float) -> None:
         """Charge the prompts that have closed. Those that have opened wait for `run`."""
@@ -52,7 +52,7 @@ class Clocks:
                 still_open[fighter] = countdown
             elif countdown.own_seconds is None:
                 left, bank = countdown.left_at(now), banks[countdown.side]
-                self._unused[fighter] = max(0, left - bank)
+                self.unused[fighter] = max(0, left - bank)
                 # Not a subtraction, so that fighters who choose at once spend the bank only once.
                 banks[countdown.side] = min(bank, left)
         for fighter, prompt in prompts.items():
@@ -117,13 +117,13 @@ class Clocks:
         side, own_seconds = fight.side_of(fighter), fight.seconds(fighter)
         assert side is not None, "the game waits for scenery"
         if not (mid_turn := guarded(fight.mode, fight.game.mid_turn, fighter)):
-            self._unused.pop(fighter, None)
+            self.unused.pop(fighter, None)
             if clock.increment_seconds and own_seconds is None and fighter in fight.acted_at:
                 bank = self._banks[side] + clock.increment_seconds
                 self._banks[side] = min(bank, MAX_BANK_SECONDS)
         if own_seconds is not None:
             return Countdown(prompt, side, mid_turn, own_seconds, own_seconds)
-        left = self._unused.get(fighter, clock.turn_seconds) + self._banks[side]
+        left = self.unused.get(fighter, clock.turn_seconds) + self._banks[side]
         return Countdown(prompt, side, mid_turn, None, left)
 
     def _banks_ms(self) -> list[int] | None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from fracas.actors.fight.offline_turns import OfflineTurns
+from fracas.actors.fight.sleepers import Sleepers
 from fracas.actors.journal import Journal
 from fracas.actors.node import Node
 from fracas.actors.uptime import Uptime
@@ -26,3 +27,4 @@ class ArenaContext:
     can_serve: Callable[[], bool]
     parked: set[str] = field(default_factory=set)
     slow: set[str] = field(default_factory=set)
+    sleepers: Sleepers = field(default_factory=Sleepers)

@@ -19,10 +19,6 @@ class Open(Struct, frozen=True):
     reply: Reply
 
 
-class Recover:
-    """Carry a stored fight on."""
-
-
 class FromPlayer(Struct, frozen=True):
     request: PlayerRequest
     reply: Reply
@@ -36,4 +32,4 @@ class FromOperator(Struct, frozen=True):
 # A bare `Act` is a hero's choice for a player that has not made one: an order or the autopilot's.
 # A bare `Abort` is from a hero whose autopilot was over its time limit.
 Deferrable: TypeAlias = FromPlayer | FromOperator | Act | Abort | Open | Remind | CheckClocks
-Mail: TypeAlias = Deferrable | Recover | Recovered | NeedsRules | Unplayable | Over | Receipt
+Mail: TypeAlias = Deferrable | Recovered | NeedsRules | Unplayable | Over | Receipt

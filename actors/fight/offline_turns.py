@@ -32,8 +32,13 @@ class OfflineTurns:
         self.on = True
         self._node.runtime.supervise(self._keep_saving)
 
-    def review(self, fight_id: str, fight: Fight, clocks: Clocks, presence: Presence) -> None:
-        """Take a fight as it is committed, with its clocks just run."""
+    def review(
+        self, fight_id: str, fight: Fight, clocks: Clocks, presence: Presence, wait: float = 0
+    ) -> None:
+        """Take a fight as it is committed, with its clocks just run.
+
+        Its players have `wait` seconds to arrive, besides the grace.
+        """
         seconds = clocks.clock.turn_seconds + (clocks.clock.bank_seconds or 0)
         now_ms = self._node.runtime.unix_ms()
         # Of a side's fighters that choose at once, the one with the latest prompt stands for all.
@@ -52,7 +57,7 @@ class OfflineTurns:
             Webhook.new(
                 TURN_WAITING,
                 fight_id,
-                now_ms,
+                now_ms + round(wait * 1000),
                 side=side,
                 prompt=one.prompt,
                 deadline_ms=now_ms + round(one.left * 1000),
@@ -62,7 +67,8 @@ class OfflineTurns:
 
     async def _keep_saving(self) -> None:
         while True:
-            fights = list(self._unsaved)
+            now_ms = self._node.runtime.unix_ms()
+            fights = [fight for fight, turns in self._unsaved.items() if turns[0].at_ms <= now_ms]
             await asyncio.sleep(GRACE_SECONDS)
             for start in range(0, len(fights), FIGHTS_PER_WRITE):
                 with suppress(StoreUnavailable):

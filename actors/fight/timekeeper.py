@@ -8,27 +8,39 @@
 | while the uptime stands still    | the process runs and can serve again                   |
 
 The last three are the server's fault, so they leave time to reconnect and send the prompts again.
+
+A fight may sleep once no player is connected and every open prompt waits on a long clock. A hold
+that viewers have been shown keeps it awake, because they must also be shown its end.
 """
 
 import math
 from collections.abc import Collection, Set
 from typing import Any
 
-from fracas.actors.fight.clocks import Clocks
+from msgspec import Struct
+from msgspec.msgpack import Decoder
+
+from fracas.actors.fight.clocks import RECONNECT_SECONDS, Clocks
 from fracas.actors.fight.offline_turns import OfflineTurns
-from fracas.actors.fight.presence import Presence
+from fracas.actors.fight.presence import ARRIVAL_SECONDS, Presence
+from fracas.actors.fight.sleepers import Sleeper
 from fracas.actors.messages import ClocksRead
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor, Alarm
 from fracas.actors.uptime import Uptime
 from fracas.engine.clock import ClockReading, TimeLeft
-from fracas.engine.fight import Fight
+from fracas.engine.fight import PLAYER, Fight
 from fracas.engine.guard import guarded
 from fracas.store.clocks import Checkpoint, SavedClocks
-from fracas.store.records import Entry
+from fracas.store.records import Entry, pack
 
 UNATTENDED_TURNS = 4
 MAX_UNATTENDED_SECONDS = 120
+LONG_CLOCK_SECONDS = 300
+# Waking costs a replay, so one request keeps a fight awake for those that may follow.
+LINGER_SECONDS = 10
+# A fight must be awake for the end of its clock, which an outage may lengthen.
+WAKE_AHEAD_SECONDS = RECONNECT_SECONDS + 3
 
 NO_SIDES: Set[int] = frozenset()
 
@@ -38,6 +50,18 @@ class CheckClocks:
 
 
 CHECK_CLOCKS = CheckClocks()
+
+
+class _Timekeeping(Struct, frozen=True, array_like=True):
+    """What a sleeping fight needs that its journal lacks, or has only after a delay."""
+
+    clocks: SavedClocks
+    unused: dict[str, float]
+    empty_since: float | None
+
+
+_unpack_timekeeping = Decoder(_Timekeeping).decode
+_unpack_clocks = Decoder(SavedClocks).decode
 
 
 class Timekeeper:
@@ -67,6 +91,7 @@ class Timekeeper:
         # The sides held as of the last `check`, and when that may end by itself.
         self._held = self._shown_held = NO_SIDES
         self._review_at = math.inf
+        self._awake_until = uptime.now() + ARRIVAL_SECONDS
         self._clocks_changed = self._presence_changed = False
 
     def begin(self, fight: Fight) -> None:
@@ -76,9 +101,16 @@ class Timekeeper:
         self.presence.expect_arrivals(now)
         self._review_holds(now)
 
-    def resume(self, fight: Fight, saved: SavedClocks | None) -> None:
+    def resume(self, fight: Fight, saved: SavedClocks | None, sleeper: Sleeper | None) -> None:
         self.begin(fight)
-        guarded(fight.mode, self.clocks.follow_prompts, self._uptime.now())
+        now, presence = self._uptime.now(), self.presence
+        guarded(fight.mode, self.clocks.follow_prompts, now)
+        if sleeper:
+            kept = _unpack_timekeeping(sleeper.timekeeping)
+            saved, self.clocks.unused = kept.clocks.at(round(now * 1000)), kept.unused
+            presence.settles_at = None
+            if not presence.nodes:  # No player has come since.
+                presence.empty_since = kept.empty_since
         if saved:
             self.clocks.restore(saved)
         self.restart()
@@ -87,8 +119,34 @@ class Timekeeper:
 
     def report(self, node: str, players: Collection[str]) -> bool:
         changed = self.presence.report(node, players, self._uptime.now())
-        self._presence_changed |= changed
+        if changed:
+            self._presence_changed = True
+            self.stay_awake(LINGER_SECONDS)
         return changed
+
+    def stay_awake(self, seconds: float) -> None:
+        self._awake_until = self._uptime.now() + seconds
+
+    def wants_sleep(self) -> bool:
+        now = self._uptime.now()
+        return self._awake_until <= now and self._waits_long(now)
+
+    def fall_asleep(self, last: Entry) -> Sleeper:
+        """Start the clocks as of the end of any hold, so that nothing need happen then."""
+        now, presence, clocks = self._uptime.now(), self.presence, self.clocks
+        start = max(now, self._unattended_until())
+        clocks.run(self._sides, now)
+        deadline = clocks.run(NO_SIDES, start)
+        packed = clocks.packed(NO_SIDES, self._uptime.process, start)
+        assert packed
+        self._uptime.checkpoints[self._fight_id] = Checkpoint(self._fight_id, last, packed)
+        if start > now:
+            self._node.bus.publish(self._fight_id, ClocksRead(self.reading(), reminder=False))
+        if self._offline_turns.on and presence.settles_at is not None:
+            wait, presence.settles_at = max(0, presence.settles_at - now), None
+            self._offline_turns.review(self._fight_id, self._fight, clocks, presence, wait)
+        kept = _Timekeeping(_unpack_clocks(packed), clocks.unused, presence.empty_since)
+        return Sleeper(deadline - WAKE_AHEAD_SECONDS, self._fight_id, pack(kept))
 
     def hold(self, sides: Set[int]) -> None:
         changed, self._asked_to_hold = sides ^ self._asked_to_hold, sides
@@ -155,17 +213,31 @@ class Timekeeper:
         presence = self.presence
         self._held = self._shown_held = self._asked_to_hold
         self._review_at = presence.settles_at or math.inf
-        if presence.empty_since is not None:
-            turns = UNATTENDED_TURNS * self.clocks.clock.turn_seconds
-            until = presence.empty_since + min(turns, MAX_UNATTENDED_SECONDS)
-            if now < until:
-                self._held, self._review_at = self._sides, min(until, self._review_at)
-                # Every fight begins with this hold, which is no news while its players arrive.
-                if presence.settles_at is None:
-                    self._shown_held = self._sides
+        if now < (until := self._unattended_until()):
+            self._held, self._review_at = self._sides, min(until, self._review_at)
+            # Every fight begins with this hold, which is no news while its players arrive.
+            if presence.settles_at is None:
+                self._shown_held = self._sides
+
+    def _unattended_until(self) -> float:
+        if self.presence.empty_since is None:
+            return -math.inf
+        turns = UNATTENDED_TURNS * self.clocks.clock.turn_seconds
+        return self.presence.empty_since + min(turns, MAX_UNATTENDED_SECONDS)
+
+    def _waits_long(self, now: float) -> bool:
+        fight = self._fight
+        return not (self.presence.online or self._shown_held or self._asked_to_hold) and all(
+            one.left_at(now) >= LONG_CLOCK_SECONDS
+            and fight.control[one.side] is PLAYER
+            and fighter not in fight.orders
+            for fighter, one in self.clocks.countdowns.items()
+        )
 
     def _run(self, now: float) -> Set[int]:
         due = min(self.clocks.run(self._held, now), self._review_at)
+        if not self.presence.online and self._waits_long(now):
+            due = min(due, self._awake_until)
         # While the uptime stands still no time comes nearer, and a `restart` follows that.
         if due < math.inf and self._uptime.can_serve():
             self._alarm.set(self._node.runtime.now() + due - now)

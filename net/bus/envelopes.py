@@ -5,7 +5,7 @@ add messages and optional fields: an older node unpacks a message that it does n
 
 | subject              | who listens                   | carries                        |
 |----------------------|-------------------------------|--------------------------------|
-| `fight.<fight>`      | the node that runs it         | `ForFight`                     |
+| `fight.<fight>`      | its node, while it is awake   | `ForFight`                     |
 | `news.<fight>`       | each node with a viewer of it | all the news of one turn       |
 | `player.<player>`    | the node that it is on        | notices                        |
 | `node.<node>`, `all` | that node, every node         | `ForNode`                      |
@@ -50,6 +50,12 @@ class Wake(Message, frozen=True, tag="Stir"):
     """Tells a node to read the database: the cluster's state on `all`, or else its notices."""
 
 
+class WakeFight(Message, frozen=True):
+    """Nobody answers on this fight's subject: its owner listens there only while it is awake."""
+
+    fight: str
+
+
 class CountSpectators(Message, frozen=True, tag="Census"):
     """Asks every node how many spectators it has for each of these fights."""
 
@@ -57,7 +63,7 @@ class CountSpectators(Message, frozen=True, tag="Census"):
 
 
 ForFight: TypeAlias = FightRequest | Remind | Watching
-ForNode: TypeAlias = Open | ForMatchmaker | Wake | CountSpectators
+ForNode: TypeAlias = Open | ForMatchmaker | Wake | WakeFight | CountSpectators
 
 
 @lru_cache(maxsize=100)

@@ -3,7 +3,8 @@
 All that a turn publishes travels as one packet, which each watching node gets once. A feed notices
 a gap by itself, but not the loss of the latest packet. So the owner repeats an idle fight's head
 and prompts, ever more rarely. A watching node reads the head from the store only when that repeat
-is overdue too, as it is once the fight has ended.
+is overdue too, as it is once the fight has ended or sleeps. If the silence lasts, the node reports
+its players again, since a fight that never heard of them would sleep on.
 """
 
 import asyncio
@@ -12,7 +13,7 @@ from contextlib import suppress
 from functools import partial
 
 from fracas.actors.fight.registry import ArenaRegistry
-from fracas.actors.messages import Batch, Head, News, PromptOpened
+from fracas.actors.messages import Attendance, Batch, Head, News, PromptOpened
 from fracas.actors.node import Node
 from fracas.net.bus.envelopes import Subjects, unpack_news
 from fracas.net.bus.transport import Link, Packet
@@ -95,7 +96,7 @@ class EventRelay:
         while True:
             await asyncio.sleep(SWEEP_SECONDS)
             for fight in self._take_due(self._owned):
-                if fight in self._arenas:
+                if self._arenas.is_awake(fight):
                     self._arenas.remind(fight)
                 else:
                     del self._owned[fight]
@@ -105,6 +106,10 @@ class EventRelay:
             await asyncio.sleep(SWEEP_SECONDS)
             overdue = self._take_due(self._watched, OVERDUE_SECONDS)
             remote = [fight for fight in overdue if not self._arenas.runs(fight)]
+            for fight in overdue:
+                silent = self._now() - self._watched[fight].since > LONGEST_REPEAT_SECONDS
+                if silent and not self._arenas.is_awake(fight):
+                    self._deliver(fight, Attendance({}, {}))
             with suppress(StoreUnavailable):
                 for start in range(0, len(remote), HEADS_PER_READ):
                     query = fence.heads(remote[start : start + HEADS_PER_READ])

@@ -34,7 +34,7 @@ from fracas.actors.messages import (
 )
 from fracas.actors.node import Bus, Node
 from fracas.net.bus import envelopes
-from fracas.net.bus.envelopes import CountSpectators, ForFight, ForMatchmaker, Open, Wake
+from fracas.net.bus.envelopes import CountSpectators, ForFight, ForMatchmaker, Open, Wake, WakeFight
 from fracas.net.bus.event_relay import EventRelay
 from fracas.net.bus.local_registry import Listener, LocalRegistry
 from fracas.net.bus.rpc import Call, Rpc
@@ -140,6 +140,7 @@ class NatsBus(LocalRegistry):
 
     def ask_fight(self, fight: str, request: FightRequest, reply: Reply) -> None:
         def ask_journal(call: Call) -> None:
+            self._wake_anywhere(fight, call)
             late_requests.answer(self.node, fight, request, call.receive)
 
         self._rpc.call(partial(self._route, fight, request), reply, fallback=ask_journal)
@@ -148,7 +149,8 @@ class NatsBus(LocalRegistry):
         if self.arenas.runs(fight):
             self.arenas.remind(fight)
         else:
-            self._rpc.call(partial(self._route, fight, Remind()), no_reply)
+            wake = partial(self._wake_anywhere, fight)
+            self._rpc.call(partial(self._route, fight, Remind()), no_reply, fallback=wake)
 
     def report_presence(self, fight: str) -> None:
         def attempt(call: Call) -> None:
@@ -159,7 +161,13 @@ class NatsBus(LocalRegistry):
             else:
                 call.send(self._subjects.of("fight", fight), watching)
 
-        self._rpc.call(attempt, no_reply, timeout=PRESENCE_SECONDS)
+        wake = partial(self._wake_anywhere, fight)
+        self._rpc.call(attempt, no_reply, timeout=PRESENCE_SECONDS, fallback=wake)
+
+    def _wake_anywhere(self, fight: str, _: Call) -> None:
+        """A subscription takes far more memory than a sleeping fight, so that has none."""
+        self.arenas.wake(fight)
+        self._link.send(self._subjects.all, pack(WakeFight(fight)))
 
     def _route(self, fight: str, request: ForFight, call: Call) -> None:
         if self.arenas.runs(fight):
@@ -169,7 +177,7 @@ class NatsBus(LocalRegistry):
 
     def _on_arena_change(self, fight: str) -> None:
         subject = self._subjects.of("fight", fight)
-        if fight in self.arenas:
+        if self.arenas.is_awake(fight):
             self._relay.repeat_soon(fight)
             self._link.subscribe(subject, partial(self._receive_for_fight, fight))
         else:
@@ -349,6 +357,8 @@ class NatsBus(LocalRegistry):
                 self.matchmaker.serve(request, packet.reply_to, self._rpc.reply_to(packet))
             case CountSpectators(fights):
                 self._link.send(packet.reply_to, pack(self._count(fights)))
+            case WakeFight(fight):
+                self.arenas.wake(fight)
             case Wake() if packet.subject == self._subjects.all:
                 self._membership.outdated.set()
             case Wake():

@@ -49,8 +49,7 @@ class SoleOwnership:
 
     async def start(self) -> None:
         self._membership.serves_until = math.inf
-        for record in await self._node.store.read(fights.unfinished()):
-            self._arenas.adopt(record.fight)
+        self._arenas.adopt(await self._node.store.read(fights.unfinished_ids()))
 
     async def stop(self) -> None:
         await self._arenas.halt()
@@ -150,7 +149,8 @@ class LeasedOwnership:
             return
         sent_at = self._now()
         serves_for = self._lease * SERVE_FOR if on_bus and not self._arenas.halted else 0
-        renewal = leases.renew(self._name, len(self._arenas), self._lease, on_bus, serves_for)
+        load = len(self._arenas) - len(self._arenas.sleepers.asleep)
+        renewal = leases.renew(self._name, load, self._lease, on_bus, serves_for)
         if not await self._store.coordinate(renewal):
             self._note_expelled()
         elif on_bus:
@@ -183,6 +183,7 @@ class LeasedOwnership:
         self._expulsions += 1
         self._membership.serves_until = -math.inf
         self._arenas.evict()
+        self._arenas.uptime.checkpoints.clear()  # They would replace those of the new owners.
         self._set_cluster(ClusterState())
 
     async def _keep_refreshing(self) -> None:
@@ -220,11 +221,10 @@ class LeasedOwnership:
             await self._release_parked()
         owned = await self._claim_orphans(cluster) if arenas.ready else []
         if self._reconcile_at <= self._now():
-            owned += await coordinate(leases.held(self._name))
+            owned += await coordinate(leases.held(self._name, len(arenas) + len(owned)))
             self._reconcile_at = self._now() + self._lease * RECONCILE_EVERY
         if expulsions == self._expulsions:
-            for fight in owned:
-                arenas.adopt(fight)
+            arenas.adopt(owned)
 
     async def _expel_lapsed(self, cluster: ClusterState) -> bool:
         # After an outage every lease has lapsed, so the others get one lease's time to come back.
@@ -250,16 +250,23 @@ class LeasedOwnership:
             self._peers.announce_change()
 
     async def _claim_orphans(self, cluster: ClusterState) -> list[str]:
-        """Take an equal share of the ownerless fights, and next time whatever is still left."""
-        coordinate = self._store.coordinate
+        """Take an equal share of the ownerless fights, and next time whatever is still left.
+
+        An unrecovered fight may need a place, so a large number are taken only as fast as they go
+        to sleep. Those that have been asked for do not wait for that.
+        """
+        coordinate, arenas = self._store.coordinate, self._arenas
         seen_before, self._orphans_seen = self._orphans_seen, cluster.orphans > 0
         if not cluster.orphans:
             return []
-        limit = min(ADOPTIONS_AT_ONCE, self._arenas.vacancies)
+        limit = min(ADOPTIONS_AT_ONCE, max(0, arenas.vacancies - len(arenas.sleepers.unrecovered)))
         if not seen_before:
             nodes = self._membership.count_peers() + 1
             limit = min(limit, await coordinate(leases.shortfall(self._name, nodes)))
         adopted = await coordinate(leases.adopt(self._name, limit), atomic=True)
+        if seen_before and cluster.orphans > limit and arenas.missed:
+            asked_for = leases.adopt(self._name, arenas.vacancies, among=list(arenas.missed))
+            adopted += await coordinate(asked_for, atomic=True)
         if adopted:
             log.info("fights adopted", count=len(adopted))
             self._metrics.adoptions.inc(len(adopted))

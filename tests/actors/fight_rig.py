@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from fracas.actors.fight.arena import Arena
 from fracas.actors.fight.context import ArenaContext
-from fracas.actors.fight.mail import Open, Recover
+from fracas.actors.fight.mail import Open
 from fracas.actors.fight.offline_turns import OfflineTurns
 from fracas.actors.journal import Journal
 from fracas.actors.messages import Answer, Batch, PromptOpened
@@ -86,6 +86,7 @@ class FightRig:
     def __init__(self, mode=None, **timing):
         self.book = Rulebook.of(mode or Patient(), Content())
         self.disk, self.bus, self.runtime = Disk(), Bus(), Runtime()
+        timing |= {"max_sleeping_fights": 0}  # There is no registry to wake one.
         self.node = Node(
             self.runtime, self.disk, self.bus, Rulebooks([self.book]), Timing(**timing)
         )
@@ -118,7 +119,7 @@ class FightRig:
 
     async def recover(self):
         self.arena = Arena(self.context, self.fight)
-        self.arena.tell(Recover())
+        self.arena.wake(None, on_request=True)
         self.arena.report_presence("here", self.online)
         await settle()
 

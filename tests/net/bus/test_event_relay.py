@@ -22,7 +22,7 @@ class Arenas(set):
     def __init__(self):
         self.reminders = []
         self.remind = self.reminders.append
-        self.runs = self.__contains__
+        self.runs = self.is_awake = self.__contains__
 
 
 class Store:
