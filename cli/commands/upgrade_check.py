@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from fracas.actors.watchdog import limiting_mode_calls
 from fracas.cli.options import JsonOption
 from fracas.clients.terminal.text import harmless
 from fracas.engine import FracasError
@@ -32,7 +33,8 @@ def upgrade_check(
     """
     served = {mode.name for mode in chosen_modes(modes)}
     versions = {key: mode for key, mode in installed_versions().items() if mode.name in served}
-    live, causes = asyncio.run(_check(db, versions))
+    with limiting_mode_calls():
+        live, causes = asyncio.run(_check(db, versions))
     for fight, cause in causes.items():
         row = {"fight": fight, "cause": cause}
         print(json.dumps(row) if as_json else harmless(f"{fight}  {cause}"))
