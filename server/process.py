@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from fracas.actors import log
+from fracas.actors.watchdog import TICK_SECONDS
 from fracas.net.errors import RequestError
 from fracas.net.reloader import Reloader
 from fracas.server import logs, serve
@@ -28,7 +29,14 @@ def run(flags: dict[str, Any]) -> None:
     with suppress(ValueError, OSError):
         _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    uvloop.run(_serve_until_signalled(flags))
+    # The watchdog's interruption arrives only in Python code. A signal's handler is such code, and
+    # runs even in the middle of a sleep, a wait or a regular expression.
+    signal.signal(signal.SIGALRM, lambda *_: None)
+    signal.setitimer(signal.ITIMER_REAL, TICK_SECONDS, TICK_SECONDS)
+    try:
+        uvloop.run(_serve_until_signalled(flags))
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 async def _serve_until_signalled(flags: dict[str, Any]) -> None:

@@ -1,6 +1,8 @@
 """A plugged-in mode that does what it is told, breaking included."""
 
 import os
+import re
+import time
 
 from msgspec import Struct
 
@@ -71,6 +73,10 @@ class Faulty(Mode):
     def loadout(self, content, wish, level):
         if wish == "raise":
             raise RuntimeError("loadout is broken")
+        if wish == "backtrack":
+            re.fullmatch("(a+)+", "a" * 99 + "b")
+        if wish == "sleep":
+            time.sleep(3600)
         return {"wish": wish}
 
     def start(self, content, loadouts, dice, rated):

@@ -10,8 +10,10 @@ import jwt
 import pytest
 from msgspec import Struct
 from structlog.testing import capture_logs
+from typer.testing import CliRunner
 
 from fracas.actors import watchdog
+from fracas.cli.main import app
 from fracas.engine import Game, Mode
 from fracas.engine.registry import installed_modes, installed_versions
 from fracas.server import serve
@@ -121,6 +123,24 @@ async def test_a_reload_is_refused_and_the_next_one_works(monkeypatch, dial, fau
             refusal = await backend.ask("reload")
         assert f"`content_problems` of the mode faulty {cause}" in refusal["message"]
         assert (await backend.ask("reload"))["type"] == "ok"
+
+
+@pytest.mark.parametrize("wish", ["backtrack", pytest.param("sleep", marks=pytest.mark.slow)])
+async def test_one_endless_call_into_c_is_interrupted_too(serve_faulty, dial, wish):
+    server = serve_faulty(tracebacks=True, modes="faulty")
+    player = await dial(server)
+    assert await player.refusal("queue", mode="faulty", loadout=wish) == "internal"
+    assert "`loadout` of the mode faulty was over its time limit" in server.log_file.read_text()
+    assert server.stop() == 0
+
+
+async def test_upgrade_check_lists_a_fight_in_which_the_new_rules_loop(dial, tmp_path, monkeypatch):
+    db = str(tmp_path / "fights.db")
+    async with serve(port=0, db=db, modes="faulty") as server:
+        fight, _ = await pair_up(dial, server, "faulty")
+    monkeypatch.setattr(RoundsGame, "begin", lambda self: loop())
+    checked = await asyncio.to_thread(CliRunner().invoke, app, ["upgrade-check", "--db", db])
+    assert (checked.exit_code, checked.stdout.split()[0]) == (1, fight)
 
 
 async def test_rounds_that_never_stop_ending(monkeypatch, dial):
