@@ -49,7 +49,10 @@ class _Use(_Sent, tag="use"):
     cell: Cell | None = None
 
 
-_ANY_ACTION = _EndTurn | _Move | _Equip | _Use
+class _Parsed(Struct):
+    """msgspec keeps what it learns of a struct's type, but studies a bare union at every call."""
+
+    action: _EndTurn | _Move | _Equip | _Use
 
 
 def listed(field: Field, actor: Entity) -> list[Action]:
@@ -83,7 +86,7 @@ def listed(field: Field, actor: Entity) -> list[Action]:
 def checked(field: Field, actor: Entity, sent: object) -> Action:
     """A valid action in one form, a use naming its cell. Raises `IllegalAction` with the reason."""
     try:
-        action = msgspec.convert(sent, _ANY_ACTION)
+        action = msgspec.convert({"action": sent}, _Parsed).action
     except (msgspec.ValidationError, UnicodeError) as error:
         raise IllegalAction(
             f"an action is end_turn, move, equip or use: {str(error)[:120]}"

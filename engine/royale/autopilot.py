@@ -7,6 +7,8 @@ closes in. Prices are rough and in floating point: they only rank choices.
 
 from collections.abc import Iterator
 from functools import cached_property
+from operator import itemgetter
+from typing import TypeAlias
 
 from fracas.engine import Action, Turn
 from fracas.engine.royale.actions import END_TURN, equip, move, use_at, use_on
@@ -24,7 +26,12 @@ CELLS_TRIED = 85
 THREAT_RANGE = 12
 # The share of its life that an entity deals, or takes, in a turn of fighting.
 TURN_OF_FIGHTING = 0.25
-HOSTILE = frozenset({"damage", "life_damage", "poison", "nova", "shackle", "liberation"})
+IMPORTANCE = {"leek": 1, "bulb": 0.7} | {
+    kind: 0.5 + bonus / 100 for kind, bonus in CHEST_BONUS.items()
+}
+
+Amounts: TypeAlias = list[tuple[ItemEffect, float]]
+"""Each of an item's effects, with what it would usually come to."""
 
 
 def choose(content: RoyaleContent, turn: Turn) -> Action:
@@ -38,23 +45,27 @@ class Pilot:
     def __init__(self, field: Field, me: Entity) -> None:
         self._field = field
         self._me = me
-        self._others = [entity for entity in field.living.values() if entity.side != me.side]
-        self._others.sort(key=lambda entity: distance(me.cell, entity.cell))
-        self._foes = self._others[:FOES_WEIGHED]
+        (x, y), side = me.cell, me.side
+        others = [
+            (abs(a - x) + abs(b - y), entity)
+            for (a, b), entity in field.occupants.items()
+            if entity.side != side
+        ]
+        others.sort(key=itemgetter(0))
+        self._is_last_foe = len(others) <= 1
+        self._nearest = others[:FOES_WEIGHED]
         self._threats = [
-            foe
-            for foe in self._foes
-            if foe.side is not None and distance(me.cell, foe.cell) <= THREAT_RANGE
+            foe for away, foe in self._nearest if away <= THREAT_RANGE and foe.side is not None
         ]
 
     def decide(self) -> Action:
-        plans = sorted(self._plans(), key=lambda plan: -plan[0])
+        plans = sorted(self._plans(), key=itemgetter(0), reverse=True)
         for _, name, target in plans[:PLANS_TRIED]:
             if action := self._first_step(name, target):
                 return action
         if not self._me.mp_left:
             return END_TURN
-        attacked = any(_is_hostile(self._field.items[name]) for name in self._me.uses)
+        attacked = any(self._field.items[name].is_hostile for name in self._me.uses)
         cell = self._refuge() if attacked else self._advance()
         return END_TURN if cell == self._me.cell else move(cell)
 
@@ -64,28 +75,35 @@ class Pilot:
 
     def _plans(self) -> Iterator[tuple[float, str, Entity]]:
         field, me = self._field, self._me
+        tp_left, mp_left = me.tp_left, me.mp_left
         for name in (*me.weapons, *me.chips):
             item = field.items[name]
-            if item.cost > me.tp_left or field.why_unready(me, name):
+            if item.cost > tp_left or field.why_unready(me, name):
                 continue
-            furthest = item.range[1] + me.mp_left
-            for target in self._foes if _is_hostile(item) else self._friends(item):
-                if distance(me.cell, target.cell) > furthest:
-                    continue
-                if (worth := self._worth(name, item, target)) > 0:
-                    yield worth / field.cost(me, name), name, target
+            furthest = item.range[1] + mp_left
+            targets = self._nearest if item.is_hostile else self._friends(item)
+            if not targets or targets[0][0] > furthest:
+                continue
+            amounts, cost = self._amounts(item, 1), field.cost(me, name)
+            for away, target in targets:
+                if away <= furthest and (worth := self._worth(name, item, amounts, target)) > 0:
+                    yield worth / cost, name, target
 
-    def _friends(self, item: Item) -> list[Entity]:
+    def _friends(self, item: Item) -> list[tuple[int, Entity]]:
+        """Nearest first, each with its distance."""
         me = self._me
-        friends = [me] if item.range[0] == 0 or item.summons else []
-        return [*friends, self._field.living[me.owner]] if me.owner else friends
+        friends = [(0, me)] if item.range[0] == 0 or item.summons else []
+        if me.owner:
+            owner = self._field.living[me.owner]
+            friends.append((distance(me.cell, owner.cell), owner))
+        return friends
 
     def _first_step(self, name: str, target: Entity) -> Action | None:
         """Walk into range, take the weapon, use it: whichever is next, if the plan can be done."""
         field, me, item = self._field, self._me, self._field.items[name]
         if item.summons:
             cells = disc(me.cell, item.range[1])[:CELLS_TRIED]
-            cells.sort(key=lambda cell: distance(cell, self._foes[0].cell))
+            cells.sort(key=lambda cell: distance(cell, self._nearest[0][1].cell))
             free = (cell for cell in cells if not field.why_off_target(me, item, me.cell, cell))
             return next((use_at(name, cell) for cell in free), None)
         if self._can_fire(item, me.cell, target):
@@ -103,27 +121,38 @@ class Pilot:
         field, me = self._field, self._me
         if field.why_off_target(me, item, start, target.cell):
             return False
-        if item.area == "point" or not _is_hostile(item):
+        if item.area == "point" or not item.is_hostile:
             return True
         if item.area == "disc":
             return distance(start, target.cell) > item.radius
         victims = field.victims(item, start, target.cell)
         return not any(victim.side == me.side and victim is not me for victim, _ in victims)
 
-    def _worth(self, name: str, item: Item, target: Entity) -> float:
+    def _amounts(self, item: Item, share: float) -> Amounts:
+        amounts = []
+        for effect in item.effects:
+            amount = share * (effect.value[0] + effect.value[1]) / 2
+            for stat in scaling(effect):
+                amount *= 1 + self._me.stat(stat) / 100
+            amounts.append((effect, amount))
+        return amounts
+
+    def _worth(self, name: str, item: Item, amounts: Amounts, target: Entity) -> float:
         me = self._me
-        if any(effect.on == "caster" and effect.type in HOSTILE for effect in item.effects):
+        if item.harms_caster:
             return self._sacrifice_worth(name, target)
         worth = 0.0
-        for effect in item.effects:
-            worth += self._effect_worth(name, effect, me if effect.on == "caster" else target, 1)
+        for effect, amount in amounts:
+            worth += self._effect_worth(
+                name, effect, amount, me if effect.on == "caster" else target
+            )
         if item.area == "disc":
-            for other in self._field.living.values():
-                away = distance(other.cell, target.cell)
-                if 0 < away <= item.radius and other is not me:
-                    share = falloff(away) / 100
-                    splash = sum(self._effect_worth(name, e, other, share) for e in item.effects)
-                    worth += splash if (other.side == me.side) != _is_hostile(item) else -splash
+            (x, y), radius = target.cell, item.radius
+            for (a, b), other in self._field.occupants.items():
+                if 0 < (away := abs(a - x) + abs(b - y)) <= radius and other is not me:
+                    felt = self._amounts(item, falloff(away) / 100)
+                    splash = sum(self._effect_worth(name, *each, other) for each in felt)
+                    worth += splash if (other.side == me.side) != item.is_hostile else -splash
         return worth
 
     def _sacrifice_worth(self, name: str, target: Entity) -> float:
@@ -137,14 +166,11 @@ class Pilot:
             after = field.simulate_use(me, name, start, target.cell, ROLLS - 1, critical)
             if not after[me.id].life:
                 return 0
-        prize = 0 if after[target.id].life else target.max_life * _importance(target) / 2
+        prize = 0 if after[target.id].life else target.max_life * IMPORTANCE[target.kind] / 2
         return target.life - after[target.id].life + prize - (me.life - after[me.id].life)
 
-    def _effect_worth(self, name: str, effect: ItemEffect, target: Entity, share: float) -> float:
+    def _effect_worth(self, name: str, effect: ItemEffect, amount: float, target: Entity) -> float:
         me = self._me
-        amount = share * (effect.value[0] + effect.value[1]) / 2
-        for stat in scaling(effect):
-            amount *= 1 + me.stat(stat) / 100
         match effect.type:
             case "damage":
                 return self._blow_worth(target, amount)
@@ -174,10 +200,10 @@ class Pilot:
 
     def _blow_worth(self, target: Entity, raw: float) -> float:
         returned = raw * target.damage_return / 100
-        if returned * CRITICAL / 100 >= self._me.life and len(self._others) > 1:
+        if returned * CRITICAL / 100 >= self._me.life and not self._is_last_foe:
             return 0
         dealt = raw * (1 - target.relative_shield / 100) - target.absolute_shield
-        return _harm(target, min(dealt, target.life)) - returned / 2
+        return _harm(target, dealt if dealt < target.life else target.life) - returned / 2
 
     def _poison_ahead(self, entity: Entity) -> float:
         return sum(e.value * self._left(e) for e in entity.effects if e.type == "poison")
@@ -194,22 +220,14 @@ class Pilot:
 
     def _advance(self) -> Cell:
         me = self._me
-        goals = {cell for foe in self._foes for cell in NEIGHBOURS[foe.cell]}
+        goals = {cell for _, foe in self._nearest for cell in NEIGHBOURS[foe.cell]}
         path = self._field.path(me.cell, goals)
         return path[: me.mp_left][-1] if path else me.cell
 
 
-def _is_hostile(item: Item) -> bool:
-    return item.effects[0].type in HOSTILE
-
-
-def _importance(target: Entity) -> float:
-    return 0.7 if target.kind == "bulb" else 0.5 + CHEST_BONUS.get(target.kind, 50) / 100
-
-
 def _harm(target: Entity, amount: float) -> float:
     """Harm counts for more the nearer it comes to a kill, which pays power."""
-    return 0 if amount <= 0 else amount * _importance(target) * (1 + amount / target.life)
+    return 0 if amount <= 0 else amount * IMPORTANCE[target.kind] * (1 + amount / target.life)
 
 
 def _stat_worth(bearer: Entity, stat: str | None, amount: float) -> float:

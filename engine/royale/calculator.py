@@ -100,7 +100,7 @@ def _steps(event: Event) -> Iterator[tuple[str, str]]:
         yield f"{what} on the {who}", spelled(Fraction(event["value"]))
         for name, percent in event["factors"].items():
             yield f"  {name}", f"× {spelled(Fraction(percent, 100))}"
-        yield "  product", spelled(product(event["value"], event["factors"]))
+        yield "  product", spelled(Fraction(*product(event["value"], event["factors"])))
         if "blocked" in event:
             yield "  absolute_shield", f"− {event['blocked']}"
     match event["type"]:

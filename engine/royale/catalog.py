@@ -1,6 +1,7 @@
 """The royale's content, as `royale.toml` holds it. No rule depends on the order of a table."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
@@ -23,6 +24,7 @@ EffectType: TypeAlias = Literal[
 ]
 
 LASTING = ("poison", "relative_shield", "absolute_shield", "damage_return", "buff", "shackle")
+HOSTILE = ("damage", "life_damage", "poison", "nova", "shackle", "liberation")
 VALUELESS = ("antidote", "summon")
 
 Names = Annotated[tuple[Keyword, ...], Meta(max_length=64)]
@@ -47,7 +49,7 @@ class ItemEffect(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
     bulb: Keyword | None = None
 
 
-class Item(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class Item(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, dict=True):
     """A weapon or a chip."""
 
     kind: Literal["weapon", "chip"]
@@ -61,9 +63,17 @@ class Item(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     cooldown: Turns = 0
     uses: Annotated[int, Meta(ge=1, le=20)] = 4
 
-    @property
+    @cached_property
     def summons(self) -> str | None:
         return self.effects[0].bulb
+
+    @cached_property
+    def is_hostile(self) -> bool:
+        return self.effects[0].type in HOSTILE
+
+    @cached_property
+    def harms_caster(self) -> bool:
+        return any(effect.on == "caster" and effect.type in HOSTILE for effect in self.effects)
 
 
 class Bulb(Struct, frozen=True, forbid_unknown_fields=True):

@@ -25,6 +25,7 @@ from fracas.engine.royale.entity import (
 )
 
 Value: TypeAlias = int | Fraction
+Ratio: TypeAlias = tuple[Value, int]
 Factors: TypeAlias = dict[str, int]
 Victim: TypeAlias = tuple[Entity, int]
 """An entity in an item's area, and the percentage of each effect that reaches it."""
@@ -61,12 +62,13 @@ def scaling(effect: ItemEffect) -> tuple[str, ...]:
     return (effect.scale,) if effect.scale else SCALED_BY.get(effect.type, ())
 
 
-def product(value: Value, factors: Factors) -> Fraction:
-    return Fraction(value * prod(factors.values()), 100 ** len(factors))
+def product(value: Value, factors: Factors) -> Ratio:
+    return value * prod(factors.values()), 100 ** len(factors)
 
 
-def percent_of(amount: Value, percent: int) -> int:
-    return half_up(Fraction(amount * percent, 100))
+def rounded(dividend: Value, divisor: int) -> int:
+    """`half_up`, without the cost of making a `Fraction`."""
+    return (2 * dividend + divisor) // (2 * divisor)
 
 
 class Use(Struct, frozen=True):
@@ -133,34 +135,34 @@ class Combat:
             case "damage" | "life_damage":
                 self._strike(use, effect.type, victim, raw, working)
             case "nova":
-                lost = min(half_up(raw), victim.max_life - victim.life)
+                lost = min(rounded(*raw), victim.max_life - victim.life)
                 victim.max_life -= lost
                 self._tell_life("hurt", victim, use.caster, "nova", lost, working)
             case "heal":
-                self._heal(victim, use.caster, "heal", half_up(raw), working)
+                self._heal(victim, use.caster, "heal", rounded(*raw), working)
             case "antidote":
                 self._end_all(victim, (each for each in victim.effects if each.type == "poison"))
             case "liberation":
-                self._liberate(victim, max(Fraction(0), 1 - raw / 100))
+                self._liberate(victim, max(Fraction(0), 1 - Fraction(*raw) / 100))
             case "summon":
                 pass  # It needs a board, so the game sees to it.
             case lasting:
-                self._afflict(use, effect, lasting, victim, half_up(raw), working)
+                self._afflict(use, effect, lasting, victim, rounded(*raw), working)
 
-    def _strike(self, use: Use, cause: str, victim: Entity, raw: Fraction, working: Data) -> None:
-        caster = use.caster
+    def _strike(self, use: Use, cause: str, victim: Entity, raw: Ratio, working: Data) -> None:
+        caster, (blow, divisor) = use.caster, raw
         erosion = EROSION + CRITICAL_EROSION * use.critical
-        returned = 0 if victim is caster else percent_of(raw, victim.damage_return)
+        returned = 0 if victim is caster else rounded(blow * victim.damage_return, divisor * 100)
         if victim.relative_shield:
             working["factors"]["relative_shield"] = 100 - victim.relative_shield
-            raw *= Fraction(100 - victim.relative_shield, 100)
         if victim.absolute_shield:
             working["blocked"] = victim.absolute_shield
-            raw -= victim.absolute_shield
-        dealt = self._hurt(victim, caster, cause, max(0, half_up(raw)), erosion, working)
+        shielded = rounded(blow * (100 - victim.relative_shield), divisor * 100)
+        amount = max(0, shielded - victim.absolute_shield)
+        dealt = self._hurt(victim, caster, cause, amount, erosion, working)
         # A bulb that has killed its owner has died with it.
         if cause == "damage" and victim is not caster and caster.life:
-            stolen = half_up(Fraction(dealt * caster.stat("wisdom"), 1000))
+            stolen = rounded(dealt * caster.stat("wisdom"), 1000)
             if stolen and caster.life < caster.max_life:
                 self._heal(caster, caster, "life_steal", stolen, {})
         if returned > 0 and caster.life:
@@ -171,7 +173,7 @@ class Combat:
     ) -> int:
         lost = min(amount, victim.life)
         victim.life -= lost
-        victim.max_life = max(1, victim.max_life - percent_of(lost, erosion))
+        victim.max_life = max(1, victim.max_life - rounded(lost * erosion, 100))
         self._tell_life("hurt", victim, by, cause, lost, working)
         if not victim.life:
             self.defeat(victim, by)

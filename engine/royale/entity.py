@@ -81,16 +81,16 @@ class Entity(Struct, kw_only=True, gc=False):
 
     @property
     def tp_left(self) -> int:
-        return max(0, self.tp - self.tp_used)
+        return self.tp - self.tp_used if self.tp > self.tp_used else 0
 
     @property
     def mp_left(self) -> int:
-        return max(0, self.mp - self.mp_used)
+        return self.mp - self.mp_used if self.mp > self.mp_used else 0
 
     def stat(self, name: str) -> int:
         """A stat as the rules read it: a negative one counts as 0."""
         value: int = getattr(self, name)
-        return max(0, value)
+        return value if value > 0 else 0
 
 
 def kill_reward(fallen: Entity) -> int:

@@ -31,7 +31,7 @@ def rolled(caster: Entity, name: str, item: Item, roll: int, critical: bool) -> 
 
 
 class Field:
-    """Make a new one whenever an entity has moved, come or gone."""
+    """It remembers its answers, so make a new one each round, and after a move, birth or death."""
 
     def __init__(
         self,
@@ -46,6 +46,7 @@ class Field:
         self.living = {entity.id: entity for entity in entities if entity.life}
         self.occupants = {entity.cell: entity for entity in self.living.values()}
         self.blocked = obstacles.union(self.occupants)
+        self._reaches: dict[tuple[Cell, int], dict[Cell, Cell]] = {}
 
     @classmethod
     def of(cls, view: View, items: Mapping[str, Item]) -> Self:
@@ -55,10 +56,12 @@ class Field:
 
     def reach(self, entity: Entity) -> dict[Cell, Cell]:
         """The cells that it can stand on this turn, nearest first, each with the one before."""
-        trail = {entity.cell: entity.cell}
-        for _ in islice(rings(entity.cell, self.blocked, trail), entity.mp_left):
-            pass
-        return trail
+        start, steps = asked = entity.cell, entity.mp_left
+        if asked not in self._reaches:
+            trail = self._reaches[asked] = {start: start}
+            for _ in islice(rings(start, self.blocked, trail), steps):
+                pass
+        return self._reaches[asked]
 
     def path(self, start: Cell, goals: Container[Cell]) -> list[Cell] | None:
         """The shortest walk to any of these cells, if there is one."""

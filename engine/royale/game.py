@@ -88,6 +88,7 @@ class RoyaleGame(Game):
     def end_round(self) -> list[Event]:
         last = self._round == self._content.max_rounds
         self._round += not last
+        self._field = self._survey()
         combat = self._combat()
         for entity in self.entities:
             if entity.life and entity.side is not None:
@@ -105,6 +106,7 @@ class RoyaleGame(Game):
         path = retrace(self._field.reach(mover), cell)
         mover.cell = cell
         mover.mp_used += len(path)
+        self._field = self._survey()
         return {
             "type": "moved",
             "fighter": mover.id,
@@ -149,6 +151,7 @@ class RoyaleGame(Game):
         summoned = bulb(self._content, name, self._bulbs, self._active, cell)
         self.entities.append(summoned)
         self._yet_to_play.appendleft(summoned)
+        self._field = self._survey()
         return {
             "type": "summoned",
             "fighter": summoned.id,
@@ -161,7 +164,6 @@ class RoyaleGame(Game):
         self._count_the_fallen(combat.events)
         if turn_over or not self._active.life:
             self._pass_turn(combat)
-        self._field = self._survey()
         return combat.events
 
     def _pass_turn(self, combat: Combat) -> None:
@@ -185,6 +187,9 @@ class RoyaleGame(Game):
     def _count_the_fallen(self, events: list[Event]) -> None:
         """Note the leeks that one action or one poisoning has killed, and see if that ends it."""
         dead = [event["fighter"] for event in events if event["type"] == "defeated"]
+        if not dead:
+            return
+        self._field = self._survey()
         fallen = [leek for id_ in dead for leek in self._leeks if leek.id == id_]
         standing = len(self._leeks) - len(self._fallen) - len(fallen)
         # If an action leaves nobody alive, those that it killed share first place.

@@ -4,7 +4,7 @@ Events state new values, so `after` knows no rules: a field of an event that a s
 the new value for that event's `fighter`.
 """
 
-from fracas.engine import Data, Event, View, fighter_in, with_fighter
+from fracas.engine import Data, Event, View, with_fighter
 
 STATING = frozenset({"moved", "equipped", "used", "hurt", "healed"})
 ABOUT_EFFECTS = frozenset({"power_gained", "effect_gained", "effect_cut", "effect_ended"})
@@ -13,11 +13,11 @@ ABOUT_EFFECTS = frozenset({"power_gained", "effect_gained", "effect_cut", "effec
 def after(view: View, event: Event) -> View:
     kind = event["type"]
     if kind in STATING or kind in ABOUT_EFFECTS:
-        sheet = fighter_in(view, event["fighter"])
-        changes = {key: value for key, value in event.items() if key in sheet}
-        if kind in ABOUT_EFFECTS:
-            changes["effects"] = _effects_after(sheet["effects"], event)
-        return with_fighter(view, event["fighter"], **changes)
+        sheets = view["fighters"].copy()
+        for index, sheet in enumerate(sheets):
+            if sheet["id"] == event["fighter"]:
+                sheets[index] = _sheet_after(sheet, event)
+                return view | {"fighters": sheets}
     match kind:
         case "turn_started":
             view = with_fighter(view, event["fighter"], tp_used=0, mp_used=0, uses={})
@@ -31,6 +31,16 @@ def after(view: View, event: Event) -> View:
         case "fight_ended":
             return view | {"next": None}
     return view
+
+
+def _sheet_after(before: Data, event: Event) -> Data:
+    sheet = before.copy()
+    for key in event:
+        if key in sheet:
+            sheet[key] = event[key]
+    if event["type"] in ABOUT_EFFECTS:
+        sheet["effects"] = _effects_after(sheet["effects"], event)
+    return sheet
 
 
 def _effects_after(effects: list[Data], event: Event) -> list[Data]:
