@@ -143,6 +143,13 @@ class Game(ABC):
         """What only this side may see, on its turn or not, such as a hand of cards."""
         return None
 
+    def autopilot_action(self, fighter: str) -> Action | None:
+        """What `Mode.autopilot` would choose, if the game can tell sooner from its own state.
+
+        Fights with no server ask this first, and so need not list the legal actions.
+        """
+        return None
+
     def end_round(self) -> list[Event]:
         """Run what happens between rounds, and begin the next."""
         return []

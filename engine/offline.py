@@ -65,10 +65,11 @@ def play_commands(
             raise FracasError(f"the fight has not ended after {MAX_ACTIONS:,} actions")
         actions += 1
         fighter, prompt = next(iter(fight.prompts.items()))
-        turn, side = fight.turn(fighter), fight.side_of(fighter)
+        side = fight.side_of(fighter)
         if strategies and side is not None and side in strategies:
-            action = strategies[side](turn, autopilot_dice(fight.setup.seed, prompt))
+            action = strategies[side](fight.turn(fighter), autopilot_dice(fight.setup.seed, prompt))
         else:
-            action = fight.autopilot(turn, prompt)
+            known = guarded(fight.mode, fight.game.autopilot_action, fighter)
+            action = known or fight.autopilot(fight.turn(fighter), prompt)
         act = Act(prompt, fighter, action, "autopilot")
         yield act, fight.play(act)

@@ -5,9 +5,8 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
-from fracas.engine.dice import Dice
-from fracas.engine.mode import Action, AnyMode, Data, Turn
-from fracas.engine.offline import bot_fight, play_out
+from fracas.engine.mode import AnyMode, Data
+from fracas.engine.offline import bot_fight, play_commands
 from fracas.engine.teams import in_teams
 
 Traits: TypeAlias = dict[str, frozenset[str]]
@@ -33,23 +32,19 @@ def summarize_fight(mode: AnyMode, content: Any, seed: str) -> FightSummary:
     """Play the fight that `fracas simulate` shows for this seed."""
     fight = bot_fight(mode, content, seed)
     loadouts = [seat.loadout for seat in fight.setup.seats]
-    openers: set[int] = set()
-    actions = rounds = 0
-
-    def counted_autopilot(turn: Turn, dice: Dice) -> Action:
-        nonlocal actions, rounds
-        if actions == 0:
-            sides = map(fight.side_of, fight.prompts)
-            openers.update(side // mode.team_size for side in sides if side is not None)
+    commands = play_commands(fight)
+    next(commands)
+    sides = map(fight.side_of, fight.prompts)
+    openers = {side // mode.team_size for side in sides if side is not None}
+    actions, rounds, this_round = 0, 0, fight.rounds + 1
+    for _ in commands:
         actions += 1
-        rounds = fight.rounds + 1
-        return mode.autopilot(content, turn, dice)
-
-    *_, ending = play_out(fight, dict.fromkeys(range(len(loadouts)), counted_autopilot))
+        rounds, this_round = this_round, fight.rounds + 1
+    assert fight.result
     return FightSummary(
         tier=mode.tier(content, loadouts[0]),
         traits=[_traits(mode, content, team) for team in in_teams(loadouts, mode.team_size)],
-        places=[min(team) for team in in_teams(ending["places"], mode.team_size)],
+        places=[min(team) for team in in_teams(fight.result["places"], mode.team_size)],
         first_mover=openers.pop() if len(openers) == 1 else None,
         actions=actions,
         rounds=rounds,

@@ -138,6 +138,9 @@ class Playthrough:
         action = self._checker.check("the autopilot's action", choice())
         if prompt <= PROMPTS_FUZZED and choice() != action:
             raise Nonconformance("the autopilot chose otherwise with the same turn and dice")
+        with attributed_to("autopilot_action"):
+            if fight.game.autopilot_action(turn.fighter) not in (None, action):
+                raise Nonconformance(f"autopilot_action is not the autopilot's {shown(action)}")
         if not _accepts(fight, turn.fighter, round_trip(action)):
             raise Nonconformance(f"the autopilot's action {shown(action)} is refused")
         return action

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from fracas.engine import Action, Data, Dice, Event, Game, Outcome, View
 from fracas.engine.royale import actions
+from fracas.engine.royale.autopilot import Pilot
 from fracas.engine.royale.board import RADIUS, Cell, retrace
 from fracas.engine.royale.catalog import RoyaleContent
 from fracas.engine.royale.combat import Combat
@@ -67,6 +68,9 @@ class RoyaleGame(Game):
 
     def validate(self, fighter: str, action: object) -> Action:
         return actions.checked(self._field, self._active, action)
+
+    def autopilot_action(self, fighter: str) -> Action:
+        return Pilot(self._field, self._active).decide()
 
     def act(self, fighter: str, action: Action) -> list[Event]:
         combat = self._combat()

@@ -171,6 +171,7 @@ FAULTS = {
     "autopilot chose otherwise": in_mode(
         autopilot=lambda mode, content, turn, dice: turn.legal[next(TICKS) % 2]
     ),
+    "autopilot_action is not": in_game(autopilot_action=lambda game, who: game.legal(who)[0]),
     "comes back from storage as another": in_mode(content_type=Lossy),
     "storing the content": in_mode(content_type=Unstorable),
     "may raise only BadLoadout": in_mode(
