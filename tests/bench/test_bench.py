@@ -35,6 +35,16 @@ def test_every_scenario_counts_work_at_the_receivers(tmp_path):
     assert samples["fanout_busy"]["writes_per_turn"] <= 1
 
 
+@pytest.mark.slow
+def test_installs_are_compared_only_if_their_fights_agree(tmp_path):
+    other = tmp_path / "python"
+    other.write_text("#!/bin/sh\necho 3.0; read seed; echo 1 another-digest")
+    other.chmod(0o755)
+    command = [sys.executable, "-m", "bench.offline", "duel", "--fights=1"]
+    assert b"same events" in subprocess.check_output([*command, sys.executable])
+    assert b"differ" in subprocess.run([*command, other], capture_output=True).stderr
+
+
 @given(st.data())
 def test_a_spectator_hears_each_message_once_however_the_reads_fall(data):
     kinds = {
