@@ -225,8 +225,7 @@ class LobbyScreen:
             start_note = "It starts when full. Type start to begin now, with bots if need be."
         else:
             start_note = f"It starts when full, or when {host.name} says so."
-        if 1 < self._mode.team_size < room.seats:
-            start_note += " Type team N to change teams."
+        has_rival_teams = 1 < self._mode.team_size < room.seats
         return [
             Text.assemble(("Private room ", "bold"), (room.code, "bold yellow")),
             Text(f"Others join with: fracas play {room.mode} --join {room.code}"),
@@ -237,6 +236,7 @@ class LobbyScreen:
             *self._player_list(room.players, width),
             Text(),
             Text(start_note),
+            *([Text("Type team N to change teams.")] if has_rival_teams else []),
         ]
 
     def _player_list(self, members: list[replies.Member], width: int) -> list[Text]:
