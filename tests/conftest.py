@@ -5,6 +5,7 @@ import signal
 from contextlib import AsyncExitStack
 
 import pytest
+import structlog
 from hypothesis import HealthCheck, settings
 
 import fracas.server
@@ -25,6 +26,12 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Tests start Fracas hundreds of times, and compiling it anew would be a third of each start.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+@pytest.fixture(autouse=True)
+def standard_logging():
+    """`capture_logs` leaves structlog configured, which would keep later lines from `caplog`."""
+    structlog.reset_defaults()
 
 
 @pytest.fixture

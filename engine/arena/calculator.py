@@ -55,7 +55,8 @@ def work_out(content: ArenaContent, fields: Data) -> Data:
     case = msgspec.convert(fields, Case)
     stacking = case.defense_stacking or content.defense_stacking
     rules = msgspec.structs.replace(content, defense_stacking=stacking)
-    attacker, *defenders = (_combatant(rules, hero) for hero in (case.attacker, *case.defenders))
+    attacker = _combatant(rules, case.attacker, "attacker")
+    defenders = [_combatant(rules, one, f"defenders[{n}]") for n, one in enumerate(case.defenders)]
     exposed = targets(attacker, defenders)
     if not exposed:
         raise NoLivingDefender
@@ -88,14 +89,14 @@ def work_out(content: ArenaContent, fields: Data) -> Data:
     }
 
 
-def _combatant(rules: Rules, hero: CaseHero) -> Combatant:
+def _combatant(rules: Rules, hero: CaseHero, path: str) -> Combatant:
     if hero.element not in rules.elements:
-        raise FracasError(unknown("element", hero.element, rules.elements))
+        raise FracasError(f"{path}.element: {unknown('element', hero.element, rules.elements)}")
     for buff in hero.buffs:
         if buff not in rules.buffs:
-            raise FracasError(unknown("buff", buff, rules.buffs))
+            raise FracasError(f"{path}.buffs: {unknown('buff', buff, rules.buffs)}")
     if hero.lp > hero.max_lp:
-        raise FracasError(f"an lp of {hero.lp} is over the max_lp of {hero.max_lp}")
+        raise FracasError(f"{path}: an lp of {hero.lp} is over the max_lp of {hero.max_lp}")
     return Combatant(rules, msgspec.structs.asdict(hero))
 
 

@@ -9,7 +9,6 @@ import threading
 from contextlib import suppress
 
 import pytest
-import structlog
 
 from fracas.engine import FracasError
 from fracas.server import serve
@@ -82,8 +81,7 @@ async def test_an_unknown_mode_is_refused_before_a_database_is_made(tmp_path):
 
 
 @pytest.mark.parametrize(("level", "lines"), [("info", 1), ("error", 0)])
-async def test_logs_go_to_the_standard_logger(caplog, monkeypatch, level, lines):
-    monkeypatch.setattr(structlog, "is_configured", lambda: False)
+async def test_logs_go_to_the_standard_logger(caplog, level, lines):
     caplog.set_level(logging.INFO, "fracas")
     async with serve(port=0, db=":memory:", modes="duel", log_level=level):
         assert sum(line.startswith("listening") for line in caplog.messages) == lines

@@ -175,7 +175,7 @@ def test_seeded_fights_never_drift():
     events = [list(play_out(bot_fight(ARENA, CONTENT, f"pinned {n}"))) for n in range(20)]
     for started, *_, ended in events:
         del started["sides"]  # Bots' names are no part of the rules.
-        for added_by_fracas in ("winners", "absent"):
+        for added_by_fracas in ("winners", "absent", "forfeited", "acted"):
             ended.pop(added_by_fracas, None)
     digest = sha256(json.dumps(events).encode()).hexdigest()[:16]
     assert (ARENA.rules_version, digest) == (1, "e96dae43b3c5f55f")
