@@ -15,6 +15,7 @@ _UTF_8_LINE = re.compile(
     """,
     re.VERBOSE,
 )
+_PLAIN_ASCII = re.compile(rb"[\t\n\r -~]+")
 _MAC_ACCENT = re.compile("[A-Za-z][‡ˆ‰ŠŒŽ˜Ÿ][a-z]|[a-z]Ž|ƒ[a-z]")  # noqa: RUF001
 
 
@@ -37,7 +38,9 @@ def decode_text(data: bytes, source: str, max_bytes: int) -> str:
 
 def decode(data: bytes) -> tuple[str, str]:
     """The text, and the name of its encoding. Raises `UnicodeError` with the cause."""
-    # Imported here, so that commands that read no file start sooner.
+    if _PLAIN_ASCII.fullmatch(data):
+        return data.decode(), "ascii"
+    # Imported here, because its models take 28 MB, which a server would keep for good.
     from chardet import EncodingEra, detect
 
     found = detect(data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)["encoding"]
