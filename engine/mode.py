@@ -200,6 +200,9 @@ class Mode(ABC, Generic[ContentT]):
     tables: ClassVar[Sequence[str]] = ()
     """The content's fields that are lists of flat structs, each read from `<field>.csv`."""
 
+    table_prefix: ClassVar[str] = ""
+    """Goes before each table's file name, since all modes share one content folder."""
+
     drawing: ClassVar[Path | None] = None
     """An ES module that draws the mode on the page. Without it, the mode gets the plain view."""
 

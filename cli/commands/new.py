@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Iterator
 from importlib.metadata import distribution
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -102,12 +103,22 @@ def _files(mode: AnyMode, name: str) -> Iterator[tuple[Path, str]]:
     yield Path("pyproject.toml"), PYPROJECT.format(**fields)
     yield Path(f"test_{package}.py"), TEST.format(**fields)
     title = package.replace("_", " ").capitalize()
+    # A content folder serves all modes, so the copy's files need names of their own.
+    renamed = {f"{table}.csv": f"{name}-{table}.csv" for table in mode.tables}
+    renamed[f"{mode.name}.toml"] = f"{name}.toml"
+    edits = renamed | {
+        original: package,
+        f'    name = "{mode.name}"': f'    name = "{name}"',
+        f'    title = "{mode.title}"': f'    title = "{title}"',
+        "\n    tables = ": f'\n    table_prefix = "{name}-"\n    tables = ',
+    }
+
+    def edited(file: Traversable) -> str:
+        pattern = "|".join(map(re.escape, edits))
+        return re.sub(pattern, lambda found: edits[found[0]], file.read_text("utf-8"))
+
     for file in files(original).iterdir():
         if file.name.endswith(".py"):
-            text = file.read_text("utf-8").replace(original, package)
-            text = text.replace(f'    name = "{mode.name}"', f'    name = "{name}"')
-            text = text.replace(f'    title = "{mode.title}"', f'    title = "{title}"')
-            yield Path("src", package, file.name), text
+            yield Path("src", package, file.name), edited(file)
     for file in (files(original) / "content").iterdir():
-        renamed = f"{name}.toml" if file.name == f"{mode.name}.toml" else file.name
-        yield Path("src", package, "content", renamed), file.read_text("utf-8")
+        yield Path("src", package, "content", renamed.get(file.name, file.name)), edited(file)

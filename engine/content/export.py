@@ -25,7 +25,7 @@ def write_out(readings: Sequence[Reading], folder: Path, overwrite: bool) -> lis
     for reading in readings:
         for name, data in _files_of(reading):
             if files.setdefault(name, data) != data:
-                raise FracasError(f"two modes each have a {name}: one must rename its table")
+                raise FracasError(f"two modes each have a {name}: give one a table_prefix")
     try:
         folder.mkdir(parents=True, exist_ok=True)
         _check_room(files, folder, overwrite)

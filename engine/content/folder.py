@@ -17,12 +17,16 @@ def settings_name(mode: AnyMode) -> str:
     return f"{mode.name}.toml"
 
 
+def table_name(mode: AnyMode, table: str) -> str:
+    return f"{mode.table_prefix}{table}.csv"
+
+
 def names_of(*modes: AnyMode) -> list[str]:
     """The usual name of each of their files."""
     return [
         name
         for mode in modes
-        for name in (settings_name(mode), *(f"{table}.csv" for table in mode.tables))
+        for name in (settings_name(mode), *(table_name(mode, table) for table in mode.tables))
     ]
 
 

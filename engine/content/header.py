@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, get_args, get_type_hints
 from msgspec import inspect, structs
 
 from fracas.engine.content.findings import UnreadableError
+from fracas.engine.content.folder import table_name
 from fracas.engine.content.grid import Grid, Row, splittings
 from fracas.engine.content.shapes import as_keyword, bare
 from fracas.engine.content.source import Source
@@ -33,13 +34,10 @@ class ColumnSpec(NamedTuple):
 @dataclass(frozen=True)
 class Table:
     name: str
+    file_name: str
     shape: inspect.CollectionType
     row_type: type
     fields: dict[str, ColumnSpec]
-
-    @property
-    def file_name(self) -> str:
-        return f"{self.name}.csv"
 
     def field_under(self, heading: str) -> str | None:
         return self._headings.get(as_keyword(re.sub(r"\(?%\)?$", "", heading)))
@@ -85,7 +83,7 @@ def tables_of(mode: AnyMode) -> Iterator[Table]:
         }
         shape = bare(inspect.type_info(hint))
         assert isinstance(shape, inspect.CollectionType), f"{name} is no list of rows"
-        yield Table(name, shape, row_type, fields)
+        yield Table(name, table_name(mode, name), shape, row_type, fields)
 
 
 def _column_of(hint: Any) -> Column:

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import inspect, structs
 
 from fracas.engine.content.findings import Findings, UnreadableError, quoted
+from fracas.engine.content.folder import table_name
 from fracas.engine.content.shapes import Trail, conformed
 from fracas.engine.content.source import Source
 from fracas.engine.errors import unknown
@@ -56,7 +57,7 @@ def read_settings(file: Path, written: Data, mode: AnyMode, findings: Findings) 
         findings.note(file, "it holds no setting, so the defaults apply")
     for key, value in written.items():
         if key in mode.tables:
-            complain((), f"{key} belong in {key}.csv")
+            complain((), f"{key} belong in {table_name(mode, key)}")
         elif key not in hints:
             complain((), unknown("setting", key, [key for key in hints if key not in mode.tables]))
         else:

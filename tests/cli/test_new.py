@@ -11,7 +11,10 @@ import pytest
 
 from fracas.cli.commands.new import new
 from fracas.engine import FracasError
+from fracas.engine.content.loading import load_contents
+from fracas.engine.registry import find_mode
 from tests.rig.manual import ROOT
+from tests.rig.new_rules import write_new_rules
 from tests.rig.server import fracas
 
 SHIPPED = sorted(distribution("fracas").entry_points.select(group="fracas.modes").names)
@@ -30,6 +33,18 @@ def test_a_copy_imports_only_what_fracas_promises(tmp_path, source):
     ours = {(module, name) for module, name in used if module.startswith("fracas")}
     assert ("fracas.engine", "Mode") in ours
     assert {(m, n) for m, n in ours if n not in getattr(import_module(m), "__all__", ())} == set()
+
+
+def test_a_copy_and_its_original_each_have_their_own_table(tmp_path, monkeypatch):
+    new(tmp_path / "own-arena", "arena")
+    monkeypatch.syspath_prepend(tmp_path / "own-arena/src")
+    arena, copy = find_mode("arena"), import_module("own_arena.mode").ArenaMode()
+    (folder := tmp_path / "content").mkdir()
+    write_new_rules(folder)
+    shipped = (copy.content_folder / "own-arena-heroes.csv").read_text("utf-8")
+    (folder / "own-arena-heroes.csv").write_text(shipped.replace("Cindrel", "Mine"), "utf-8")
+    contents = load_contents([arena, copy], folder)
+    assert [content.heroes[0].name for content in contents] == ["Gale", "Mine"]
 
 
 @pytest.mark.slow
