@@ -73,7 +73,9 @@ class Operated(World):
 class Drained(Cluster):
     """Each restart follows a drain, which is asked of any node."""
 
-    async def _restart(self, node):
+    faults = ("drain",)
+
+    async def drain(self, node):
         asked = self.random.choice(self.nodes)
         if node.ready and asked.ready and sum(each.ready for each in self.nodes) > 1:
             request = requests.Drain(node.bus.name)
@@ -84,8 +86,6 @@ class Drained(Cluster):
         await node.terminate()
         self.nodes[node.place] = Process(self, node.place)
         await asyncio.sleep(1)
-
-    _split = _pause = _cut_database = _restart
 
 
 def simulate_operated(seed):
