@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any, cast
 
 import msgspec
@@ -27,6 +28,7 @@ class Codec:
         self._decode: Callable[[bytes], Request] = encoding.Decoder(AnyRequest).decode
         self._decode_untyped: Callable[[bytes], object] = encoding.Decoder().decode
         self._embed = embed
+        self._header = lru_cache(maxsize=4096)(partial(header, opcode))
         self._last_batch: Batch | None = None
         self._last_frame = b""
 
@@ -57,7 +59,7 @@ class Codec:
 
     def frame(self, message: Struct) -> bytes:
         payload = self._encode(message)
-        return header(self.opcode, len(payload)) + payload
+        return self._header(len(payload)) + payload
 
     def batch_frame(self, fight: str, batch: Batch) -> bytes:
         events, mark = self._embed(batch.events), mark_of(batch.last_ms or batch.at_ms)

@@ -1,7 +1,7 @@
 """One socket, driving `websockets`' sans-I/O protocol.
 
-That library parses and checks every frame. Timeouts, pings, fragments and the limit on what waits
-for a slow reader are ours. Frames that a turn sends are gathered, and leave in one write.
+That library parses and checks all input but a read of one short message. Timeouts, pings, fragments
+and the limit on what waits for a slow reader are ours. A turn's frames leave in one write.
 """
 
 import asyncio
@@ -22,7 +22,7 @@ from fracas.net.limits import Addresses
 from fracas.net.services import Services
 from fracas.net.session import Session
 from fracas.net.websocket.acceptor import Acceptor
-from fracas.net.websocket.framing import PING, Parser, Parsers
+from fracas.net.websocket.framing import PING, Parser, Parsers, short_message
 from fracas.net.wire import codes
 from fracas.net.wire.codes import Close
 
@@ -103,11 +103,16 @@ class Connection(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         self._received_at = self._runtime.now()
         self._pinged = False
-        if self._closing_since is None and not (self._session and self._session.identity):
+        session = self._session
+        if session and session.identity:
+            # A connection has a parser of its own only in the middle of a message.
+            if self._parser is None and (message := short_message(data)):
+                session.receive(message[0], message[1])
+            else:
+                self._read(data)
+        elif self._closing_since is None:
             self._socket.pause_reading()
             self._shared.acceptor.queue(partial(self._read_queued, data))
-        else:
-            self._read(data)
 
     def pause_writing(self) -> None:
         self._paused = True
@@ -118,10 +123,11 @@ class Connection(asyncio.Protocol):
         self._runtime.when_settled(self._send_paced)
 
     def send(self, frame: bytes) -> None:
-        if self._closing_since is None:
-            if not self._outbox:
-                self._runtime.when_settled(self._flush)
+        if self._outbox:
             self._outbox.append(frame)
+        elif self._closing_since is None:
+            self._outbox.append(frame)
+            self._runtime.when_settled(self._flush)
 
     def send_at_once(self, frame: bytes) -> None:
         if self._outbox or self._paused or self._socket.is_closing():

@@ -1,4 +1,4 @@
-"""WebSocket frames. `websockets` makes and parses them all, and this keeps what can be reused.
+"""WebSocket frames. `websockets` makes them all, and parses all but the commonest kind.
 
 This is the only file that uses private members of `websockets`, which is why pyproject.toml has an
 upper bound for it. The library has no public way to tell whether a parser holds part of a message,
@@ -6,10 +6,9 @@ which sharing parsers depends on, or to break the reference cycles of one that i
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from websockets.exceptions import NegotiationError
-from websockets.frames import Frame, Opcode
+from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
@@ -19,7 +18,20 @@ from fracas.net.wire.codes import JSON, MSGPACK
 PING = Frame(Opcode.PING, b"").serialize(mask=False)
 
 
-@lru_cache(maxsize=4096)
+# A frame's first byte is its opcode, and the top bit if the frame ends a message. The second is the
+# payload's length if that is short, and the top bit if a mask of four bytes follows.
+_TOP_BIT = 0x80
+_WHOLE_MESSAGES = {_TOP_BIT | opcode: opcode for opcode in (Opcode.TEXT, Opcode.BINARY)}
+
+
+def short_message(data: bytes) -> tuple[Opcode, bytes] | None:
+    """The message in `data`, if that is just one valid frame with up to 125 bytes of payload."""
+    length = len(data) - 6
+    if 0 <= length <= 125 and data[1] == _TOP_BIT | length and data[0] in _WHOLE_MESSAGES:
+        return _WHOLE_MESSAGES[data[0]], apply_mask(data[6:], data[2:6])
+    return None
+
+
 def header(opcode: Opcode, length: int) -> bytes:
     """A server's frames are not masked, so all those of one length begin alike."""
     return Frame(opcode, bytes(length)).serialize(mask=False)[: -length or None]
