@@ -155,7 +155,8 @@ class Actor(ABC, Generic[M]):
         runtime.actors.add(self)
 
     @abstractmethod
-    def receive(self, message: M) -> None: ...
+    def receive(self, message: M) -> None:
+        """Those that run every turn test `type(message)`, since `match` is slow with structs."""
 
     @abstractmethod
     def failed(self, error: Exception, message: M | None) -> None:
@@ -232,11 +233,7 @@ class Alarm(Generic[M]):
         # Timers count whole milliseconds, and one that rounded down would spin until it was due.
         self._timer = runtime.loop.call_later(max(due - runtime.now(), 0.001), self._fire)
 
-    def clear(self) -> None:
-        self._due = None
-
     def cancel(self) -> None:
-        """Clear it, and let go of the loop's timer."""
         self._due = None
         if self._timer is not None:
             self._timer.cancel()

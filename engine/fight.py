@@ -99,9 +99,11 @@ class Fight:
 
     def side_of(self, fighter: str) -> int | None:
         """None for scenery, and for a fighter that does not exist."""
-        if fighter not in self._sides:
+        try:
+            return self._sides[fighter]
+        except KeyError:
             self._sides = {sheet["id"]: sheet["side"] for sheet in self.view["fighters"]}
-        return self._sides.get(fighter)
+            return self._sides.get(fighter)
 
     def _turn(self, fighter: str) -> Turn:
         game, side = self.game, self.side_of(fighter)
@@ -111,12 +113,15 @@ class Fight:
     def _play(self, command: Command) -> list[Event]:
         if self.result is not None:
             raise IllegalAction("the fight is over")
-        if isinstance(command, Forfeit) and command.side in self.sides_out:
+        if isinstance(command, Act):
+            if self.prompts.get(command.fighter) != command.prompt:
+                raise IllegalAction(f"prompt {command.prompt} is not open")
+            action = self.game.validate(command.fighter, command.action)
+        elif isinstance(command, Forfeit) and command.side in self.sides_out:
             raise IllegalAction("that side is already out of the fight")
-        action = self._validate(command) if isinstance(command, Act) else {}
         last_round = self.rounds + MAX_ROUNDS_PER_COMMAND
         try:
-            events = self._run(command, action)
+            events = self._act(command, action) if isinstance(command, Act) else self._run(command)
             while self.game.round_over and self.result is None:
                 if self.rounds == last_round:
                     raise OverLimitError(
@@ -128,15 +133,8 @@ class Fight:
             raise RuntimeError(f"{self.mode.name} refused an action outside `validate`") from error
         return events
 
-    def _validate(self, act: Act) -> Action:
-        if self.prompts.get(act.fighter) != act.prompt:
-            raise IllegalAction(f"prompt {act.prompt} is not open")
-        return self.game.validate(act.fighter, act.action)
-
-    def _run(self, command: Command, action: Action) -> list[Event]:
+    def _run(self, command: Start | Order | SetAutopilot | Forfeit | Abort) -> list[Event]:
         match command:
-            case Act():
-                return self._settle(self._act(command, action))
             case Start():
                 return self._settle([self._fight_started(), *self.game.begin()])
             case Order(fighter, None):
@@ -185,7 +183,7 @@ class Fight:
         self.acted_at[fighter] = self.head + 1
         events = self._note_presence(act, side)
         events += self.game.act(fighter, action)
-        return events
+        return self._settle(events)
 
     def _note_presence(self, act: Act, side: int) -> list[Event]:
         if act.by == "player" or act.by == "order":
@@ -255,8 +253,10 @@ class Fight:
         side = self.side_of(fighter)
         if side is None or side in self.sides_out:
             return
-        if all(each["id"] in self.fallen for each in self.view["fighters"] if each["side"] == side):
-            self.sides_out.append(side)
+        for sheet in self.view["fighters"]:
+            if sheet["side"] == side and sheet["id"] not in self.fallen:
+                return
+        self.sides_out.append(side)
 
     def _conclude(self, reason: str) -> list[Event]:
         """End the fight if it is decided, or else prompt whoever the game now waits for."""

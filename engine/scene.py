@@ -23,7 +23,9 @@ def with_fighter(view: View, fighter: str, /, **changes: Any) -> View:
     for index, sheet in enumerate(fighters):
         if sheet["id"] == fighter:
             fighters[index] = sheet | changes
-            return view | {"fighters": fighters}
+            view = view.copy()
+            view["fighters"] = fighters
+            return view
     raise KeyError(fighter)
 
 

@@ -160,13 +160,13 @@ class Session:
     def _acknowledge(self, request: requests.Act, began: float, verdict: Verdict) -> None:
         """Only an `act` that is refused or repeated counts against the rate limit."""
         self._unanswered_acts -= 1
-        if isinstance(verdict, Refused):
+        if type(verdict) is Refused:
             self._reply(request.id, (self.count_request() or RequestError.of(verdict)).error)
             return
         self.answered = request.fight, request.prompt
         ack = replies.Ack(request.fight, request.prompt, re=request.id)
         self.transport.send(self.codec.frame(ack))
-        if isinstance(verdict, messages.Repeated):
+        if type(verdict) is messages.Repeated:
             self.count_request()
         else:
             runtime = self._services.node.runtime

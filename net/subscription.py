@@ -110,23 +110,23 @@ class Subscription:
 
         self._sink.transport.send_paced(when_there_is_room)
 
-    def prompt(self, prompt: PromptOpened | PromptClosed) -> None:
-        message: replies.Prompt | replies.PromptClosed
-        if isinstance(prompt, PromptOpened):
-            if self._sink.answered == (self._fight, prompt.prompt):
-                return  # Between nodes, an `ack` can overtake the repeat of its prompt.
-            message = replies.Prompt(
-                self._fight,
-                prompt.prompt,
-                prompt.seq,
-                prompt.fighter,
-                prompt.sheet,
-                prompt.ms_left,
-                prompt.legal,
-                prompt.secrets,
-            )
-        else:
-            message = replies.PromptClosed(self._fight, prompt.prompt, prompt.reason)
+    def prompt(self, opened: PromptOpened) -> None:
+        if self._sink.answered == (self._fight, opened.prompt):
+            return  # Between nodes, an `ack` can overtake the repeat of its prompt.
+        message = replies.Prompt(
+            self._fight,
+            opened.prompt,
+            opened.seq,
+            opened.fighter,
+            opened.sheet,
+            opened.ms_left,
+            opened.legal,
+            opened.secrets,
+        )
+        self._send(self._codec.frame(message))
+
+    def close_prompt(self, closed: PromptClosed) -> None:
+        message = replies.PromptClosed(self._fight, closed.prompt, closed.reason)
         self._send(self._codec.frame(message))
 
     def parked(self, parked: bool) -> None:

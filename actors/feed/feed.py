@@ -83,27 +83,23 @@ class Feed(Actor[Mail]):
             self._fill()
 
     def receive(self, message: Mail) -> None:
-        match message:
-            case Batch():
-                self._take(message)
-            case Watch(subscriber, after):
-                self._watch(subscriber, after)
-            case Unwatch(subscriber):
-                self._drop(subscriber)
-            case Head(head):
-                self._note_head(head)
-            case ClocksRead():
-                self._show_clocks(message)
-            case _StopIfIdle():
-                if not self.subscribers and not any(isinstance(m, Watch) for m in self.mailbox):
-                    self.stop()
-            case _Filled(entries):
-                self._filled(entries)
-            case _Page():
-                self._take_page(message)
-            case _Replayed(subscriber, seq):
-                if subscriber in self.subscribers:
-                    self._advance(subscriber, seq)
+        if type(message) is Watch:
+            self._watch(message.subscriber, message.after)
+        elif type(message) is Unwatch:
+            self._drop(message.subscriber)
+        elif type(message) is Head:
+            self._note_head(message.head)
+        elif type(message) is ClocksRead:
+            self._show_clocks(message)
+        elif type(message) is _StopIfIdle:
+            if not self.subscribers and not any(isinstance(m, Watch) for m in self.mailbox):
+                self.stop()
+        elif type(message) is _Filled:
+            self._filled(message.entries)
+        elif type(message) is _Page:
+            self._take_page(message)
+        elif type(message) is _Replayed and message.subscriber in self.subscribers:
+            self._advance(message.subscriber, message.seq)
 
     def failed(self, error: Exception, message: Mail | None) -> None:
         log.error("feed failed", fight=self._fight, exc_info=error)
@@ -244,7 +240,9 @@ class Feed(Actor[Mail]):
         self._drop(subscriber)
 
     def _drop(self, subscriber: Subscriber) -> None:
-        self.subscribers.discard(subscriber)
+        if subscriber not in self.subscribers:
+            return
+        self.subscribers.remove(subscriber)
         self._live.pop(subscriber, None)
         self._lacking_clocks.pop(subscriber, None)
         self._ahead.pop(subscriber, None)

@@ -39,24 +39,27 @@ class PlayerFeed(Feed):
         self._told: dict[Subscriber, _Told] = {}
 
     def receive(self, message: Mail) -> None:
-        match message:
-            case Batch():
-                self._take(message)
-            case PromptOpened() | PromptClosed():
-                self._pass_on(message)
-            case PrivateView():
-                self._pass_on_private(message)
-            case Attendance():
-                self._show_presence(message)
-            case Parked(parked):
-                for subscriber in self._live:
-                    subscriber.parked(parked)
-            case Unwatch(subscriber):
-                self._drop(subscriber)
-                if self.subscribers:
-                    self._report_presence()
-            case _:
-                super().receive(message)
+        if type(message) is Batch:
+            self._take(message)
+        elif type(message) is PromptOpened:
+            self._pass_on(message)
+        elif type(message) is PromptClosed:
+            for subscriber in self._live:
+                if subscriber.player == message.player:
+                    subscriber.close_prompt(message)
+        elif type(message) is PrivateView:
+            self._pass_on_private(message)
+        elif type(message) is Attendance:
+            self._show_presence(message)
+        elif type(message) is Parked:
+            for subscriber in self._live:
+                subscriber.parked(message.parked)
+        elif type(message) is Unwatch:
+            self._drop(message.subscriber)
+            if self.subscribers:
+                self._report_presence()
+        else:
+            super().receive(message)
 
     def stop(self) -> None:
         if self.alive:
@@ -81,19 +84,16 @@ class PlayerFeed(Feed):
         self._told.pop(subscriber, None)
         super()._drop(subscriber)
 
-    def _pass_on(self, message: PromptOpened | PromptClosed) -> None:
-        if isinstance(message, PromptOpened) and message.seq > self._head:
+    def _pass_on(self, message: PromptOpened) -> None:
+        if message.seq > self._head:
             self._note_head(message.seq)
             return
         for subscriber in self._live:
-            if subscriber.player != message.player:
-                continue
-            if isinstance(message, PromptOpened):
+            if subscriber.player == message.player:
                 sent, version = self._told[subscriber].prompts, (message.prompt, message.seq)
-                if message.reminder and sent.get(message.fighter) == version:
-                    continue
-                sent[message.fighter] = version
-            subscriber.prompt(message)
+                if not (message.reminder and sent.get(message.fighter) == version):
+                    sent[message.fighter] = version
+                    subscriber.prompt(message)
 
     def _pass_on_private(self, message: PrivateView) -> None:
         if message.seq > self._head:
@@ -109,6 +109,8 @@ class PlayerFeed(Feed):
         """A subscriber takes everyone to be online until it is told otherwise."""
         for subscriber in self._live:
             told = self._told[subscriber].offline
+            if not (told or news.offline):
+                continue
             gone = {side for who, side in news.offline.items() if who != subscriber.player} - told
             back = told.intersection(news.online.values())
             for side in sorted(gone | back):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from fracas.actors.feed.feed import Feed, Mail, Release, ServeMore
 from fracas.actors.feed.subscriber import Subscriber
-from fracas.actors.messages import Batch, ClocksRead
+from fracas.actors.messages import Batch, ClocksRead, PromptOpened
 from fracas.actors.node import Node
 from fracas.actors.runtime import Alarm
 from fracas.store import journal
@@ -29,13 +29,14 @@ class SpectatorFeed(Feed):
         self._unserved: list[Subscriber] = []
 
     def receive(self, message: Mail) -> None:
-        match message:
-            case Release():
-                self._release_due()
-            case ServeMore(batch):
-                self._serve_slice(batch)
-            case _:
-                super().receive(message)
+        if type(message) is Batch:
+            self._take(message)
+        elif type(message) is Release:
+            self._release_due()
+        elif type(message) is ServeMore:
+            self._serve_slice(message.batch)
+        elif type(message) is not PromptOpened:
+            super().receive(message)
 
     def stop(self) -> None:
         self._alarm.cancel()

@@ -40,7 +40,7 @@ class HeroContext(Struct, frozen=True):
     fight: str
     arena: Actor[Any]
     autopilot: Callable[[Turn, int], Action]
-    private: PrivateViews
+    private: PrivateViews | None
 
 
 class YourTurn(Struct, frozen=True, gc=False):
@@ -99,29 +99,31 @@ class Hero(Actor[Mail]):
         self._shown = self._chosen = False
         # When the autopilot's pause ends.
         self._due = math.inf
-        self._alarm = Alarm(self, _PAUSE_OVER)
+        self._alarm: Alarm[Mail] | None = None
 
     def receive(self, message: Mail) -> None:
-        match message:
-            case YourTurn():
-                self._begin(message)
-            case TurnTaken():
-                self._close(message.by)
-            case _PauseOver():
-                if self._due <= self.runtime.now():
-                    self._play_autopilot()
-            case TimeUp():
-                # The player may have answered in time, on a node that has just gone silent.
-                self._context.node.bus.after_probe(partial(self.tell, _Probed(self._open)))
-            case _Probed(turn):
-                if turn is self._open:
-                    self._play_autopilot()
-            case Reminder(seconds_left):
-                if self._open and self._shown and not self._chosen:
-                    pause_left = self._due - self.runtime.now()
-                    self._show(self._open, min(seconds_left, pause_left), reminder=True)
-            case Stop():
-                self.stop()
+        if type(message) is YourTurn:
+            self._begin(message)
+        elif type(message) is TurnTaken:
+            if message.by == "player":
+                self._shown = False
+            elif self._open:
+                self._withdraw(self._open, message.by or "withdrawn")
+            self._open = None
+        elif type(message) is Stop:
+            self.stop()
+        elif type(message) is Reminder:
+            if self._open and self._shown and not self._chosen:
+                pause_left = max(0, self._due - self.runtime.now())
+                self._show(self._open, min(message.seconds_left, pause_left), reminder=True)
+        elif type(message) is _PauseOver:
+            if self._due <= self.runtime.now():
+                self._play_autopilot()
+        elif type(message) is TimeUp:
+            # The player may have answered in time, on a node that has just gone silent.
+            self._context.node.bus.after_probe(partial(self.tell, _Probed(self._open)))
+        elif type(message) is _Probed and message.turn is self._open:
+            self._play_autopilot()
 
     def failed(self, error: Exception, message: Mail | None) -> None:
         """Play the first legal action. The next prompt replaces all that this one left behind."""
@@ -133,7 +135,8 @@ class Hero(Actor[Mail]):
             self._choose(self._open, next(iter(self._open.turn.legal), None))
 
     def stop(self) -> None:
-        self._alarm.cancel()
+        if self._alarm:
+            self._alarm.cancel()
         super().stop()
 
     def _begin(self, turn: YourTurn) -> None:
@@ -147,6 +150,7 @@ class Hero(Actor[Mail]):
             seconds = min(seconds, pace_ms / 1000)
             self._due = self.runtime.now() + seconds
             if seconds:
+                self._alarm = self._alarm or Alarm(self, _PAUSE_OVER)
                 self._alarm.set(self._due)
             else:
                 self.runtime.tell_later(self, _PAUSE_OVER)
@@ -164,20 +168,21 @@ class Hero(Actor[Mail]):
             return
         self._shown = True
         # Whoever gets a prompt must have its hand first, even if it has only just subscribed.
-        self._context.private.repeat(self._player)
-        fighter = turn.turn.fighter
+        context, choice = self._context, turn.turn
+        if context.private:
+            context.private.repeat(self._player)
         prompt = PromptOpened(
             self._player,
             turn.prompt,
             turn.seq,
-            fighter,
-            fighter_in(turn.turn.view, fighter),
-            max(0, round(seconds_left * 1000)),
-            turn.turn.legal,
-            turn.turn.secrets,
+            choice.fighter,
+            fighter_in(choice.view, choice.fighter),
+            round(seconds_left * 1000),
+            choice.legal,
+            choice.secrets,
             reminder,
         )
-        self._context.node.bus.publish(self._context.fight, prompt)
+        context.node.bus.publish(context.fight, prompt)
 
     def _withdraw(self, turn: YourTurn, reason: Closure) -> None:
         if self._shown and self._player is not None:
@@ -189,11 +194,3 @@ class Hero(Actor[Mail]):
         self._chosen = True
         by = by or ("timeout" if turn.control is PLAYER else "autopilot")
         self._context.arena.tell(Act(turn.prompt, turn.turn.fighter, action, by))
-
-    def _close(self, by: Chooser | None) -> None:
-        if by == "player":
-            self._shown = False
-        elif self._open:
-            self._withdraw(self._open, by or "withdrawn")
-        self._open = None
-        self._alarm.clear()

@@ -10,6 +10,7 @@ from fracas.actors.node import Node
 from fracas.actors.runtime import Actor
 from fracas.engine.commands import Act, Command, Forfeit
 from fracas.engine.fight import Fight
+from fracas.engine.mode import Game
 
 
 class Heroes:
@@ -23,7 +24,7 @@ class Heroes:
     def __init__(self, node: Node, fight_id: str) -> None:
         self._node = node
         self._fight_id = fight_id
-        self._private = PrivateViews(node, fight_id)
+        self._private: PrivateViews | None = None
         self._heroes: dict[str, Hero] = {}
         self._told: dict[str, YourTurn] = {}
 
@@ -39,8 +40,11 @@ class Heroes:
 
         The clocks have just been run. The `restarted` sides are prompted again.
         """
-        self._private.update(fight)
         heroes, was_open = self._heroes, self._told
+        if not (was_open or self._private) and type(fight.game).private is not Game.private:
+            self._private = PrivateViews(self._node, self._fight_id)
+        if self._private:
+            self._private.update(fight)
         for fighter, told in was_open.items():
             if fight.prompts.get(fighter) != told.prompt:
                 by = None
@@ -79,11 +83,12 @@ class Heroes:
                 heroes.pop(fighter).tell(Stop())
 
     def remind(self, clocks: Clocks, now: float) -> None:
-        self._private.repeat_all()
+        if self._private:
+            self._private.repeat_all()
         for fighter in self._told:
             self._heroes[fighter].tell(Reminder(clocks.countdowns[fighter].left_at(now)))
 
     def stop(self) -> None:
         for hero in self._heroes.values():
-            hero.tell(Stop())
+            hero.stop()
         self._heroes, self._told = {}, {}

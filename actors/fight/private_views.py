@@ -4,7 +4,6 @@ from fracas.actors.messages import PrivateView
 from fracas.actors.node import Node
 from fracas.engine.fight import Fight
 from fracas.engine.guard import guarded
-from fracas.engine.mode import Game
 from fracas.store.records import pack
 
 
@@ -20,8 +19,6 @@ class PrivateViews:
 
     def update(self, fight: Fight) -> None:
         """Publish each view that has changed."""
-        if type(fight.game).private is Game.private:
-            return
         for side, seat in enumerate(fight.setup.seats):
             if (player := seat.player) is not None:
                 before = self._views.get(player)

@@ -35,9 +35,9 @@ def command_for(fight: Fight, request: PlayerRequest) -> Command | Done | Refuse
     side = fight.setup.side_of(request.player)
     if side is None:
         return NOT_YOUR_FIGHT
+    if isinstance(request, Answer):
+        return _act_for(fight, side, request)
     match request:
-        case Answer():
-            return _act_for(fight, side, request)
         case Concede():
             return DONE if side in fight.sides_out else Forfeit(side)
         case Abandon():

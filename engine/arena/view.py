@@ -1,6 +1,6 @@
 """What viewers see of a fight. Events state new values, so `after` knows no rules."""
 
-from fracas.engine import Data, Event, View, with_fighter
+from fracas.engine import Data, Event, View
 
 FIGHTER_IDS = ("a1", "a2", "a3", "b1", "b2", "b3")
 PLACE_OF = {fighter: place for place, fighter in enumerate(FIGHTER_IDS)}
@@ -9,17 +9,29 @@ PLACE_OF = {fighter: place for place, fighter in enumerate(FIGHTER_IDS)}
 def after(view: View, event: Event) -> View:
     match event["type"]:
         case "attacked":
-            return _after_attack(view, event)
+            view = _copy(view)
+            _sheet(view, event["target"])["lp"] = event["lp"]
+            if "cooldown" in event or "buff_turns" in event:
+                sheet = _sheet(view, event["fighter"])
+                sheet["cooldown"] = event.get("cooldown", sheet["cooldown"])
+                sheet["buff_turns"] = event.get("buff_turns", sheet["buff_turns"])
+            view["next"] = event["next"]
+            if event["next"]:
+                view["turn"] += 1
         case "skill_cast":
-            view = with_fighter(view, event["fighter"], cooldown=event["cooldown"])
-            turns = view["fighters"][PLACE_OF[event["target"]]]["buff_turns"]
+            view = _copy(view)
+            _sheet(view, event["fighter"])["cooldown"] = event["cooldown"]
+            sheet = _sheet(view, event["target"])
+            sheet["buffs"], sheet["counts_as"] = event["buffs"], event["counts_as"]
             if event["turns"]:
-                turns = turns | {event["buff"]: event["turns"]}
-            return _with_buffs(view, event["target"], event, buff_turns=turns)
+                sheet["buff_turns"] = sheet["buff_turns"] | {event["buff"]: event["turns"]}
         case "lp_changed":
-            return with_fighter(view, event["fighter"], lp=event["lp"])
+            view = _copy(view)
+            _sheet(view, event["fighter"])["lp"] = event["lp"]
         case "buff_ended":
-            return _with_buffs(view, event["fighter"], event)
+            view = _copy(view)
+            sheet = _sheet(view, event["fighter"])
+            sheet["buffs"], sheet["counts_as"] = event["buffs"], event["counts_as"]
         case "round_ended":
             return view | {"round": event["round"] + 1}
         case "fight_ended":
@@ -27,18 +39,16 @@ def after(view: View, event: Event) -> View:
     return view
 
 
-def _after_attack(view: View, event: Event) -> View:
-    """This runs every turn, so it copies the view once however many sheets change."""
-    fighters = view["fighters"].copy()
-    target = PLACE_OF[event["target"]]
-    fighters[target] = fighters[target] | {"lp": event["lp"]}
-    for timer in ("cooldown", "buff_turns"):
-        if timer in event:
-            attacker = PLACE_OF[event["fighter"]]
-            fighters[attacker] = fighters[attacker] | {timer: event[timer]}
-    turn = view["turn"] + 1 if event["next"] else view["turn"]
-    return view | {"fighters": fighters, "next": event["next"], "turn": turn}
+def _copy(view: View) -> View:
+    """A view that may be changed, though its sheets may not."""
+    view = view.copy()
+    view["fighters"] = view["fighters"].copy()
+    return view
 
 
-def _with_buffs(view: View, bearer: str, event: Event, **more: Data) -> View:
-    return with_fighter(view, bearer, buffs=event["buffs"], counts_as=event["counts_as"], **more)
+def _sheet(view: View, fighter: str) -> Data:
+    """Give a copied view its own sheet for this fighter, which may then be changed."""
+    fighters, place = view["fighters"], PLACE_OF[fighter]
+    sheet: Data = fighters[place].copy()
+    fighters[place] = sheet
+    return sheet
