@@ -116,7 +116,8 @@ class Rooms:
         room.members[entrant.player.id] = entrant
         self.by_code[room.code] = room
         self.by_player[entrant.player.id] = room
-        self.writer.note_change(room.code)
+        if len(room.members) < room.seats:  # A full room starts, and `start` leaves its row.
+            self.writer.note_change(room.code)
         self._announce(room, but=entrant.player.id)
 
     def remove(self, player: str) -> bool:

@@ -36,7 +36,7 @@ from fracas.net.cluster.player_directory import PlayerDirectory
 # A sign-in must not wait long for a matchmaker, and a ticket must not outlive its connection.
 TIMEOUTS: dict[type, float] = {Arrive: 1.5, Depart: 60}
 
-ROOM_GONE = Refused("not_found", "the room was lost when a server restarted: make a new one")
+SEAT_GONE = Refused("not_found", "your seat was lost when a server restarted: join the room again")
 
 
 class MatchmakerHost:
@@ -87,7 +87,7 @@ class MatchmakerHost:
             if isinstance(verdict, RoomState):
                 self._deliver(player, verdict)
             elif verdict != UNAVAILABLE:
-                self._deliver(player, ROOM_GONE)
+                self._deliver(player, SEAT_GONE)
             elif self._directory.is_here(player, connection):
                 self._node.runtime.loop.call_later(
                     RETRY_SECONDS, self._reclaim_seat, player, connection

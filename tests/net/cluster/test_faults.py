@@ -142,7 +142,7 @@ async def test_a_node_that_alone_is_cut_off_gives_way_and_rejoins(cluster, nats,
         node.kill()
 
 
-async def test_all_in_a_full_room_hear_that_it_was_lost_before_its_fight(cluster, nats, dial):
+async def test_a_room_whose_fight_was_never_opened_can_be_filled_again(cluster, nats, dial):
     async with LossyBus(nats.port) as bus:
         nodes = await cluster.grow(2, bus=bus.url, lease_seconds=3)
         matchmaker = cluster.matchmaker()
@@ -157,7 +157,8 @@ async def test_all_in_a_full_room_hear_that_it_was_lost_before_its_fight(cluster
             await session.execute("BEGIN; LOCK fights IN SHARE MODE")
             assert len((await guest.ask("join", code=code))["players"]) == 2
             matchmaker.kill()
-            for player in host, guest:
-                assert "room was lost" in (await player.take("error"))["message"]
+            assert "seat was lost" in (await guest.take("error"))["message"]
         finally:
             session.terminate()
+        await guest.ask("join", code=code)
+        assert (await host.take("matched"))["fight"] == (await guest.take("matched"))["fight"]
