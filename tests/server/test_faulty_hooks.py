@@ -21,7 +21,7 @@ from tests.rig.faulty_mode import Faulty, FaultyGame
 from tests.rig.wire import eventually, pair_up
 
 KEY = "k" * 32
-OFFLINE = {"content_problems", "traits", "roster", "calculate"}
+OFFLINE = {"autopilot_action", "content_problems", "traits", "roster", "calculate"}
 HOOKS = [
     name
     for interface in (Mode, Game)
