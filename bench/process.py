@@ -18,6 +18,7 @@ import psutil
 from fracas.engine import FracasError
 
 BUILD = Path(__file__).parents[1] / "build"
+PYTHON = Path(sys.executable)
 START_SECONDS = 60
 
 # Read before anything is pinned. With a single core, server and load share it.
@@ -85,10 +86,20 @@ def serving(command: Sequence[str], folder: Path, settings: Mapping[str, str]) -
             process.kill()
 
 
-def fracas(folder: Path, *flags: str) -> AbstractContextManager[Server]:
-    program = Path(sys.executable).with_name("fracas")
+def fracas(folder: Path, *flags: str, python: Path = PYTHON) -> AbstractContextManager[Server]:
+    program = python.with_name("fracas")
     command = [str(program), "serve", "--port=0", f"--db={folder / 'fracas.db'}", *flags]
     return serving(command, folder, {})
+
+
+def build_of(python: Path) -> str:
+    """The version of an install's Python, and whether its Fracas is compiled."""
+    script = "import platform, fracas.actors.runtime as r; print(platform.python_version(), r)"
+    asked = subprocess.run([python, "-Pc", script], capture_output=True, text=True)
+    if asked.returncode:
+        raise FracasError(f"{python} cannot import Fracas:\n{asked.stderr}")
+    version, module = asked.stdout.split(maxsplit=1)
+    return f"Python {version}, {'plain' if 'runtime.py' in module else 'compiled'}"
 
 
 def _await_port(process: subprocess.Popen[bytes], log_file: Path) -> int:

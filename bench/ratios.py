@@ -26,7 +26,6 @@ AIMS = {
     ("memory", "idiomatic"): ("≤", 0.7),
 }
 DELAY_BOUND_MS = 100
-HEADER = ("scenario", "unit", "Fracas", "Colyseus", "batched", "ratio", "ratio to batched")
 DETAIL_HEADER = ("scenario", "median of", "Fracas", "Colyseus", "batched")
 
 
@@ -53,6 +52,11 @@ def shortfalls(samples: dict[str, Rounds]) -> Iterator[str]:
             yield f"fanout_busy: an event took {delay:.0f} ms; the bound is {DELAY_BOUND_MS}"
         if (pace := min(each["turns_per_second"] for each in busy)) < 0.95 * BUSY_TURNS_A_SECOND:
             yield f"fanout_busy: a round had {pace:.0f} turns a second, not {BUSY_TURNS_A_SECOND}"
+
+
+def header(build: str) -> list[str]:
+    ours = f"Fracas on {build}"
+    return ["scenario", "unit", ours, "Colyseus", "batched", "ratio", "ratio to batched"]
 
 
 def rows(samples: dict[str, Rounds]) -> Iterator[list[str]]:

@@ -17,12 +17,12 @@ from rich.table import Table
 from fracas.engine.errors import FracasError, unknown
 
 
-def machine() -> str:
+def machine(build: str = f"Python {platform.python_version()}") -> str:
     lines = Path("/proc/cpuinfo").read_text().splitlines()
     names = (line.split(":")[1].strip() for line in lines if line.startswith("model name"))
     return (
         f"{os.cpu_count()} cores of {next(names, platform.machine())},"
-        f" {psutil.virtual_memory().total / 2**30:.0f} GiB, Python {platform.python_version()}"
+        f" {psutil.virtual_memory().total / 2**30:.0f} GiB, {build}"
     )
 
 
@@ -48,7 +48,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], markdown: 
 
 def save(figures: dict[str, Any], file: Path) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(json.dumps(figures, indent=2) + "\n")
+    file.write_text(json.dumps(figures, indent=2, default=str) + "\n")
 
 
 def run_command(command: Callable[..., None]) -> None:

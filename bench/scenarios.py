@@ -18,7 +18,7 @@ from msgspec import structs
 from bench import peer
 from bench.adapters import Adapter, ColyseusAdapter, FracasAdapter
 from bench.load import Client, Load, Player, WatchedFight
-from bench.process import Server, fracas, scratch
+from bench.process import PYTHON, Server, fracas, scratch
 from fracas.engine import FracasError
 from fracas.engine.arena.catalog import ArenaContent
 from fracas.engine.arena.mode import ArenaMode
@@ -43,6 +43,7 @@ class Settings:
     spectators: int = 1000
     connections: int = 5000
     profile: Path | None = None
+    python: Path = PYTHON
 
 
 @dataclass
@@ -167,7 +168,11 @@ def take_sample(scenario: str, contender: str, settings: Settings) -> Sample:
             content = write_long_fight(folder)
             flags = [f"--content={folder}", f"--spectator-batch-ms={batch_ms}"]
         ours = contender == "fracas"
-        with fracas(folder, *flags) if ours else peer.colyseus(folder, content, batch_ms) as server:
+        with (
+            fracas(folder, *flags, python=settings.python)
+            if ours
+            else peer.colyseus(folder, content, batch_ms)
+        ) as server:
             adapter: Adapter
             adapter = (
                 FracasAdapter(server.port) if ours else ColyseusAdapter(server.port, contender)

@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from bench import peer, ratios, report
-from bench.process import BUILD, pin_load_generator
+from bench.process import BUILD, PYTHON, build_of, pin_load_generator
 from bench.scenarios import CONTENDERS, PY_SPY, SCENARIOS, Settings, take_sample
 from fracas.engine import FracasError
 from fracas.engine.arena.mode import ArenaMode
@@ -31,6 +31,9 @@ def versus(
     profile: Annotated[
         Path | None, Option(help="Profile Fracas: a flame graph if .svg, or else folded stacks.")
     ] = None,
+    python: Annotated[
+        Path, Option(exists=True, dir_okay=False, help="Measure the Fracas that this Python has.")
+    ] = PYTHON,
     markdown: Annotated[bool, Option("--markdown", help="Print tables as Markdown.")] = False,
     output: Path = BUILD / "bench.json",
 ) -> None:
@@ -40,12 +43,15 @@ def versus(
     """
     if profile and not PY_SPY.exists():
         raise FracasError(f"--profile needs py-spy: {PY_SPY.with_name('pip')} install py-spy")
-    settings = Settings(seconds, warm_up, batch_ms, fights, spectators, connections, profile)
+    settings = Settings(
+        seconds, warm_up, batch_ms, fights, spectators, connections, profile, python
+    )
     contenders = report.chosen(only, CONTENDERS, "contender")
     samples: dict[str, ratios.Rounds] = {
         scenario: {} for scenario in report.chosen(scenarios, SCENARIOS, "scenario")
     }
-    machine = report.machine()
+    build = build_of(python)
+    machine = report.machine(build)
     if contenders != ["fracas"]:
         machine += f"; {peer.install()}"
         peer.check_rules(load_content(ArenaMode()))
@@ -72,12 +78,12 @@ def versus(
         "ratios_batched": ratios.against("batched", samples),
         "shortfalls": shortfalls,
         "machine": machine,
-        "settings": asdict(settings) | {"rounds": rounds, "profile": profile and str(profile)},
+        "settings": asdict(settings) | {"rounds": rounds},
         "samples": samples,
     }
     report.save(figures, output)
     print(f"{machine}. Medians of {rounds} rounds, with the least and the most.\n")
-    report.print_table(ratios.HEADER, ratios.rows(samples), markdown)
+    report.print_table(ratios.header(build), ratios.rows(samples), markdown)
     report.print_table(ratios.DETAIL_HEADER, ratios.detail_rows(samples), markdown)
     for shortfall in shortfalls:
         print(f"- Short in {shortfall}.")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import subprocess
 import sys
 from itertools import pairwise
@@ -29,6 +30,7 @@ def test_every_scenario_counts_work_at_the_receivers(tmp_path):
     samples = {
         name: by["fracas"][0] for name, by in json.loads(output.read_text())["samples"].items()
     }
+    assert f"Python {platform.python_version()}, plain" in output.read_text()
     assert samples.keys() == {"turns", "fanout", "fanout_busy", "memory"}
     assert samples["turns"]["turns_per_second"] > 0
     assert samples["fanout"]["writes_per_turn"] == 1
