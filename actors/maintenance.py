@@ -1,10 +1,10 @@
-"""A node's periodic tasks: health probes, and deleting what has outlived its retention."""
+"""A node's periodic tasks: health probes, packing, and deleting what is past its retention."""
 
 import asyncio
 from contextlib import suppress
 
 from fracas.actors.node import Node
-from fracas.store import fights, journal, players, tournaments, webhooks
+from fracas.store import fights, journal, leases, packs, players, tournaments, webhooks
 from fracas.store.query import StoreUnavailable
 
 LAG_PROBE_SECONDS = 0.1
@@ -13,6 +13,9 @@ GUESTS_PER_DELETION = 100
 TOURNAMENTS_PER_DELETION = 10
 IDLE_GUEST_DAYS = 30
 MS_PER_DAY = 86_400_000
+# A fight is read most just after its end, so it rests before it is packed.
+PACK_AFTER_MS = 60_000
+PACK_POLL_SECONDS = 2
 
 
 async def measure_loop_lag(node: Node) -> None:
@@ -30,6 +33,18 @@ async def probe_failing_store(node: Node) -> None:
         if not node.store.writable:
             with suppress(StoreUnavailable):
                 await node.store.write(journal.probe())
+
+
+async def pack_finished_fights(node: Node, in_cluster: bool) -> None:
+    """A node of Fracas 0.1 cannot read a pack, so nothing is packed while a cluster has one."""
+    store = node.store
+    while True:
+        now_ms, more = node.runtime.unix_ms(), False
+        with suppress(StoreUnavailable):
+            due = await store.read(packs.due(now_ms, PACK_AFTER_MS)) if node.bus.leads() else []
+            if due and (not in_cluster or await store.read(leases.all_read_packs())):
+                more = await store.write(packs.advance(now_ms, PACK_AFTER_MS))
+        await asyncio.sleep(0.01 if more else PACK_POLL_SECONDS)
 
 
 async def forget_old_fights(node: Node, retention_days: float, sends_webhooks: bool) -> None:

@@ -1,17 +1,14 @@
-"""How much one server holds, and what fights cost in memory, disk and time."""
+"""How much one server holds, and what fights cost in memory and time."""
 
-import sqlite3
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from pathlib import Path
 from statistics import linear_regression, mean
 from time import monotonic, process_time
 from typing import Any
 
 from bench.load import Load, Player, fracas_load
-from bench.process import Server, fracas, scratch
-from bench.trials import Figure, Sizes, await_ends, start_autopilots, swarm
+from bench.process import fracas, scratch
+from bench.trials import Figure, Sizes, swarm
 from fracas.clients.swarm.messages import Message
 from fracas.clients.swarm.report import Report
 from fracas.engine import FracasError
@@ -129,30 +126,3 @@ def offline(sizes: Sizes) -> Iterator[Figure]:
             list(play_out(bot_fight(mode, content, str(fights))))
             fights += 1
         yield Figure(f"{name}: offline fights", fights / spent, "a CPU-second")
-
-
-def journal(sizes: Sizes) -> Iterator[Figure]:
-    """The database's growth, with its indexes, players and ratings."""
-    for name, mode in installed_modes().items():
-        players = sizes.of(200 // mode.max_players) * mode.max_players
-        with scratch() as folder, fracas(folder, "--pace-ms=0") as server:
-            empty, _ = _database_size(folder)
-            _play_to_the_end(server, name, players)
-            size, fights = _database_size(folder)
-        yield Figure(f"{name}: journal", (size - empty) / fights, "bytes a fight")
-
-
-def _play_to_the_end(server: Server, mode: str, players: int) -> None:
-    async def play(load: Load) -> None:
-        await await_ends(load, await start_autopilots(load, mode, players))
-
-    fracas_load(server.port, play)
-
-
-def _database_size(folder: Path) -> tuple[int, int]:
-    """The database's size in bytes, and how many fights it holds."""
-    query = """SELECT page_count * page_size, (SELECT count(*) FROM fights)
-               FROM pragma_page_count(), pragma_page_size()"""
-    with closing(sqlite3.connect(folder / "fracas.db")) as database:
-        size, fights = database.execute(query).fetchone()
-    return size, fights

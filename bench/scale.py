@@ -22,7 +22,6 @@ PARTS = {
         stalls.stall_replay,
         stalls.stall_royales,
         capacity.offline,
-        capacity.journal,
         capacity.soak,
     )
 }

@@ -141,6 +141,7 @@ async def running(
         runtime.supervise(maintenance.measure_loop_lag, node)
         runtime.supervise(maintenance.probe_failing_store, node)
         runtime.supervise(maintenance.forget_idle_guests, node)
+        runtime.supervise(maintenance.pack_finished_fights, node, shared is not None)
         runtime.supervise(run_tournaments, node)
         if settings.retention_days is not None:
             runtime.supervise(

@@ -8,7 +8,7 @@ read the old owner while the adoption commits.)
 
 from collections.abc import Sequence
 
-from fracas.store import journal, presence, results
+from fracas.store import journal, packs, presence, results
 from fracas.store.leases import rules_of
 from fracas.store.query import Query
 from fracas.store.records import Append
@@ -69,7 +69,8 @@ def _open(node: str, openings: Sequence[Append]) -> Query[None]:
     yield (
         "INSERT INTO leases SELECT fight, $1, rules, -1"
         " FROM unnest($2::text[], $3::text[]) AS opened (fight, rules)"
-        " WHERE (SELECT TRUE FROM entries WHERE entries.fight = opened.fight LIMIT 1) IS NULL",
+        " WHERE (SELECT TRUE FROM entries WHERE entries.fight = opened.fight LIMIT 1) IS NULL"
+        " AND (SELECT finish_no FROM fights WHERE id = opened.fight) IS NULL",
         (node, list(rules), list(rules.values())),
     )
 
@@ -82,13 +83,15 @@ def _already_committed(item: Append) -> Query[bool]:
         " = ($1, $2, $3, $4, $5, $6)",
         (item.fight, entry.head, entry.number, entry.at_ms, entry.command, entry.events),
     )
-    return bool(rows)
+    before = entry.head, entry.number - 1
+    return bool(rows) or [entry] == (yield from packs.read_on(item.fight, before, (), 1))
 
 
 def heads(fights: Sequence[str]) -> Query[dict[str, int]]:
     """The latest event of each of some fights."""
     rows = yield (
-        "SELECT id, (SELECT max(head) FROM entries WHERE fight = id) FROM unnest($1::text[]) AS id",
+        "SELECT id, COALESCE((SELECT max(head) FROM entries WHERE fight = id),"
+        " (SELECT max(head) FROM packs WHERE fight = id)) FROM unnest($1::text[]) AS id",
         (fights,),
     )
     return {fight: head for fight, head in rows if head is not None}

@@ -11,7 +11,8 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from fracas.store.query import Query, Row, insert
+from fracas.store import packs
+from fracas.store.query import Query, Row, among, insert
 from fracas.store.records import UNREADABLE, FightRecord, Rated, unpack_event, unpack_setup
 
 LATEST = 2**62
@@ -155,10 +156,11 @@ def forget_oldest(ended_before_ms: int, limit: int) -> Query[int]:
     )
     not_owed = takewhile(lambda row: not row[2], oldest)
     expired = [fight for fight, ended_ms, _ in not_owed if ended_ms < ended_before_ms]
-    for fight in expired:
-        for table in ("entries", "seats", "start_keys"):
-            yield f"DELETE FROM {table} WHERE fight = $1", (fight,)
-        yield "DELETE FROM fights WHERE id = $1", (fight,)
+    if expired:
+        yield from packs.lock()
+    for table in ("entries", "packs", "seats", "start_keys"):
+        yield from among(f"DELETE FROM {table} WHERE fight IN {{}}", expired)
+    yield from among("DELETE FROM fights WHERE id IN {}", expired)
     return len(expired)
 
 
@@ -176,14 +178,9 @@ def _page(sql: str, parameters: Row, limit: int) -> Query[list[tuple[FightRecord
 
 def _add_ratings(records: Sequence[FightRecord]) -> Query[None]:
     rated = {each.fight: each for each in records if each.result and each.result["rated"]}
-    if rated:
-        rows = yield (
-            "SELECT fight, side, rating_change, new_rating FROM seats"
-            " WHERE rating_change IS NOT NULL"
-            f" AND fight IN ({','.join(f'${n}' for n, _ in enumerate(rated, 1))})",
-            tuple(rated),
-        )
-        for fight, side, change, rating in rows:
+    moved = "SELECT fight, side, rating_change, new_rating FROM seats WHERE fight IN {}"
+    for fight, side, change, rating in (yield from among(moved, rated)):
+        if change is not None:
             rated[fight].ratings[side] = Rated(change, rating)
 
 

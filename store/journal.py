@@ -1,16 +1,14 @@
-"""Writing and reading fights' entries. Every write here is idempotent."""
+"""Writing fights' entries, and reading them, packed or not. Every write here is idempotent."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import astuple
 
-from fracas.store import results
+from fracas.store import packs, results
 from fracas.store.query import Query, Row, among, insert
-from fracas.store.records import Append, Entry, NewFight, PackedContent, pack
+from fracas.store.records import SELECT_ENTRIES, Append, Entry, NewFight, PackedContent, pack
 
 ENTRIES_PER_PAGE = 100
-
-_ENTRIES = "SELECT head, number, size, at_ms, prompt, side, final, command, events FROM entries"
 
 
 def append(appends: Sequence[Append]) -> Query[set[str]]:
@@ -19,6 +17,7 @@ def append(appends: Sequence[Append]) -> Query[set[str]]:
     refused = {item.fight for item in new} - (yield from open_fights(new))
     accepted = [item for item in appends if item.fight not in refused]
     over = yield from results.record(accepted)
+    # A repeat must not bring back an entry that has been packed since.
     yield from insert("entries", [row_of(item) for item in accepted if item.fight not in over])
     return refused
 
@@ -79,52 +78,49 @@ def content(digest: str) -> Query[bytes]:
 
 
 def entries_after(fight: str, previous: Entry | None) -> Query[list[Entry]]:
-    """The next page of a fight's entries."""
-    rows = yield (
-        f"{_ENTRIES} WHERE fight = $1 AND (head, number) > ($2, $3)"
-        f" ORDER BY head, number LIMIT {ENTRIES_PER_PAGE}",
-        (fight, previous.head, previous.number) if previous else (fight, 0, 0),
+    """The next page of a fight's entries. It works on a database that is not yet migrated."""
+    start = previous.position if previous else (0, 0)
+    entries = yield from _read(
+        f"(head, number) >= ($2, $3) ORDER BY head, number LIMIT {ENTRIES_PER_PAGE + 1}",
+        (fight, *start),
     )
-    return [_entry(row) for row in rows]
+    if entries and entries[0].number == start[1]:
+        return entries[1:] if previous else entries[:ENTRIES_PER_PAGE]
+    return (yield from packs.read_on(fight, start, entries, ENTRIES_PER_PAGE))
 
 
-def events_after(fight: str, seq: int) -> Query[list[Entry]]:
+def events_after(fight: str, seq: int, limit: int = ENTRIES_PER_PAGE) -> Query[list[Entry]]:
     """A page of the entries that hold events after `seq`. The first may hold earlier ones too."""
-    rows = yield (
-        f"{_ENTRIES} WHERE fight = $1 AND head > $2 AND size > 0"
-        f" ORDER BY head, number LIMIT {ENTRIES_PER_PAGE}",
-        (fight, seq),
+    entries = yield from _read(
+        f"head > $2 AND size > 0 ORDER BY head, number LIMIT {limit}", (fight, seq)
     )
-    return [_entry(row) for row in rows]
+    if entries and entries[0].head - entries[0].size <= seq:
+        return entries
+    return (yield from packs.read_on(fight, (seq, 2**31 - 1), entries, limit, least_size=1))
 
 
 def last_entry(fight: str, until_ms: int = 2**62) -> Query[Entry | None]:
     """The latest entry as of a time. The first counts whatever the time."""
-    rows = yield (
-        f"{_ENTRIES} WHERE fight = $1 AND (at_ms <= $2 OR number = 0)"
-        " ORDER BY head DESC, number DESC LIMIT 1",
-        (fight, until_ms),
+    entries = yield from _read(
+        "(at_ms <= $2 OR number = 0) ORDER BY head DESC, number DESC LIMIT 1", (fight, until_ms)
     )
-    return _entry(rows[0]) if rows else None
+    return entries[0] if entries else (yield from packs.last_entry(fight, until_ms))
 
 
 def time_of(fight: str, seq: int) -> Query[int | None]:
     """When an event happened, if it has."""
-    rows = yield (
-        "SELECT at_ms FROM entries WHERE fight = $1 AND head >= $2 ORDER BY head, number LIMIT 1",
-        (fight, seq),
-    )
-    return int(rows[0][0]) if rows else None
+    entries = yield from events_after(fight, seq - 1, limit=1)
+    return entries[0].at_ms if entries else None
 
 
 def answer_to(fight: str, prompt: int) -> Query[Entry | None]:
-    rows = yield f"{_ENTRIES} WHERE fight = $1 AND prompt = $2 LIMIT 1", (fight, prompt)
-    return _entry(rows[0]) if rows else None
+    entries = yield from _read("prompt = $2 LIMIT 1", (fight, prompt))
+    return entries[0] if entries else (yield from packs.answer_to(fight, prompt))
 
 
-def _entry(row: Row) -> Entry:
-    head, number, size, at_ms, prompt, side, final, command, events = row
-    return Entry(head, number, size, at_ms, prompt, side, bool(final), command, events)
+def _read(condition: str, parameters: Row) -> Query[list[Entry]]:
+    rows = yield f"{SELECT_ENTRIES} WHERE fight = $1 AND {condition}", parameters
+    return list(map(Entry.stored, rows))
 
 
 def probe() -> Query[None]:

@@ -67,8 +67,8 @@ def join(name: str, alone: bool, rules: Sequence[str], lease: float) -> Query[bo
     if (yield "SELECT FROM nodes WHERE name <> $1 AND (alone OR $2)", (name, alone)):
         return False
     yield (
-        "INSERT INTO nodes VALUES ($1, $2, $3, 0, now() + $4 * interval '1 s', now())"
-        " ON CONFLICT DO NOTHING",
+        "INSERT INTO nodes (name, alone, rules, fights, expires, serves_until, reads_packs)"
+        " VALUES ($1, $2, $3, 0, now() + $4 * interval '1 s', now(), TRUE) ON CONFLICT DO NOTHING",
         (name, alone, rules, lease),
     )
     return True
@@ -83,6 +83,10 @@ def renew(name: str, fights: int, lease: float, on_bus: bool, serves_for: float)
         (name, fights, lease, on_bus, serves_for),
     )
     return bool(rows)
+
+
+def all_read_packs() -> Query[bool]:
+    return not (yield "SELECT FROM nodes WHERE NOT reads_packs", ())
 
 
 def report_silent(name: str, silent: Sequence[str]) -> Query[None]:

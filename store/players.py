@@ -1,6 +1,7 @@
 """Queries on players: accounts, guests, their seats and erasure."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from fracas.engine.clock import is_slow
 from fracas.engine.commands import Setup
 from fracas.engine.player_names import ERASED_NAME
-from fracas.store import seasons
+from fracas.store import packs, seasons
 from fracas.store.query import Query, Row, insert
 from fracas.store.records import UNREADABLE, NewFight, pack, unpack_events, unpack_setup
 
@@ -232,6 +233,7 @@ def erase_from_fights(player: str) -> Query[bool]:
 
     The fights stay, for the other players' sake, and still verify: the rules never see a name.
     """
+    yield from packs.lock()
     # On PostgreSQL this row's lock keeps out results and other erasures, which write these rows.
     yield "UPDATE counters SET value = value WHERE name = 'finished'", ()
     rows = yield (
@@ -275,6 +277,8 @@ def _erase_seat(fight: str, side: int, packed_setup: bytes) -> Query[None]:
             "UPDATE entries SET events = $3 WHERE fight = $1 AND head = $2 AND number = 0",
             (fight, head, _without_player(packed_events, side)),
         )
+    if not first:
+        yield from packs.change_first_events(fight, partial(_without_player, side=side))
     yield "DELETE FROM seats WHERE fight = $1 AND side = $2", (fight, side)
 
 

@@ -18,6 +18,10 @@ unpack_setup = msgspec.msgpack.Decoder(Setup).decode
 # What those raise for a damaged value, which in SQLite may even be of another type.
 UNREADABLE = (ValueError, TypeError, RecursionError)
 
+SELECT_ENTRIES = (
+    "SELECT head, number, size, at_ms, prompt, side, final, command, events FROM entries"
+)
+
 
 class Entry(Struct, frozen=True, gc=False):
     """A fight's command `number` and the `size` events that it made, up to event `head`.
@@ -52,6 +56,16 @@ class Entry(Struct, frozen=True, gc=False):
         prompt = command.prompt if isinstance(command, Act) else None
         final = size > 0 and events[-1]["type"] == "fight_ended"
         return cls(head, number, size, at_ms, prompt, side, final, pack(command), pack(events))
+
+    @classmethod
+    def stored(cls, row: Sequence[Any]) -> Self:
+        """From a row of `SELECT_ENTRIES`."""
+        head, number, size, at_ms, prompt, side, final, command, events = row
+        return cls(head, number, size, at_ms, prompt, side, bool(final), command, events)
+
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.head, self.number
 
 
 class PackedContent(Struct, frozen=True):

@@ -152,3 +152,17 @@ CREATE INDEX webhooks_by_subject ON webhooks (subject);
 
 -- The latest of the seat's prompts for which a webhook was added.
 ALTER TABLE seats ADD COLUMN webhook_prompt INTEGER;
+
+CREATE TABLE packs (
+    fight TEXT COLLATE "C" NOT NULL,
+    head INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    earliest_ms BIGINT NOT NULL,
+    least_prompt INTEGER,
+    most_prompt INTEGER,
+    body BYTEA NOT NULL,
+    PRIMARY KEY (fight, head, number)
+);
+INSERT INTO counters VALUES ('packed', 0);
+-- False for a node of the release before.
+ALTER TABLE nodes ADD COLUMN reads_packs BOOLEAN NOT NULL DEFAULT FALSE;

@@ -143,3 +143,17 @@ CREATE INDEX webhooks_by_subject ON webhooks (subject);
 
 -- The latest of the seat's prompts for which a webhook was added.
 ALTER TABLE seats ADD COLUMN webhook_prompt INTEGER;
+
+-- A run of a finished fight's entries, compressed. `head` and `number` are those of its last.
+CREATE TABLE packs (
+    fight TEXT NOT NULL,
+    head INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    earliest_ms BIGINT NOT NULL,
+    least_prompt INTEGER,
+    most_prompt INTEGER,
+    body BYTEA NOT NULL,
+    PRIMARY KEY (fight, head, number)
+);
+-- Every fight up to this `finish_no` is packed.
+INSERT INTO counters VALUES ('packed', 0);

@@ -3,7 +3,7 @@
 import asyncio
 import random
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 import msgpack
 from websockets.uri import parse_uri
@@ -14,6 +14,7 @@ from fracas.net.wire.requests import Act
 from fracas.store.records import unpack_command, unpack_events
 from tests.rig.services import rows
 from tests.rig.wire import eventually
+from tests.store.fake_fight import journals
 
 
 class Recording:
@@ -138,16 +139,14 @@ class RecordingSwarm:
 
 
 async def _read_journal(db):
-    events, answers, counts = defaultdict(list), {}, Counter()
-    for fight, number, head, prompt, command, packed in await rows(
-        db, "SELECT fight, number, head, prompt, command, events FROM entries ORDER BY 1, 2"
-    ):
-        events[fight] += unpack_events(packed)
-        assert (number, head) == (counts[fight], len(events[fight]))
-        counts[fight] += 1
-        if prompt is not None:
-            assert (fight, prompt) not in answers
-            answers[fight, prompt] = unpack_command(command)
+    events, answers = defaultdict(list), {}
+    for fight, entries in (await journals(db)).items():
+        for number, entry in enumerate(entries):
+            events[fight] += unpack_events(entry.events)
+            assert (entry.number, entry.head) == (number, len(events[fight]))
+            if entry.prompt is not None:
+                assert (fight, entry.prompt) not in answers
+                answers[fight, entry.prompt] = unpack_command(entry.command)
     reasons = {told[-1].get("reason") for told in events.values() if "places" in told[-1]}
     assert reasons <= {"won", "draw"}
     return events, answers
@@ -158,7 +157,8 @@ async def _check_results(db):
     [(live, leased, finished, last_finish, seats, rated)] = await rows(
         db,
         "SELECT (SELECT count(*) FROM fights WHERE result IS NULL), (SELECT count(*) FROM leases),"
-        " (SELECT count(*) FROM entries WHERE final),"
+        " (SELECT count(*) FROM fights WHERE NOT EXISTS (SELECT FROM entries WHERE fight = id)"
+        " OR EXISTS (SELECT FROM entries WHERE fight = id AND final)),"
         " (SELECT coalesce(max(finish_no), 0) FROM fights),"
         " (SELECT count(finish_no) FROM seats), (SELECT coalesce(sum(fights), 0) FROM ratings)",
     )

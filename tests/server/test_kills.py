@@ -15,7 +15,10 @@ from websockets.exceptions import ConnectionClosed
 
 from fracas.engine.registry import installed_modes
 from fracas.store.records import unpack_command, unpack_events
+from tests.released.frozen import unzipped
+from tests.rig.backend import stored
 from tests.rig.wire import eventually
+from tests.store.fake_fight import journals
 
 LIVE_FIGHTS, KILLS, PLAYERS = 500, 20, 10
 TURN_SECONDS = 3600
@@ -132,15 +135,13 @@ async def test_twenty_kills_lose_and_repeat_nothing(serve, dial):
             server.start()
 
     with closing(sqlite3.connect(server.db)) as database:
-        entries = database.execute(
-            "SELECT fight, prompt, command, events FROM entries ORDER BY fight, number"
-        ).fetchall()
         counted = dict(database.execute("SELECT player, SUM(fights) FROM ratings GROUP BY player"))
     events, answers = defaultdict(list), defaultdict(list)
-    for fight, prompt, command, packed in entries:
-        events[fight] += unpack_events(packed)
-        if prompt is not None:
-            answers[fight, prompt].append(unpack_command(command))
+    for fight, entries in (await journals(server.db)).items():
+        for entry in entries:
+            events[fight] += unpack_events(entry.events)
+            if entry.prompt is not None:
+                answers[fight, entry.prompt].append(unpack_command(entry.command))
     assert all(len(acts) == 1 and acts[0].by == "player" for acts in answers.values())
     for player in players:
         assert all(answers[key][0].action == player.sent[key] for key in player.acknowledged)
@@ -149,3 +150,32 @@ async def test_twenty_kills_lose_and_repeat_nothing(serve, dial):
     assert {events[fight][-1]["reason"] for fight in finished} <= {"won", "draw"}
     assert counted == Counter(player.id for fight in finished for player in seated[fight]) != {}
     assert acts_hit, "no kill hit an act"
+
+
+@pytest.mark.slow
+async def test_a_released_database_is_packed_through_kills(serve, tmp_path):
+    file = tmp_path / "released.db"
+    file.write_bytes(unzipped("sqlite.db"))
+    with closing(sqlite3.connect(file)) as database:
+        database.executescript("""
+            CREATE TEMP TABLE copies AS SELECT id AS original, id || n AS copy FROM fights,
+                (SELECT rowid AS n FROM entries LIMIT 40) WHERE finish_no > 0;
+            INSERT INTO fights SELECT copy, mode, setup, content, private, 0, 0,
+                copies.rowid + 100, result FROM copies JOIN fights ON id = original;
+            INSERT INTO entries SELECT copy, head, number, size, at_ms, prompt, side, final,
+                command, events FROM copies JOIN entries ON fight = original;
+        """)
+    before = {fight: all_ for fight, all_ in (await journals(file)).items() if all_[-1].final}
+
+    def unpacked():
+        query = "SELECT count(*) FROM entries JOIN fights ON id = fight WHERE finish_no > 0"
+        return stored(server, query)[0][0]
+
+    server, left = serve(db=file), sum(map(len, before.values()))
+    for _ in range(3):
+        await eventually(lambda left=left: unpacked() < max(left, 1))
+        server.kill()
+        left = unpacked()
+        server.start()
+    await eventually(lambda: not unpacked())
+    assert before.items() <= (await journals(file)).items()

@@ -1,5 +1,6 @@
 """What must hold, whatever goes wrong. Messages are checked at the instant they leave."""
 
+import asyncio
 from collections import Counter
 
 import msgpack
@@ -8,10 +9,10 @@ from fracas.engine.commands import Act, Forfeit
 from fracas.engine.fight import Fight
 from fracas.engine.scene import Scene
 from fracas.net.wire.codes import Close
-from fracas.store import fights
-from fracas.store.records import unpack_command, unpack_events
+from fracas.store import fights, journal
 from fracas.store.replay import FORMAT, VERSION, Header, Step, first_mismatch
 from fracas.store.sqlite import run
+from tests.store.fake_fight import whole_journal
 
 EXPECTED_ERRORS = {
     "act": {"stale", "illegal"},
@@ -63,12 +64,12 @@ class Promises:
         if "party" in request:
             expected.add("full")
         assert error["code"] in expected, (error, request)
+        if request["type"] == "act" and error["code"] == "stale":
+            repeat = request["fight"], request["prompt"], request["action"]
+            assert repeat not in self._acknowledged, "a repeated action was not acknowledged again"
 
     def _check_ack(self, act):
-        stored = self._sql(
-            "SELECT command FROM entries WHERE fight = ? AND prompt = ?",
-            (act["fight"], act["prompt"]),
-        ).fetchall()
+        stored = run(self._world.database, journal.answer_to(act["fight"], act["prompt"]))
         assert stored, "an action was acknowledged before it was on disk"
         self._acknowledged.append((act["fight"], act["prompt"], act["action"]))
 
@@ -88,13 +89,10 @@ class Promises:
 
     def _check_events(self, link, message):
         last = message["seq"] + len(message["events"]) - 1
-        stored = self._sql(
-            "SELECT at_ms, number FROM entries WHERE fight = ? AND head = ? AND size > 0",
-            (message["fight"], last),
-        ).fetchone()
-        assert stored, "an event was shown before it was on disk"
-        if link.phone.spectator and stored[1] > 0:
-            age_ms = self._world.now() * 1000 - stored[0]
+        found = run(self._world.database, journal.events_after(message["fight"], last - 1, limit=1))
+        assert [entry.head for entry in found] == [last], "an event was shown before it was on disk"
+        if link.phone.spectator and found[0].number > 0:
+            age_ms = self._world.now() * 1000 - found[0].at_ms
             assert age_ms >= self._world.settings.spectator_delay_seconds * 1000 - 2, (
                 "a spectator saw too soon"
             )
@@ -120,6 +118,7 @@ class Promises:
                 if isinstance(step.command, Act) and step.command.prompt == prompt
             ]
             assert answers == [(action, "player")], "an acknowledged action was lost or doubled"
+            assert run(world.database, journal.answer_to(fight, prompt)), "a repeat has no answer"
         for phone in world.phones:
             self._check_what_was_seen(phone, journals)
         if world.book.mode.team_size > 1:
@@ -172,13 +171,11 @@ class Promises:
 
     def _checked_journal(self, record):
         book = self._world.book
-        rows = self._sql(
-            "SELECT number, at_ms, command, events FROM entries WHERE fight = ? ORDER BY number",
-            (record.fight,),
-        ).fetchall()
-        assert [row[0] for row in rows] == list(range(len(rows)))
+        entries = run(self._world.database, whole_journal(record.fight))
+        assert [entry.number for entry in entries] == list(range(len(entries)))
+        assert entries[-1].final, "a fight lost its end"
         assert record.result["reason"] != "aborted" or record.fight in self.may_be_aborted
-        steps = [Step(row[1], unpack_command(row[2]), unpack_events(row[3])) for row in rows]
+        steps = list(map(Step.of, entries))
         header = Header(
             FORMAT, VERSION, record.fight, record.setup, msgpack.unpackb(book.packed.body)
         )
@@ -215,6 +212,13 @@ class Promises:
             for event in rest:
                 scene = scene.after(event, self._world.book.mode)
             assert snapshot["state"] == scene.state, "a snapshot is not its events' fold"
+
+    async def check_packed(self):
+        for _ in range(100):
+            if not self._sql("SELECT 1 FROM entries LIMIT 1").fetchall():
+                return
+            await asyncio.sleep(1)
+        raise AssertionError("a finished fight was never packed")
 
     def check_no_ghosts(self):
         gateway = self._world.gateway

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from msgspec.structs import replace
 
 from fracas.actors import uptime
 from fracas.actors.feed.players import PlayerFeed
@@ -10,7 +11,7 @@ from fracas.actors.fight import timekeeper
 from fracas.actors.fight.arena import Arena
 from fracas.actors.fight.clocks import Clocks
 from fracas.actors.messages import DONE, Batch, no_reply
-from fracas.store import results
+from fracas.store import packs, results
 from tests.rig.manual import ROOT
 from tests.simulation.world import simulate
 
@@ -60,6 +61,11 @@ def rate_again_when_a_commit_is_retried(monkeypatch):
     monkeypatch.setattr(results, "record", forgetful)
 
 
+def pack_no_prompts(monkeypatch):
+    body = packs._body
+    monkeypatch.setattr(packs, "_body", lambda all_: body([replace(e, prompt=None) for e in all_]))
+
+
 def show_every_hand_to_every_player(monkeypatch):
     def careless(self, message):
         for subscriber in self._live:
@@ -95,6 +101,7 @@ def keep_presence_from_the_players(monkeypatch):
         (acknowledge_before_the_commit, "acknowledged before it was on disk"),
         (resume_from_the_start_of_an_entry, "skipped or repeated"),
         (rate_again_when_a_commit_is_retried, "not counted exactly once"),
+        (pack_no_prompts, "a repeat"),
         (show_every_hand_to_every_player, "a hand was not the player's"),
     ],
 )

@@ -27,6 +27,7 @@ from fracas.engine.registry import installed_modes
 from fracas.server import wiring
 from fracas.server.settings import Settings
 from fracas.server.wiring import running
+from fracas.store import packs
 from fracas.store.query import StoreUnavailable
 from fracas.store.sqlite import MEMORY, prepare
 from tests.rig.tandem import Tandem
@@ -116,6 +117,7 @@ class World:
             await asyncio.sleep(5)
         await asyncio.sleep(3)
         assert not any(link.unanswered for link in self.links), "a request got no reply"
+        await self.promises.check_packed()
         journals = self.promises.check_the_end()
         self.clock_promises.check_timeouts(journals)
         self._hang_up(for_good=True)
@@ -223,6 +225,9 @@ def run_seeded(seed, new_world, database):
         patch.object(rulebooks, "time", lambda: 0),
         patch("fracas.server.wiring.Page", PAGE_READ_ONCE),
         patch.object(maintenance, "LAG_PROBE_SECONDS", 60),
+        # So that packing meets the storm, and clients that have yet to hear of the end.
+        patch.object(maintenance, "PACK_AFTER_MS", 0),
+        patch.object(packs, "BYTES_PER_STEP", 4000),
         patch.object(jobs, "POLL_SECONDS", 10),
         capture_logs() as logs,
         asyncio.Runner(loop_factory=virtual_loop) as runner,

@@ -1,7 +1,8 @@
 """Made-up fights for the store, which knows no rules."""
 
 from fracas.engine.commands import Act, Seat, Setup, Start
-from fracas.store import leases
+from fracas.store import journal, leases
+from fracas.store.databases import open_store
 from fracas.store.records import Append, Entry, NewFight
 
 
@@ -13,6 +14,20 @@ async def take_lease(store, seconds=600):
 def sql(text, *parameters):
     rows = yield text, parameters
     return [tuple(row) for row in rows]
+
+
+def whole_journal(fight):
+    entries = []
+    while page := (yield from journal.entries_after(fight, entries[-1] if entries else None)):
+        entries += page
+    return entries
+
+
+async def journals(db):
+    """Every fight's entries, packed or not."""
+    async with open_store(str(db), to_read=True) as store:
+        stored = await store.read(sql("SELECT id FROM fights"))
+        return {fight: await store.read(whole_journal(fight)) for (fight,) in stored}
 
 
 class FakeFight:
@@ -32,8 +47,8 @@ class FakeFight:
         started = {"type": "fight_started", "sides": self.setup.sides()}
         return self._next(Start(), [started], new_fight=self.new_fight)
 
-    def turn(self, events=1, action="hit", **more):
-        act = Act(len(self.entries), "0", action, "player")
+    def turn(self, events=1, action="hit", prompt=None, **more):
+        act = Act(prompt or len(self.entries), "0", action, "player")
         return self._next(act, [{"type": action}] * events, **more)
 
     def ending(self, places=(1, 2), rated=True, **sides):
@@ -45,7 +60,8 @@ class FakeFight:
             assert not await store.append([append])
         return self
 
-    def _next(self, command, events, **more):
+    def _next(self, command, events, at_ms=None, **more):
         last = self.entries[-1] if self.entries else None
-        self.entries.append(Entry.after(last, self._at_ms + len(self.entries), command, events, 0))
+        at_ms = at_ms or self._at_ms + len(self.entries)
+        self.entries.append(Entry.after(last, at_ms, command, events, 0))
         return Append(self.fight, self.entries[-1], **more)

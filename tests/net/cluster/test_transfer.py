@@ -9,6 +9,8 @@ from contextlib import closing
 
 import pytest
 
+from fracas.store import packs
+from fracas.store.sqlite import commit_all, prepare
 from tests.rig.backend import BACKEND_KEY, KEYS, start, stored, walkover
 from tests.rig.manual import examples
 from tests.rig.server import fracas
@@ -44,6 +46,8 @@ async def test_everything_moves_and_live_fights_go_on(serve, dial, cluster, rece
     await eventually(lambda: receiver.attempts)
     assert "in use by another Fracas server" in refusal_of(server.db, cluster.db)
     server.stop()
+    with closing(prepare(str(server.db))) as database:
+        commit_all(database, [packs.advance(0, 0)])
 
     [command] = [text for text in examples("docs/cluster.md", "sh") if "transfer" in text]
     _, verb, _, _ = shlex.split(command)
@@ -67,7 +71,8 @@ async def test_everything_moves_and_live_fights_go_on(serve, dial, cluster, rece
     assert [row["fight"] for row in results["rows"]] == [finished, live]
     told = await receiver.wait_for("fight.ended", 2)
     assert {data["fight"] for data in told} == {finished, live}
-    assert fracas("replay", live, "--db", cluster.db, "--verify").stdout.startswith("verified")
+    for fight in finished, live:
+        assert fracas("replay", fight, "--db", cluster.db, "--verify").stdout.startswith("verified")
     assert "is in use by a Fracas server" in refusal_of(server.db, cluster.db)
 
 

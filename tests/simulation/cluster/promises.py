@@ -4,6 +4,8 @@ import asyncio
 from collections import Counter
 from itertools import combinations
 
+from fracas.store import journal
+from fracas.store.sqlite import run
 from tests.simulation.promises import Promises
 
 
@@ -38,5 +40,4 @@ class ClusterPromises(Promises):
         assert left, f"a player paid for the server's fault at {step.at_ms} ms"
 
     def _side_that_answered(self, record, step):
-        query = "SELECT side FROM entries WHERE fight = ? AND prompt = ?"
-        return self._sql(query, (record.fight, step.command.prompt)).fetchone()[0]
+        return run(self._world.database, journal.answer_to(record.fight, step.command.prompt)).side

@@ -80,6 +80,7 @@ class Cluster(World):
         while self.now() < PATIENCE_SECONDS and not self._all_over():
             await asyncio.sleep(2)
         await asyncio.sleep(VERDICT_SECONDS)
+        await self.promises.check_packed()
         entries = self.check_the_end()
         watching.cancel()
         for phone in self.phones:
