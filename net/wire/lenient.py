@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 import msgspec
-from msgspec.inspect import DictType, ListType, StructType, Type, UnionType, type_info
+from msgspec.inspect import DictType, IntType, ListType, StructType, Type, UnionType, type_info
 
 INT32 = range(-(2**31), 2**31)
 
@@ -24,10 +24,10 @@ def whole(number: float) -> float:
 
 
 def _mended(value: Any, kind: Type) -> Any:
-    if type(value) is float:
-        return whole(value)
     for option in kind.types if isinstance(kind, UnionType) else [kind]:
         match option, value:
+            case IntType(), float() if value.is_integer():
+                return int(value)
             case StructType() | DictType(), []:
                 return {}
             case ListType(item_type=item_type), list():

@@ -45,8 +45,8 @@ def sample(kind):
             return [sample(item)]
         case info.LiteralType(values=[first, *_]):
             return first
-        case info.IntType(ge=least) | info.FloatType(ge=least):
-            return max(int(least or 0), 2)
+        case info.IntType(le=most) | info.FloatType(le=most):
+            return int(most or 2)
     return {info.BoolType: True, info.DictType: {}}.get(type(kind), "word")
 
 
