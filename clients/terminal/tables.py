@@ -48,6 +48,8 @@ def history_table(rows: Sequence[HistoryRow]) -> list[Text]:
 def inspection_lines(found: Inspection) -> list[Text]:
     place = f" on node {found.node}" if found.node else ""
     heading = f"{found.mode}, {found.state}{place}, idle for {_duration(found.idle_ms)}"
+    if found.state == "parked":
+        heading += ": it waits for a server that has its rules"
     cells = [
         (
             str(one.side),

@@ -86,7 +86,8 @@ async def history(
     identity, limit = caller.identity, request.page_size
     player = request.player or identity.account
     if player is None:
-        raise RequestError("unauthorized", "name a `player`, or say hello with a player's token")
+        code = "bad_message" if identity.backend else "unauthorized"
+        raise RequestError(code, "name a `player`, or say hello with a player's token")
     own = identity.backend or player == identity.account
     query = fights.history(player, own, _before(request), limit + 1)
     played = await services.node.store.read(query)

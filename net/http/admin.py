@@ -27,6 +27,9 @@ from fracas.net.wire.codes import JSON
 from fracas.net.wire.replies import Error, Reply
 
 WRONG_KEYS_PER_MINUTE = 20
+MAX_CONNECTIONS = 1000
+# Longer than the minute for which load balancers keep an idle connection.
+IDLE_SECONDS = 75
 LAST_REPLIES_SECONDS = 1
 
 # aiohttp logs a malformed request with the header at fault, which may hold the key.
@@ -39,7 +42,8 @@ async def admin_port(
     services: Services, routes: Routes, host: str, port: int
 ) -> AsyncIterator[int]:
     """Listen for the length of the block, and give the port."""
-    server = web.Server(_Api(services, routes).answer, logger=_UNLOGGED, access_log=None)
+    answer = _Api(services, routes).answer
+    server = _Server(answer, keepalive_timeout=IDLE_SECONDS, logger=_UNLOGGED, access_log=None)
     acceptor = Acceptor(services.node.runtime.loop)
     try:
         yield await acceptor.open(server, host, port)
@@ -47,6 +51,15 @@ async def admin_port(
         acceptor.close()
         server.pre_shutdown()
         await server.shutdown(LAST_REPLIES_SECONDS)
+
+
+class _Server(web.Server):
+    """Keeps a backend that leaks connections from taking the players' file descriptors."""
+
+    def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:
+        super().connection_made(handler, transport)
+        if len(self.connections) > MAX_CONNECTIONS:
+            transport.close()
 
 
 class _Api:

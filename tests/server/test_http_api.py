@@ -43,6 +43,7 @@ async def test_http_and_the_socket_give_the_same_answers(api, dial):
         ("start_fight", 400, FINAL | {"key": "2", "players": ADA_AND_BO[:1] * 2}),
         ("start_fight", 404, FINAL | {"key": "3", "mode": "dual"}),
         ("erase", 400, {}),
+        ("history", 400, {}),
         ("results", 409, {"cursor": "9"}),
     ]:
         over_socket = await backend.ask(request, **fields)
@@ -85,6 +86,26 @@ async def test_wrong_keys_are_limited_and_no_key_is_logged(api, caplog):
     await call(api, "results")
     assert "wrong backend key" in caplog.text
     assert "backend." not in caplog.text
+
+
+async def test_connections_are_limited_and_those_that_stall_are_closed(monkeypatch):
+    monkeypatch.setattr("fracas.net.http.admin.MAX_CONNECTIONS", 2)
+    health = b"GET /healthz HTTP/1.1\r\nHost: here\r\n\r\n"
+
+    async def send(server, request):
+        reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(server.admin_url).port)
+        writer.write(request)
+        return await asyncio.wait_for(reader.readline(), 30), writer
+
+    async with with_api() as server:
+        tries = [await send(server, request) for request in (health, health, b"")]
+        assert [line for line, _ in tries] == [b"HTTP/1.1 200 OK\r\n"] * 2 + [b""]
+    monkeypatch.setattr("fracas.net.http.admin.IDLE_SECONDS", 0.1)
+    async with with_api() as server:
+        tries.append(await send(server, health[:-2]))
+        assert tries[-1][0] == b""
+    for _, writer in tries:
+        writer.close()
 
 
 async def test_metrics_and_health_need_no_key_unless_proxied(api):

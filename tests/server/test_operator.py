@@ -61,7 +61,10 @@ async def test_a_parked_fight_is_inspected_and_aborted(tmp_path, dial, monkeypat
         fight = await start(await dial(server, token=BACKEND_KEY), "k", ada)
     monkeypatch.setattr("fracas.actors.fight.recovery.Fight", None)
     async with with_api(**options) as server:
-        assert (await call(server, "inspect", fight=fight))["state"] == "parked"
+        found = await call(server, "inspect", fight=fight)
+        assert (found["state"], found["players"][0]["online"]) == ("parked", False)
+        await (await dial(server, token=ada.token)).ask("watch", fight=fight, after=0)
+        await inspected(server, fight, lambda it: it["players"][0]["online"])
         await call(server, "abort", fight=fight)
         [row] = (await call(server, "results"))["rows"]
         assert (row["reason"], row["parked"]) == ("aborted", False)
