@@ -92,7 +92,8 @@ class Fight:
         return self.control[side] is AWAY and self._away_since[side] <= prompt <= self._last_prompt
 
     def seconds(self, fighter: str) -> float | None:
-        seconds = guarded(self.mode, self.game.seconds, fighter)
+        """Unlike the other methods, this leaves `guarded` to its caller."""
+        seconds = self.game.seconds(fighter)
         if seconds is None or (type(seconds) in (int, float) and 0 < seconds <= MAX_TURN_SECONDS):
             return seconds
         raise ValueError(f"seconds must be over 0 and at most {MAX_TURN_SECONDS}, not {seconds!r}")
@@ -117,7 +118,7 @@ class Fight:
             if self.prompts.get(command.fighter) != command.prompt:
                 raise IllegalAction(f"prompt {command.prompt} is not open")
             action = self.game.validate(command.fighter, command.action)
-        elif isinstance(command, Forfeit) and command.side in self.sides_out:
+        elif type(command) is Forfeit and command.side in self.sides_out:
             raise IllegalAction("that side is already out of the fight")
         last_round = self.rounds + MAX_ROUNDS_PER_COMMAND
         try:

@@ -46,13 +46,12 @@ from fracas.actors.messages import (
     STALE_PROMPT,
     UNAVAILABLE,
     Answer,
-    Done,
     FightRequest,
     Head,
     Inspect,
     Inspection,
-    OperatorRequest,
     Parked,
+    PlayerRequest,
     Refused,
     Remind,
     Reply,
@@ -111,16 +110,16 @@ class Arena(Actor[Mail]):
         return self.tasks[-1]
 
     def route(self, request: FightRequest, reply: Reply) -> None:
-        if isinstance(request, OperatorRequest):
-            taken = self.offer(FromOperator(request, reply))
-        else:
+        if isinstance(request, PlayerRequest):
             taken = self.offer(FromPlayer(request, reply))
+        else:
+            taken = self.offer(FromOperator(request, reply))
         if not taken:
             reply(UNAVAILABLE)
 
     def report_presence(self, node: str, players: Collection[str]) -> None:
         if self._timekeeper.report(node, players):
-            self.tell(CHECK_CLOCKS)
+            self.tell_once(CHECK_CLOCKS)
 
     def hold_clocks(self, sides: Set[int]) -> None:
         self._timekeeper.hold(sides)
@@ -265,13 +264,13 @@ class Arena(Actor[Mail]):
             if fight.shows_return(side, request.prompt):
                 self._run(SetAutopilot(side, False))
             late_requests.answer(self._node, self._id, request, reply, otherwise=STALE_PROMPT)
-        elif isinstance(ruling, (Refused, Done)):
-            reply(ruling)
-        else:
+        elif isinstance(ruling, Command):
             try:
                 self._run_as_meant(ruling, reply)
             except IllegalAction as error:
                 reply(Refused("illegal", str(error)))
+        else:
+            reply(ruling)
 
     def _play_unattended(self, act: Act) -> None:
         if not (self._context.can_serve() and validation.still_stands(self._fight, act)):
@@ -290,8 +289,9 @@ class Arena(Actor[Mail]):
 
     def _remind(self, _: Remind) -> None:
         self._node.bus.publish(self._id, Head(self._fight.head))
-        self._timekeeper.remind()
-        self._heroes.remind(self._timekeeper.clocks, self._context.uptime.now())
+        now = self._context.uptime.now()
+        self._timekeeper.remind(now)
+        self._heroes.remind(self._timekeeper.clocks, now)
 
     def _sleep_or_check_clocks(self, _: CheckClocks) -> None:
         assert self._last
@@ -385,8 +385,9 @@ class Arena(Actor[Mail]):
             self.stop()
             return
         timekeeper, self._phase = self._timekeeper, "idle"
-        restarted = timekeeper.after_commit()
-        announce(self._node, append, timekeeper.reading())
+        now = self._context.uptime.now()
+        restarted = timekeeper.after_commit(now)
+        announce(self._node, append, timekeeper.reading(now))
         self._heroes.update(self, self._fight, self._command, timekeeper.clocks, restarted)
         self._retry_deferred()
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from fracas.engine.clock import MAX_BANK_SECONDS, Clock, ClockReading, TimeLeft
 from fracas.engine.fight import PLAYER, Fight
-from fracas.engine.guard import guarded
 from fracas.store.clocks import SavedClocks
 from fracas.store.records import pack
 
@@ -29,32 +28,42 @@ class Countdown:
     since: float | None = None
 
     def left_at(self, now: float) -> float:
-        return self.left if self.since is None else max(0, self.left - (now - self.since))
+        if self.since is None:
+            return self.left
+        left = self.left - (now - self.since)
+        return left if left > 0 else 0.0
 
 
 class Clocks:
-    __slots__ = ("_banks", "_fight", "_has_banks", "clock", "countdowns", "unused")
+    __slots__ = ("_banks", "_fight", "clock", "countdowns", "unused")
 
     def __init__(self, fight: Fight, default_seconds: float) -> None:
         self.clock = clock = fight.setup.clock or Clock(default_seconds)
         self.countdowns: dict[str, Countdown] = {}
         self._fight = fight
-        self._has_banks = bool(clock.bank_seconds or clock.increment_seconds)
-        self._banks = [clock.bank_seconds or 0] * len(fight.setup.seats)
+        self._banks: list[float] | None = None
+        if clock.bank_seconds or clock.increment_seconds:
+            self._banks = [clock.bank_seconds or 0.0] * len(fight.setup.seats)
         # What is left of each fighter's turn between two of its actions, the bank aside.
         self.unused: dict[str, float] = {}
 
     def follow_prompts(self, now: float) -> None:
-        """Charge the prompts that have closed. Those that have opened wait for `run`."""
+        """Charge the prompts that have closed. Those that have opened wait for `run`.
+
+        This calls the mode, and so must be `guarded`.
+        """
         prompts, banks, still_open = self._fight.prompts, self._banks, {}
         for fighter, countdown in self.countdowns.items():
             if prompts.get(fighter) == countdown.prompt:
                 still_open[fighter] = countdown
             elif countdown.own_seconds is None:
-                left, bank = countdown.left_at(now), banks[countdown.side]
-                self.unused[fighter] = max(0, left - bank)
-                # Not a subtraction, so that fighters who choose at once spend the bank only once.
-                banks[countdown.side] = min(bank, left)
+                left = countdown.left_at(now)
+                if banks:
+                    bank = banks[countdown.side]
+                    # Not a subtraction, so that fighters who choose at once spend it only once.
+                    banks[countdown.side] = min(bank, left)
+                    left = max(0.0, left - bank)
+                self.unused[fighter] = left
         for fighter, prompt in prompts.items():
             if fighter not in still_open:
                 still_open[fighter] = self._new_countdown(fighter, prompt)
@@ -91,17 +100,19 @@ class Clocks:
         fight = self._fight
         if not fight.mode.show_clocks:
             return None
-        waiting = [one for one in self.time_left(held, now) if fight.control[one.side] is PLAYER]
+        waiting = []
+        for fighter, one in self.countdowns.items():
+            if fight.control[one.side] is PLAYER:
+                ms_left = round(one.left_at(now) * 1000)
+                waiting.append(TimeLeft(fighter, one.side, ms_left, one.side in held))
         return ClockReading(waiting, self._banks_ms())
 
     def packed(self, held: Container[int], process: int, now: float) -> bytes | None:
-        seats = self._fight.setup.seats
-        waiting = {
-            fighter: (round(one.left_at(now) * 1000), one.side not in held)
-            for fighter, one in self.countdowns.items()
-            if not seats[one.side].bot
-        }
-        if not (waiting or self._has_banks):
+        seats, waiting = self._fight.setup.seats, {}
+        for fighter, one in self.countdowns.items():
+            if not seats[one.side].bot:
+                waiting[fighter] = round(one.left_at(now) * 1000), one.side not in held
+        if not (waiting or self._banks):
             return None
         return pack(SavedClocks(process, round(now * 1000), waiting, self._banks_ms()))
 
@@ -113,18 +124,19 @@ class Clocks:
                 countdown.left = saved.waiting[fighter][0] / 1000
 
     def _new_countdown(self, fighter: str, prompt: int) -> Countdown:
-        fight, clock = self._fight, self.clock
+        fight, clock, banks = self._fight, self.clock, self._banks
         side, own_seconds = fight.side_of(fighter), fight.seconds(fighter)
         assert side is not None, "the game waits for scenery"
-        if not (mid_turn := guarded(fight.mode, fight.game.mid_turn, fighter)):
+        if not (mid_turn := fight.game.mid_turn(fighter)):
             self.unused.pop(fighter, None)
-            if clock.increment_seconds and own_seconds is None and fighter in fight.acted_at:
-                bank = self._banks[side] + clock.increment_seconds
-                self._banks[side] = min(bank, MAX_BANK_SECONDS)
         if own_seconds is not None:
             return Countdown(prompt, side, mid_turn, own_seconds, own_seconds)
-        left = self.unused.get(fighter, clock.turn_seconds) + self._banks[side]
+        left = self.unused.get(fighter, clock.turn_seconds)
+        if banks:
+            if clock.increment_seconds and not mid_turn and fighter in fight.acted_at:
+                banks[side] = min(banks[side] + clock.increment_seconds, MAX_BANK_SECONDS)
+            left += banks[side]
         return Countdown(prompt, side, mid_turn, None, left)
 
     def _banks_ms(self) -> list[int] | None:
-        return [round(bank * 1000) for bank in self._banks] if self._has_banks else None
+        return [round(bank * 1000) for bank in self._banks] if self._banks else None

@@ -69,7 +69,7 @@ class Heroes:
                 or turn.control is not control
                 or turn.order is not order
                 # A forfeit can change what is legal under an open prompt.
-                or isinstance(command, Forfeit)
+                or type(command) is Forfeit
             ):
                 choice, mid_turn = fight.turn(fighter), countdown.mid_turn
                 turn = YourTurn(prompt, fight.head, choice, control, order, mid_turn, left)

@@ -141,7 +141,7 @@ class Timekeeper:
         assert packed
         self._uptime.checkpoints[self._fight_id] = Checkpoint(self._fight_id, last, packed)
         if start > now:
-            self._node.bus.publish(self._fight_id, ClocksRead(self.reading(), reminder=False))
+            self._node.bus.publish(self._fight_id, ClocksRead(self.reading(now), reminder=False))
         if self._offline_turns.on and presence.settles_at is not None:
             wait, presence.settles_at = max(0, presence.settles_at - now), None
             self._offline_turns.review(self._fight_id, self._fight, clocks, presence, wait)
@@ -169,10 +169,10 @@ class Timekeeper:
         guarded(self._fight.mode, self.clocks.follow_prompts, now)
         return self.clocks.packed(self._held, self._uptime.process, now)
 
-    def after_commit(self) -> Set[int]:
+    def after_commit(self, now: float) -> Set[int]:
         """Start the new prompts' clocks. Returns the sides to prompt again, as `check` does."""
         self._uptime.checkpoints.pop(self._fight_id, None)
-        return self._run(self._uptime.now())
+        return self._run(now)
 
     def check(self, last: Entry) -> Set[int]:
         """Apply, store and announce what has changed. Returns the sides to prompt again."""
@@ -188,12 +188,12 @@ class Timekeeper:
         if self._presence_changed:
             self.announce_presence()
         if self._clocks_changed or self._shown_held != was_shown:
-            self._node.bus.publish(self._fight_id, ClocksRead(self.reading(), reminder=False))
+            self._node.bus.publish(self._fight_id, ClocksRead(self.reading(now), reminder=False))
         self._clocks_changed = self._presence_changed = False
         return restarted
 
-    def reading(self) -> ClockReading | None:
-        return self.clocks.reading(self._shown_held, self._uptime.now())
+    def reading(self, now: float) -> ClockReading | None:
+        return self.clocks.reading(self._shown_held, now)
 
     def waiting(self) -> list[TimeLeft]:
         """Every open prompt, even if the mode hides its clocks or an autopilot will answer it."""
@@ -202,9 +202,9 @@ class Timekeeper:
     def announce_presence(self) -> None:
         self._node.bus.publish(self._fight_id, self.presence.attendance(self._fight.setup))
 
-    def remind(self) -> None:
+    def remind(self, now: float) -> None:
         self.announce_presence()
-        self._node.bus.publish(self._fight_id, ClocksRead(self.reading(), reminder=True))
+        self._node.bus.publish(self._fight_id, ClocksRead(self.reading(now), reminder=True))
 
     def stop(self) -> None:
         self._alarm.cancel()
@@ -235,7 +235,9 @@ class Timekeeper:
         )
 
     def _run(self, now: float) -> Set[int]:
-        due = min(self.clocks.run(self._held, now), self._review_at)
+        due = self.clocks.run(self._held, now)
+        if self._review_at < due:
+            due = self._review_at
         if not self.presence.online and self._waits_long(now):
             due = min(due, self._awake_until)
         # While the uptime stands still no time comes nearer, and a `restart` follows that.

@@ -20,6 +20,7 @@ from fracas.engine.conformance.fuzz import mutations
 from fracas.engine.dice import Dice, autopilot_dice
 from fracas.engine.errors import IllegalAction
 from fracas.engine.fight import Fight
+from fracas.engine.guard import guarded
 from fracas.engine.mode import AnyMode, Event, Turn, View
 
 # About how many of a fight's prompts are sent mutated actions, and how many each gets.
@@ -111,7 +112,7 @@ class Playthrough:
         self._checker.check("a list of legal actions", turn.legal)
         self._checker.check("a fighter's secrets", turn.secrets)
         with attributed_to("seconds"):
-            fight.seconds(fighter)
+            guarded(fight.mode, fight.seconds, fighter)
         if not turn.legal:
             raise Nonconformance(f"{fighter!r} must choose, but has no legal action")
         for action in round_trip(turn.legal):
