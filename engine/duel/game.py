@@ -28,6 +28,10 @@ class DuelGame(Game):
         moves = fighter_in(self._view, fighter)["moves"]
         return [{"type": "move", "move": move["name"]} for move in moves if move.get("uses") != 0]
 
+    def private(self, side: int) -> Data | None:
+        move = self._chosen.get(FIGHTER_IDS[side])
+        return None if move is None else {"chosen": move}
+
     def act(self, fighter: str, action: Action) -> list[Event]:
         self._chosen[fighter] = action["move"]
         if self.waiting():

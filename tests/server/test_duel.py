@@ -8,7 +8,7 @@ from tests.rig.server import fracas
 from tests.rig.wire import pair_up
 
 # What differs between any two fights, whatever is chosen in them.
-INCIDENTAL = {"fight", "player", "token", "seed", "seed_hash", "at_ms", "ms_left"}
+INCIDENTAL = {"fight", "player", "token", "seed", "seed_hash", "at_ms", "ms_left", "mark"}
 
 
 async def meet(dial, server):
@@ -76,7 +76,9 @@ async def test_a_pending_choice_survives_a_crash_and_stays_secret(server, dial):
     assert (await monk.answer(prompts[0], 1))["code"] == "stale"
     again = await rogue.take("prompt")
     assert comparable(again) == comparable(prompts[1])
+    assert (await monk.take("private"))["view"] == {"chosen": "Nerve Pinch"}
     assert not monk.poll("prompt")
+    assert (await rogue.take("private"))["view"] is None
     await rogue.answer(again)
     await monk.take("prompt")
     assert monk.events(fight)[0]["moves"] == {"a": "Nerve Pinch", "b": "Quick Cut"}
