@@ -92,7 +92,7 @@ const CSS = `
   & .team > b { color: var(--side); font: 2em var(--display); }
   & .seat {
     padding: 0.4em; border: 3px solid transparent; border-radius: 0.8em; background: var(--night);
-    color: var(--side); font-size: max(14px, 1.2em); text-align: center; overflow-wrap: anywhere;
+    color: var(--side); font-size: clamp(12px, 3.6cqw, 19px); text-align: center; overflow-wrap: anywhere;
   }
   & .seat .tag { margin-left: 0.4em; }
   & .struck { border-color: var(--gold); }

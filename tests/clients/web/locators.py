@@ -13,7 +13,14 @@ def link(page, name):
 
 def tap(locator):
     """Touches the screen where an element is, whatever may cover it."""
+    locator.wait_for()
+    settle(locator.page)
     locator.page.touchscreen.tap(*middle(locator))
+
+
+def settle(page):
+    """Waits until the page takes taps again."""
+    page.locator(".tapped").wait_for(state="detached")
 
 
 def middle(locator):
@@ -31,13 +38,14 @@ class Thumb:
         self._devtools = page.context.new_cdp_session(page)
 
     def tap(self, locator):
-        self._page.locator(".fight.tapped").wait_for(state="detached")
+        locator.wait_for()
+        settle(self._page)
         self._at, self._when = middle(locator), time.time()
         self._touch()
 
     def tap_again(self, locator=None):
         """A fifth of a second after the last tap, and in the same place unless given another."""
-        self._page.locator(".fight.tapped").wait_for(state="detached")
+        settle(self._page)
         self._at, self._when = middle(locator) if locator else self._at, self._when + 0.2
         self._touch()
 

@@ -14,7 +14,7 @@ def test_a_host_sets_the_clock_and_sees_its_rival_leave(serve, visit, audit):
     host = visit(server, "#/play/duel")
     host.get_by_label("Clock").select_option(label="30 s a turn, 10:00 bank")
     button(host, "Private room").click()
-    expect(host.get_by_text("Clock: 30 s a turn, 10:00 bank")).to_be_visible()
+    expect(host.locator(".waiting dl")).to_contain_text("clock30 s a turn, 10:00 bank")
     guest = visit(server, f"#/play/duel/{host.locator('.code').text_content()}", screen="phone")
     guest.get_by_label("Your name").fill("Bo")
     button(guest, "Join the room").click()

@@ -5,13 +5,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.clients.web.locators import Thumb, button, middle
+from tests.clients.web.locators import Thumb, button, middle, tap
 from tests.clients.web.test_royale import GENTLE, enter, expect_turn
 from tests.rig.server import Server
 
 pytestmark = pytest.mark.slow
 
-SIZES = [(320, 568), (844, 390), (390, 844)]
+SIZES = [(320, 568), (568, 320), (844, 390), (390, 844)]
 # Words that spill out of their box or are cut short, figures too small to read, and covered parts.
 FAULTS = """() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
@@ -31,6 +31,9 @@ FAULTS = """() => {
       const [plate, stage] = [one, one.closest(".stage")].map((it) => it.getBoundingClientRect());
       return plate.left < stage.left || plate.right > stage.right;
     }),
+    ...all(".stage").filter((one) =>
+      innerWidth > innerHeight && one.getBoundingClientRect().bottom > innerHeight),
+    ...covering(".banner", ".stage .plate"),
     ...covering(".verdict", ".stage"),
     ...covering(".stage .plate", ".stage .plate"),
     ...covering(".royale-stage .button", ".viewport"),
@@ -78,7 +81,7 @@ def finish(page, thumb):
 def test_heroes_are_explained_and_a_list_that_folds_takes_no_second_tap(phone):
     page = phone("arena")
     expect(button(page, "1 .*Cindrel").get_by_text("deals 25% more")).to_be_visible()
-    page.touchscreen.tap(*middle(button(page, ".*Pyrrhax")))
+    tap(button(page, ".*Pyrrhax"))
     expect(page.get_by_role("alert")).to_contain_text("three already")
     expect(page.get_by_role("alert")).to_be_in_viewport()
     thumb = fight_bots(page)
@@ -95,6 +98,14 @@ def test_heroes_are_explained_and_a_list_that_folds_takes_no_second_tap(phone):
 
 def test_an_army_fits_and_its_marks_are_explained(phone):
     page = phone("army")
+    thumb, platoons = Thumb(page), button(page, "Dismiss")
+    thumb.tap(platoons.first)
+    thumb.tap_again(platoons.first)
+    thumb.tap(page.get_by_text("Recruit"))
+    for count in range(4, 8):
+        expect(platoons).to_have_count(count)
+        page.locator(".option-card:enabled").last.tap()
+    button(page, "Fit to budget").tap()
     thumb = fight_bots(page)
     check_layout(page)
     thumb.tap(page.get_by_text("Spells and marks"))
@@ -110,9 +121,15 @@ def test_a_duels_choice_shows_until_the_reveal_and_twins_are_told_apart(phone):
     expect(first.locator(".control-panel.open")).to_be_visible()
     Thumb(first).tap(button(first, "Haymaker"))
     expect(second.get_by_label("Clocks").get_by_role("listitem")).to_have_count(1)
-    for reloaded in (False, True):
-        if reloaded:
+    for moved in (False, True):
+        if moved:
+            # Another device, which has the player's token and nothing else.
+            who = first.evaluate("localStorage['fracas.v1.guest']")
+            address, first = first.url, phone("duel")
+            first.evaluate("(who) => { localStorage['fracas.v1.guest'] = who }", who)
+            first.goto(address)
             first.reload()
+            button(first, "Take the controls").tap()
         expect(first.locator(".control-panel h2")).to_contain_text("You have chosen")
         expect(first.locator(".chosen")).to_contain_text("Haymaker")
         expect(first.locator(".controls .choice")).to_have_count(4)
@@ -124,6 +141,24 @@ def test_a_duels_choice_shows_until_the_reveal_and_twins_are_told_apart(phone):
     button(second, "Really forfeit").tap()
     expect(first.locator(".verdict")).to_contain_text(re.compile(r"Rating \+\d+"))
     check_layout(first)
+
+
+def test_a_second_tap_does_not_leave_the_queue(phone):
+    page = phone("army")
+    thumb = Thumb(page)
+    thumb.tap(button(page, "Find a rival"))
+    expect(button(page, "Leave")).to_be_visible()
+    thumb.tap_again(button(page, "Leave"))
+    thumb.tap(button(page, "Fight bots instead"))
+    expect(page.locator(".control-panel.open")).to_be_visible()
+
+
+def test_a_low_screen_shows_the_first_turns_stage_and_controls(phone):
+    page = phone("duel")
+    page.set_viewport_size({"width": 320, "height": 568})
+    fight_bots(page)
+    for part in (".stage", ".controls"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
 def test_the_board_takes_the_tap_that_was_meant(phone):

@@ -23,7 +23,7 @@ def test_the_leaderboard_shows_everyone_once_as_ratings_move(server, visit, audi
     page.reload()
     expect(page.get_by_text("No one is ranked yet")).to_be_visible()
     page.get_by_label("Season").select_option("1")
-    expect(names).to_have_count(20)
+    expect(names).to_have_count(30)
 
 
 @pytest.mark.slow
@@ -42,6 +42,7 @@ def test_emotes_the_rating_change_and_a_rematch(serve, visit, audit):
     ada.get_by_role("button", name="Forfeit").click()
     ada.get_by_role("button", name="Really forfeit?").click()
     expect(ada.get_by_text("Rating \u2212105, now 895")).to_be_visible()
+    expect(bo.locator(".verdict")).to_contain_text("A forfeit pays only if you have acted")
     ada.get_by_role("button", name="Rematch").click()
     expect(bo.get_by_text("You are asked for a rematch.")).to_be_visible()
     audit(ada)

@@ -111,12 +111,10 @@ def test_empty_missing_and_offline_are_told(server, visit, audit):
         ("#/fight/%E0<b>", "This fight cannot be shown"),
         ("#/play/constructor", "No such mode"),
         ("#/nowhere", "Nothing here"),
-        ("#/play/arena/WRONG", "You are invited to room WRONG"),
+        ("#/play/arena/WRONG", "This room is gone"),
     ]:
         page.evaluate("(link) => { location.hash = link }", link)
         expect(page.get_by_text(words)).to_be_visible()
-    page.get_by_role("button", name="Join the room").tap()
-    expect(page.locator(".notice.warning")).to_contain_text("room")
 
     server.kill()
     expect(page.get_by_text("Offline")).to_be_visible()

@@ -1,5 +1,6 @@
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { FightScreen } from "../fight/screen.tsx";
+import { FileScreen } from "../file/screen.tsx";
 import { Home } from "../home/home.tsx";
 import { LeaderboardScreen } from "../home/leaderboard.tsx";
 import { FightsScreen, HistoryScreen } from "../home/records.tsx";
@@ -62,6 +63,7 @@ function Screen() {
   if (screen === "fight" && first) return <FightScreen id={first} />;
   if (screen === "play" && first) return <SetupScreen mode={first} code={second} />;
   if (screen === "replays") return <FightsScreen finished mode={first} />;
+  if (screen === "file") return <FileScreen />;
   if (screen === "live") return <FightsScreen mode={first} />;
   if (screen === "leaderboard") return <LeaderboardScreen mode={first} />;
   if (screen === "tournaments") return <TournamentsScreen />;

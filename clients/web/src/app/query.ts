@@ -14,7 +14,7 @@ export interface Query<T> {
 export function useQuery<T>(
   load: (client: Client) => Promise<T>,
   deps: unknown[],
-  everyMs?: number,
+  everyMs?: number | ((latest?: T) => number),
 ): Query<T> {
   const client = viewer.value;
   const [query, setQuery] = useState<Query<T>>({});
@@ -22,16 +22,19 @@ export function useQuery<T>(
     if (!client) return;
     let wanted = true;
     let timer: number | undefined;
+    let latest: T | undefined;
     const poll = async (first: boolean) => {
       if (first || !document.hidden) {
         const result: Query<T> = await load(client).then(
           (data) => ({ data }),
           (error) => ({ error }),
         );
+        latest = result.data;
         if (wanted) setQuery(result);
         if (result.error instanceof ServerError && result.error.code === "not_found") return;
       }
-      if (wanted && everyMs) timer = setTimeout(poll, everyMs, false);
+      const waitMs = typeof everyMs === "function" ? everyMs(latest) : everyMs;
+      if (wanted && waitMs) timer = setTimeout(poll, waitMs, false);
     };
     setQuery({});
     void poll(true);

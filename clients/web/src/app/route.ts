@@ -37,6 +37,7 @@ export const links = {
   room: (mode: string, code: string) => at("play", mode, code),
   live: (mode?: string) => at("live", mode),
   replays: (mode?: string) => at("replays", mode),
+  file: at("file"),
   leaderboard: (mode?: string) => at("leaderboard", mode),
   tournaments: at("tournaments"),
   tournament: (id: string) => at("tournament", id),

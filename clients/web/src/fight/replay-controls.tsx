@@ -35,6 +35,9 @@ export function ReplayControls({ playhead }: { playhead: Playhead }) {
           playhead.seek(currentTarget.valueAsNumber);
         }}
       />
+      <small>
+        {minutesAndSeconds(timeline.timeOf(seq))} / {minutesAndSeconds(timeline.timeOf(last))}
+      </small>
       <button
         type="button"
         class="button round"
@@ -54,9 +57,6 @@ export function ReplayControls({ playhead }: { playhead: Playhead }) {
       >
         <Icon name="forward" />
       </button>
-      <small>
-        {minutesAndSeconds(timeline.timeOf(seq))} / {minutesAndSeconds(timeline.timeOf(last))}
-      </small>
       <select
         aria-label="Speed"
         value={speed.value}

@@ -24,6 +24,7 @@ export interface FightStarted {
   mode: string;
   sides: Side[];
   state: View;
+  options?: object;
   seed_hash: string;
 }
 
@@ -32,6 +33,7 @@ export interface FightEnded {
   reason: "won" | "draw" | "lost" | "forfeit" | "aborted";
   winner: number | null;
   winners?: number[] | null;
+  absent?: number[] | null;
   places: number[];
   rated: boolean;
   seed: string;

@@ -5,24 +5,21 @@ import { showError } from "../app/errors.ts";
 import { guest } from "../app/guest.ts";
 import { player, replaced, signIn } from "../app/player.ts";
 import { links } from "../app/route.ts";
-import { titleOf, viewer } from "../app/viewer.ts";
+import { viewer } from "../app/viewer.ts";
 import { Icon } from "../art/icon.tsx";
 import { hasDrawing } from "../modes/index.ts";
 import { BackToTournament } from "../tournament/screen.tsx";
 import { Share } from "../widgets/share.tsx";
 import { Failed, Loading } from "../widgets/states.tsx";
-import { Table } from "../widgets/table.tsx";
-import { Charts } from "./charts.tsx";
+import { useDoubleTapGuard } from "../widgets/taps.ts";
 import { Clocks } from "./clocks.tsx";
 import { ControlPanel } from "./control-panel.tsx";
-import { Log } from "./log.tsx";
+import { Facts, FightLayout } from "./layout.tsx";
 import { type Playback, usePlayback } from "./playback.ts";
-import { ReplayControls } from "./replay-controls.tsx";
 import { useScene } from "./snapshots.ts";
 import { Emotes, Rematch } from "./social.tsx";
-import { useDoubleTapGuard } from "./taps.ts";
 import { useTurns } from "./turn.ts";
-import { Verdict } from "./verdict.tsx";
+import { RatingChange, Verdict } from "./verdict.tsx";
 
 const EMOTES_AFTER_END_MS = 5 * 60_000;
 
@@ -57,65 +54,49 @@ function Fight({ playback }: { playback: Playback }) {
     if (mine !== undefined)
       screen.current?.querySelector(".verdict")?.scrollIntoView({ block: "nearest" });
   }, [over]);
-  return (
-    <div ref={screen} class={`fight mode-${hasDrawing(fight.mode) ? fight.mode : "plain"}`}>
-      <header class="heading">
-        <h1>{titleOf(fight.mode)}</h1>
-        {over ? <span class="tag">Replay</span> : <span class="tag live">Live</span>}
-        <BackToTournament fight={fight.id} />
-        <Share link={links.fight(fight.id)} />
-        {(over || mine === undefined || fight.out) && (
-          <a class="button small primary" href={links.play(fight.mode)}>
-            <Icon name="sword" /> {mine === undefined ? "Play" : "Play again"}
-          </a>
-        )}
-      </header>
-      <div class="centre">
-        <div class="stage">
-          <drawing.Stage {...stage} />
-        </div>
-        {over && <ReplayControls playhead={playhead} />}
-        {over &&
-          (hasDrawing(fight.mode) ? (
-            <Charts playhead={playhead} mine={mine} />
-          ) : (
-            <small>
-              This mode has no drawing, so its sheets are shown only at the start and at the end.
-            </small>
-          ))}
-      </div>
-      <div class="sidebar">
-        {scene.result && (
-          <Verdict fight={fight.id} sides={scene.sides} result={scene.result} mine={mine} />
-        )}
-        {over && mine !== undefined && <Rematch key={fight.id} fight={fight} mine={mine} />}
-        {!hasDrawing(fight.mode) && <Facts title="Only you see" fields={privateView} />}
-        {!over &&
-          mine !== undefined &&
-          (fight.side === undefined ? (
-            !replaced.value && <TakeControls />
-          ) : fight.out && !fight.result ? (
-            <Out />
-          ) : (
-            <ControlPanel fight={fight} drawing={drawing} stage={stage} {...turns} />
-          ))}
-        {!fight.result && <Clocks fight={fight} />}
-        {chatty && <Emotes key={fight.id} fight={fight} />}
-        {drawing.Aside && <drawing.Aside {...stage} />}
-        <Facts title="Options" fields={fight.options} />
-        <Log key={playhead.seeks.value} playhead={playhead} catalog={catalog} />
-      </div>
-    </div>
+  // On a low screen, the headings make way for the first turn's controls.
+  useEffect(() => {
+    const bottomOf = (part: string) =>
+      screen.current?.querySelector(part)?.getBoundingClientRect().bottom ?? 0;
+    scrollBy(
+      0,
+      Math.max(0, Math.min(bottomOf(".heading"), bottomOf(".controls") - innerHeight + 8)),
+    );
+  }, [turn !== undefined]);
+  const actions = (
+    <>
+      <BackToTournament fight={fight.id} />
+      <Share link={links.fight(fight.id)} />
+      {(over || mine === undefined || fight.out) && (
+        <a class="button small primary" href={links.play(fight.mode)}>
+          <Icon name="sword" /> {mine === undefined ? "Play" : "Play again"}
+        </a>
+      )}
+    </>
   );
-}
-
-function Facts({ title, fields }: { title: string; fields?: object }) {
-  if (!fields) return null;
   return (
-    <section class="panel" aria-label={title}>
-      <h2>{title}</h2>
-      <Table fields={fields} />
-    </section>
+    <FightLayout root={screen} playhead={playhead} stage={stage} actions={actions}>
+      {scene.result && (
+        <Verdict sides={scene.sides} result={scene.result} mine={mine}>
+          {mine !== undefined && scene.result.rated && (
+            <RatingChange fight={fight.id} result={scene.result} side={mine} />
+          )}
+        </Verdict>
+      )}
+      {over && mine !== undefined && <Rematch key={fight.id} fight={fight} mine={mine} />}
+      {!hasDrawing(fight.mode) && <Facts title="Only you see" fields={privateView} />}
+      {!over &&
+        mine !== undefined &&
+        (fight.side === undefined ? (
+          !replaced.value && <TakeControls />
+        ) : fight.out && !fight.result ? (
+          <Out />
+        ) : (
+          <ControlPanel fight={fight} drawing={drawing} stage={stage} {...turns} />
+        ))}
+      {!fight.result && <Clocks fight={fight} />}
+      {chatty && <Emotes key={fight.id} fight={fight} />}
+    </FightLayout>
   );
 }
 

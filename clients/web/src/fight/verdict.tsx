@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useQuery } from "../app/query.ts";
 import { Icon } from "../art/icon.tsx";
 import { SideName } from "../widgets/name.tsx";
@@ -40,16 +41,11 @@ export function resultLabel({ sides, result }: Props, side: number): string {
 }
 
 export function Verdict({
-  fight,
   sides,
   result,
   mine,
-}: {
-  fight: string;
-  sides: Side[];
-  result: FightEnded;
-  mine?: number;
-}) {
+  children,
+}: Props & { mine?: number; children?: ComponentChildren }) {
   const victory = winnersOf(result).some((side) => mine === undefined || side === mine);
   return (
     <div class={classes("verdict", victory && "victory")} role="status">
@@ -60,12 +56,13 @@ export function Verdict({
       <p>
         <Outcome sides={sides} result={result} />
       </p>
-      {mine !== undefined && result.rated && <RatingChange fight={fight} side={mine} />}
+      {children}
     </div>
   );
 }
 
-function RatingChange({ fight, side }: { fight: string; side: number }) {
+export function RatingChange(props: { fight: string; result: FightEnded; side: number }) {
+  const { fight, result, side } = props;
   const row = useQuery((client) => client.request({ type: "result", fight }), [fight]).data?.row;
   const [change, rating] = [row?.rating_changes?.[side], row?.ratings?.[side]];
   if (typeof change !== "number") return null;
@@ -73,6 +70,14 @@ function RatingChange({ fight, side }: { fight: string; side: number }) {
     <p>
       Rating <b>{change ? signed(change) : "unchanged"}</b>
       {typeof rating === "number" && `, now ${figure(rating)}`}
+      {change === 0 && <small>{whyUnchanged(result, side)}</small>}
     </p>
   );
+}
+
+function whyUnchanged({ absent, reason }: FightEnded, side: number): string | undefined {
+  if (absent?.includes(side)) return "You were absent, so you gain nothing.";
+  if (reason === "forfeit")
+    return "A forfeit pays only if you have acted, and once a day for a rival.";
+  return absent?.length ? "Nobody loses rating to an absent player." : undefined;
 }

@@ -9,6 +9,7 @@ import { links } from "../app/route.ts";
 import { modes } from "../app/viewer.ts";
 import { QueryResult } from "../widgets/states.tsx";
 import { ModeTabs, Standings } from "./lists.tsx";
+import { Record } from "./records.tsx";
 
 const ROWS_PER_STEP = 20;
 const NEIGHBOURS = 5;
@@ -35,13 +36,10 @@ export async function topOf(client: Client, ladder: Ladder, count: number) {
 
 export function LeaderboardScreen({ mode = modes.value[0]?.mode ?? "" }: { mode?: string }) {
   return (
-    <div class="record">
-      <h1>Leaderboard</h1>
-      <section class="panel">
-        <ModeTabs mode={mode} onPick={(picked) => location.replace(links.leaderboard(picked))} />
-        <Seasons key={mode} mode={mode} />
-      </section>
-    </div>
+    <Record title="Leaderboard">
+      <ModeTabs mode={mode} onPick={(picked) => location.replace(links.leaderboard(picked))} />
+      <Seasons key={mode} mode={mode} />
+    </Record>
   );
 }
 

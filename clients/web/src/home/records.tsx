@@ -84,6 +84,7 @@ export function FightsScreen({ mode, finished = false }: { mode?: string; finish
   const empty = finished ? "No fight has ended yet." : "Nobody is fighting. Start something!";
   return (
     <Record title={finished ? "Replays" : "Live now"}>
+      {finished && <a href={links.file}>Open a replay from a file</a>}
       <ModeTabs all mode={mode} onPick={(picked) => location.replace(link(picked))} />
       <Pages load={load}>{(rows) => <FightList rows={rows} empty={empty} />}</Pages>
     </Record>

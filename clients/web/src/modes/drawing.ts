@@ -90,6 +90,8 @@ export interface Drawing<M extends Shapes> {
   firstEntry(catalog: M["catalog"]): Entry<M>;
   /** Why the server would refuse an entry, if it would. */
   objection?(entry: Entry<M>, catalog: M["catalog"]): string | undefined;
+  /** The answer that waits for a reveal, if a side's private view names one. */
+  chosenIn?(privateView: Record<string, unknown>): M["action"];
   /** The fields of a loadout that a rated fight sets for itself. */
   whenRated?(catalog: M["catalog"]): object;
   Poster: FunctionComponent;

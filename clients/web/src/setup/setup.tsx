@@ -12,6 +12,7 @@ import { Icon } from "../art/icon.tsx";
 import type { Entry, Shapes } from "../modes/drawing.ts";
 import { drawingFor } from "../modes/index.ts";
 import { Failed, QueryResult } from "../widgets/states.tsx";
+import { useDoubleTapGuard } from "../widgets/taps.ts";
 import { ClockPicker } from "./clock.tsx";
 import { JoinByCode, type Party, PartyForm } from "./friends.tsx";
 import { Identity } from "./identity.tsx";
@@ -32,8 +33,14 @@ const digestOf = (content: unknown) =>
 
 export function SetupScreen({ mode, code }: { mode: string; code?: string }) {
   const row = modes.value.find((one) => one.mode === mode);
-  const query = useQuery((client) => client.request({ type: "catalog", mode }), [mode]);
   if (!row) return <Failed title="No such mode" error="this server does not run it" />;
+  return <Setup row={row} code={code} />;
+}
+
+function Setup({ row, code }: { row: wire.ModeRow; code?: string }) {
+  const { mode } = row;
+  const query = useQuery((client) => client.request({ type: "catalog", mode }), [mode]);
+  const screen = useDoubleTapGuard(Boolean(room.value ?? ticket.value));
   const { Poster } = drawingFor(mode);
   const seat = room.value;
   const choices = (
@@ -44,7 +51,7 @@ export function SetupScreen({ mode, code }: { mode: string; code?: string }) {
     </QueryResult>
   );
   return (
-    <div class="setup">
+    <div ref={screen} class="setup">
       <header class="panel intro">
         <div class="poster">
           <Poster />

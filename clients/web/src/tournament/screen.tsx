@@ -15,13 +15,14 @@ import { Bracket } from "./bracket.tsx";
 import { EntryForm, OwnPart } from "./entry.tsx";
 import { factsOf, StateTag } from "./list.tsx";
 
-const EVERY_MS = 2000;
+/** A large tournament costs the server more to describe, and has more people asking. */
+const everyMs = (latest?: wire.Tournament) => 1000 * Math.max(2, (latest?.players ?? 0) / 16);
 
 export function TournamentScreen({ id, entering }: { id: string; entering: boolean }) {
   const { data, error } = useQuery(
     (client) => client.request({ type: "tournament", tournament: id }),
     [id],
-    EVERY_MS,
+    everyMs,
   );
   useEffect(() => remember("tournament", id), [id]);
   if (error) return <Failed title="This tournament cannot be shown" error={error} />;

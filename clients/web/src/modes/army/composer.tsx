@@ -103,7 +103,7 @@ function PlatoonRow({
       <div class="actions">
         <button
           type="button"
-          class="button round"
+          class="button round once"
           aria-label={`Dismiss ${name}`}
           title="Dismiss"
           onClick={() => onChange({ platoons: others })}

@@ -28,6 +28,7 @@ export default {
   firstEntry: ({ classes, rated_level }) => ({
     loadout: { class: classes[0]?.name ?? "", level: rated_level },
   }),
+  chosenIn: ({ chosen }) => ({ type: "move", move: String(chosen) }),
   whenRated: ({ rated_level }) => ({ level: rated_level }),
   Poster,
   Stage,

@@ -1,9 +1,11 @@
 import { Icon } from "../../art/icon.tsx";
+import { Legend, type Meaning } from "../../widgets/legend.tsx";
 import { Meter } from "../../widgets/meter.tsx";
 import { Name } from "../../widgets/name.tsx";
 import { classes, figure, ordinal } from "../../widgets/words.ts";
 import type { StageProps } from "../drawing.ts";
 import type { Board, Effect, Royale } from "./apply.ts";
+import { living } from "./field.ts";
 import { Items } from "./legend.tsx";
 import { SideBadge } from "./token.tsx";
 import { EFFECTS, effectInWords, nameOf } from "./words.ts";
@@ -24,8 +26,17 @@ export function Aside(props: StageProps<Royale>) {
     <>
       {playing && <Items title="Your items" names={[...carried]} from={scene.state} />}
       <Ranking {...props} />
+      {!scene.result && <Effects {...props} />}
     </>
   );
+}
+
+function Effects({ scene }: StageProps<Royale>) {
+  const meanings = living(scene.state).flatMap(({ id, side, effects }): Meaning[] => {
+    const words = effects.slice(1).map(effectInWords).join(", ");
+    return words ? [[<SideBadge side={side} />, `${nameOf(scene, id)}:`, words]] : [];
+  });
+  return <Legend title={`Effects in play (${meanings.length})`} meanings={meanings} />;
 }
 
 /** By power while the fight lasts, and by place at its end. */

@@ -1,13 +1,14 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 const DOUBLE_TAP_MS = 400;
-const CONTROLS = ".stage button, .control-panel button";
+const CONTROLS = ".stage button, .control-panel button, .notice button, .once";
 
 /**
  * A tap on a control changes what lies under the finger, so a second one right after it is ignored.
- * So is one right after the element appears, and a second Enter on the same control.
+ * So is one right after the element appears or its `phase` changes, and
+ * a second Enter on the same control.
  */
-export function useDoubleTapGuard() {
+export function useDoubleTapGuard(phase?: unknown) {
   const guarded = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const element = guarded.current as HTMLElement;
@@ -36,9 +37,13 @@ export function useDoubleTapGuard() {
       if (event.repeat && event.key === "Enter") event.preventDefault();
     };
     pause(performance.now());
-    element.addEventListener("click", onClick, true);
-    element.addEventListener("keydown", onKey, true);
-    return () => clearTimeout(timer);
-  }, []);
+    const done = new AbortController();
+    element.addEventListener("click", onClick, { capture: true, signal: done.signal });
+    element.addEventListener("keydown", onKey, { capture: true, signal: done.signal });
+    return () => {
+      clearTimeout(timer);
+      done.abort();
+    };
+  }, [phase]);
   return guarded;
 }
