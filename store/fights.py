@@ -7,7 +7,6 @@ import logging
 from collections.abc import Sequence
 from functools import lru_cache
 from heapq import nlargest
-from itertools import takewhile
 
 from msgspec import Struct
 
@@ -16,6 +15,8 @@ from fracas.store.query import Query, Row, among, insert
 from fracas.store.records import UNREADABLE, FightRecord, Rated, unpack_event, unpack_setup
 
 LATEST = 2**62
+# Retention looks no further, so that a backlog of webhooks cannot make it hold up commits.
+MAX_OWED_SKIPPED = 1000
 
 _COLUMNS = (
     "id, setup, content, private, started_ms, ended_ms, fights.finish_no, result, parked_ms,"
@@ -145,17 +146,18 @@ def claim_start_key(key: str, fight: str) -> Query[str]:
 def forget_oldest(ended_before_ms: int, limit: int) -> Query[int]:
     """Delete up to `limit` fights that ended before a time, and count them.
 
-    Ratings stay. It stops at a result that a durable job has yet to see, or a webhook to tell.
+    Ratings stay, and so does a result that a durable job has yet to see, or a webhook to tell.
     """
     oldest = yield (
-        "SELECT id, ended_ms, EXISTS (SELECT 1 FROM webhooks WHERE subject = fights.id)"
-        " FROM fights WHERE finish_no > 0 AND finish_no <="
+        "SELECT id, ended_ms FROM (SELECT id, ended_ms, finish_no FROM fights"
+        " WHERE finish_no > 0 AND finish_no <="
         " (SELECT min(value) FROM counters WHERE name = 'finished' OR name LIKE 'job:%')"
-        " ORDER BY finish_no LIMIT $1",
-        (limit,),
+        " ORDER BY finish_no LIMIT $1) AS oldest"
+        " WHERE NOT EXISTS (SELECT 1 FROM webhooks WHERE subject = oldest.id)"
+        " ORDER BY finish_no LIMIT $2",
+        (MAX_OWED_SKIPPED + limit, limit),
     )
-    not_owed = takewhile(lambda row: not row[2], oldest)
-    expired = [fight for fight, ended_ms, _ in not_owed if ended_ms < ended_before_ms]
+    expired = [fight for fight, ended_ms in oldest if ended_ms < ended_before_ms]
     if expired:
         yield from packs.lock()
     for table in ("entries", "packs", "seats", "start_keys"):

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from fracas.store import fights, jobs
+from fracas.store import fights, jobs, webhooks
 from fracas.store.fights import LATEST
 from tests.store.fake_fight import FakeFight
 
@@ -52,3 +52,13 @@ async def test_retention_stops_at_the_slowest_job(store):
         assert [one.fight for one in await store.read(fights.results(0, 10))] == ["owed"]
         await store.write(jobs.advance(job, noting([])))
     assert await store.write(fights.forget_oldest(LATEST, 10)) == 1
+
+
+async def test_retention_passes_over_so_many_results_that_are_owed(store, monkeypatch):
+    for fight in "abcd":
+        await FakeFight(fight).whole(store)
+    await store.write(webhooks.add_results(await store.read(fights.results(0, 2))))
+    for skipped, left in (1, "abcd"), (2, "abd"):
+        monkeypatch.setattr(fights, "MAX_OWED_SKIPPED", skipped)
+        await store.write(fights.forget_oldest(LATEST, 1))
+        assert [one.fight for one in await store.read(fights.results(0, 10))] == list(left)
