@@ -153,11 +153,15 @@ class Parked(Message, frozen=True):
 
 
 class PrivateView(Message, frozen=True):
-    """What only this player may see after event `seq`, as MessagePack."""
+    """What only this player may see after event `seq`, as MessagePack.
+
+    A `final` one goes ahead of its events, since every stream ends with `fight_ended`.
+    """
 
     player: str
     seq: int
     view: bytes
+    final: bool = False
 
 
 class ClocksRead(Message, frozen=True):

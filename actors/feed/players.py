@@ -96,7 +96,7 @@ class PlayerFeed(Feed):
                     subscriber.prompt(message)
 
     def _pass_on_private(self, message: PrivateView) -> None:
-        if message.seq > self._head:
+        if message.seq > self._head and not message.final:
             self._note_head(message.seq)
             return
         for subscriber in self._live:

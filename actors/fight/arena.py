@@ -381,7 +381,11 @@ class Arena(Actor[Mail]):
         self._last = append.entry
         self._answer(DONE)
         if append.result or self._phase == "draining":
-            announce(self._node, append, None)
+            try:
+                if append.result and append.result["reason"] != "aborted":
+                    self._heroes.show_private(self._fight)
+            finally:  # The result stands, even if the mode fails here.
+                announce(self._node, append, None)
             self.stop()
             return
         timekeeper, self._phase = self._timekeeper, "idle"

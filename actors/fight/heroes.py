@@ -43,8 +43,7 @@ class Heroes:
         heroes, was_open = self._heroes, self._told
         if not (was_open or self._private) and type(fight.game).private is not Game.private:
             self._private = PrivateViews(self._node, self._fight_id)
-        if self._private:
-            self._private.update(fight)
+        self.show_private(fight)
         for fighter, told in was_open.items():
             if fight.prompts.get(fighter) != told.prompt:
                 by = None
@@ -81,6 +80,10 @@ class Heroes:
             # A mode may bring a fallen fighter back, and prompt it.
             for fighter in fight.fallen.intersection(heroes).difference(fight.prompts):
                 heroes.pop(fighter).tell(Stop())
+
+    def show_private(self, fight: Fight) -> None:
+        if self._private:
+            self._private.update(fight)
 
     def remind(self, clocks: Clocks, now: float) -> None:
         if self._private:

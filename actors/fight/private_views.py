@@ -23,7 +23,7 @@ class PrivateViews:
             if (player := seat.player) is not None:
                 before = self._views.get(player)
                 view = pack(guarded(fight.mode, fight.game.private, side))
-                self._views[player] = PrivateView(player, fight.head, view)
+                self._views[player] = PrivateView(player, fight.head, view, bool(fight.result))
                 if before is None or before.view != view:
                     self.repeat(player)
 

@@ -85,8 +85,7 @@ class Playthrough:
         with attributed_to(f"step {len(self.commands)}, {shown(command)},"):
             self.events.append(fight.play(command))
         self.commands.append(command)
-        if fight.result is None:
-            self._check_private(fight)
+        self._check_private(fight)
 
     def _check_private(self, fight: Fight) -> None:
         for side in range(len(self.setup.seats)):

@@ -196,6 +196,22 @@ async def test_a_hand_reaches_its_player_alone_whenever_it_changes(server, four,
         assert all(map(list.__ne__, since, since[1:]))
 
 
+@pytest.mark.parametrize(("divisor", "prize"), [(1, 6), (0, None)], ids=["sound", "faulty"])
+async def test_the_last_action_changes_a_hand_too(four, backend, monkeypatch, divisor, prize):
+    def private(game, side):
+        return {"prize": 6 // divisor if game.outcome else None}
+
+    monkeypatch.setattr(Tandem.start.__globals__["TandemGame"], "private", private)
+    fight = await start(backend, "k", *four, mode="raid")
+    for wire in four:
+        await wire.take("private")
+    for result in await asyncio.gather(*(wire.play_out(fight) for wire in four)):
+        assert result["reason"] == "won"
+    for wire in four:
+        *_, last = (each for each in wire.received if each["type"] == "private")
+        assert last["view"] == {"prize": prize}
+
+
 @pytest.mark.parametrize(("life", "reason", "winners"), [(1, "lost", []), (9, "won", [0, 1, 2, 3])])
 async def test_a_raid_is_won_or_lost_together_and_unrated(server, four, life, reason, winners):
     async with connect(server.url, token=BACKEND_KEY) as backend:
