@@ -2,6 +2,9 @@
 
 A fight has at most one entry here, which bounds the queue. While the disk fails, the same commit is
 tried again and its fights stay paused.
+
+Where the store can run two commits at once, plain turns have a lane to themselves, and so never
+wait while other fights are opened, listed or rated.
 """
 
 import asyncio
@@ -39,6 +42,30 @@ Receipt: TypeAlias = Committed | Stalled | Fenced
 
 class Journal:
     def __init__(self, runtime: Runtime, store: Store) -> None:
+        self._turns = _Lane(runtime, store)
+        self._others = _Lane(runtime, store) if store.parallel else self._turns
+        runtime.metrics.journal_backlog.set_function(lambda: self.backlog)
+
+    @property
+    def backlog(self) -> int:
+        return sum(lane.backlog for lane in {self._turns, self._others})
+
+    @property
+    def stalled(self) -> bool:
+        return self._turns.stalled or self._others.stalled
+
+    @property
+    def failing(self) -> bool:
+        """A dying disk may report an error, or never answer."""
+        return self.stalled or self._turns.hung or self._others.hung
+
+    def write(self, append: Append, author: Actor[Any]) -> None:
+        """The author is told `Committed` or `Fenced` in the end, and perhaps `Stalled` first."""
+        (self._turns if append.plain else self._others).write(append, author)
+
+
+class _Lane:
+    def __init__(self, runtime: Runtime, store: Store) -> None:
         self.stalled = False
         self._runtime = runtime
         self._store = store
@@ -46,7 +73,6 @@ class Journal:
         self._queue: list[tuple[Append, Actor[Any]]] = []
         self._has_work = asyncio.Event()
         self._began = 0.0
-        runtime.metrics.journal_backlog.set_function(lambda: self.backlog)
         runtime.supervise(self._run)
 
     @property
@@ -54,13 +80,10 @@ class Journal:
         return len(self._queue)
 
     @property
-    def failing(self) -> bool:
-        """A dying disk may report an error, or never answer."""
-        hung = bool(self._queue) and self._runtime.now() - self._began > HUNG_SECONDS
-        return self.stalled or hung
+    def hung(self) -> bool:
+        return bool(self._queue) and self._runtime.now() - self._began > HUNG_SECONDS
 
     def write(self, append: Append, author: Actor[Any]) -> None:
-        """The author is told `Committed` or `Fenced` in the end, and perhaps `Stalled` first."""
         if not self._queue:
             self._began = self._runtime.now()
             self._has_work.set()

@@ -29,8 +29,8 @@ INSERT INTO entries SELECT * FROM passed RETURNING fight
 
 
 def needs_transaction(appends: Sequence[Append]) -> bool:
-    """Most commits hold only plain turns, which take one statement and no transaction."""
-    return any(item.new_fight or item.result or item.sides_out for item in appends)
+    """Plain turns take one statement and no transaction."""
+    return not all(item.plain for item in appends)
 
 
 def append(node: str, appends: Sequence[Append]) -> Query[set[str]]:

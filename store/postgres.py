@@ -23,6 +23,7 @@ Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 
 GENERAL_CONNECTIONS = 6
 COORDINATION_CONNECTIONS = 3
+JOURNAL_CONNECTIONS = 2
 ANSWER_SECONDS = 5
 POOLER_PROBES = 8
 MIGRATION_LOCK = int.from_bytes(b"Frcs")
@@ -52,12 +53,12 @@ class PostgresStore:
     """`node` is this process's name in the cluster: it writes only the fights leased to that."""
 
     def __init__(self, url: PostgresUrl, on_error: Callable[[str], None]) -> None:
-        self.writable = True
+        self.writable = self.parallel = True
         self.node = secrets.token_hex(6)
         self.place = url.place
         self._general = _Pool(url, self.node, GENERAL_CONNECTIONS, on_error)
         self._coordination = _Pool(url, self.node, COORDINATION_CONNECTIONS, on_error)
-        self._journal = _Pool(url, self.node, 1, on_error)
+        self._journal = _Pool(url, self.node, JOURNAL_CONNECTIONS, on_error)
 
     @classmethod
     async def open(cls, url: PostgresUrl, to_read: bool, on_error: Callable[[str], None]) -> Self:

@@ -30,6 +30,8 @@ class Store(Protocol):
 
     writable: bool
     """Whether the latest write succeeded."""
+    parallel: bool
+    """Whether two calls of `append` can run at once."""
 
     async def read(self, query: Query[T]) -> T: ...
 

@@ -102,6 +102,11 @@ class Append(Struct, frozen=True, gc=False):
     result: Event | None = None
     clocks: bytes | None = None
 
+    @property
+    def plain(self) -> bool:
+        """Whether the entry is all that there is to write."""
+        return not (self.new_fight or self.result or self.sides_out)
+
 
 class Rated(Struct, frozen=True):
     """What a fight did to a player's rating. Fracas 0.1 did not store the new `rating`."""

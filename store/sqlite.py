@@ -1,6 +1,7 @@
 """The embedded store: one writing connection and one reading, each on a thread of its own."""
 
 import asyncio
+import re
 import sqlite3
 import threading
 from collections.abc import Callable, Sequence, Set
@@ -21,6 +22,7 @@ MEMORY = ":memory:"
 APPLICATION_ID = int.from_bytes(b"Frcs")
 # The first version with RETURNING, which is the newest feature that the queries use.
 OLDEST_SQLITE = (3, 35)
+_PARAMETER = re.compile(r"\$(\d+)")
 
 # Runs some queries, and gives each one's result or exception.
 Runner: TypeAlias = Callable[[sqlite3.Connection, Sequence[Query[Any]]], list[Any]]
@@ -29,7 +31,7 @@ Job: TypeAlias = tuple[Query[Any], asyncio.Future[Any]]
 
 class SqliteStore:
     def __init__(self, writer: "_Thread", reader: "_Thread", resources: ExitStack) -> None:
-        self.writable = True
+        self.writable, self.parallel = True, False
         self._writer = writer
         self._reader = reader
         self._resources = resources
@@ -186,7 +188,10 @@ def _lock(path: str) -> sqlite3.Connection:
 
 @lru_cache(maxsize=512)
 def _in_dialect(sql: str) -> str:
-    return sql.replace("$", "?")
+    """From Python 3.12, binding numbered parameters takes time by the square of their count."""
+    numbers = _PARAMETER.findall(sql)
+    in_order = all(int(number) == place for place, number in enumerate(numbers, 1))
+    return _PARAMETER.sub("?" if in_order else r"?\1", sql)
 
 
 def run(connection: sqlite3.Connection, query: Query[T]) -> T:

@@ -33,7 +33,7 @@ class Disk:
         self.db = sqlite.prepare(":memory:")
         self.answering = asyncio.Event()
         self.answering.set()
-        self.full = False
+        self.full = self.parallel = False
         self.fenced = set()
         self.commits = []
 

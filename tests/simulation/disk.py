@@ -11,7 +11,7 @@ class Disk:
     """One server's life. A write that is under way when it ends may or may not have landed."""
 
     def __init__(self, world):
-        self.writable = True
+        self.writable, self.parallel = True, False
         self.powered = True
         self._stalled = self._just_recovered = False
         self._world = world

@@ -6,6 +6,8 @@ from contextlib import AsyncExitStack
 import asyncpg
 import pytest
 
+from fracas.actors.journal import Committed, Journal
+from fracas.actors.runtime import Actor, Runtime
 from fracas.store import fence, fights, journal, leases, presence, ranks
 from fracas.store.databases import open_store
 from tests.rig.services import rows
@@ -99,6 +101,28 @@ async def test_a_node_frozen_in_a_transaction_loses_its_locks(nodes):
     assert (await heir.read(fights.record("g"))).finish_no == 1
     assert await take_over(heir, old) == ["f"]
     assert not await heir.append([fake.turn()])
+
+
+async def test_turns_go_on_while_a_result_waits_for_the_lock_that_nodes_share(nodes, session):
+    runtime, receipts = Runtime(), asyncio.Queue()
+
+    class Author(Actor):
+        receive = staticmethod(receipts.put_nowait)
+        failed = None
+
+    ending, playing = FakeFight("ending"), FakeFight("playing")
+    await nodes[0].append([ending.opening(), playing.opening()])
+    writer, author = Journal(runtime, nodes[0]), Author(runtime)
+    async with session.transaction():
+        await session.execute("UPDATE counters SET value = value")
+        writer.write(ending.ending(), author)
+        for _ in range(2):
+            writer.write(turn := playing.turn(), author)
+            assert await receipts.get() == Committed(turn)
+        assert writer.backlog == 1
+    assert (await receipts.get()).append.fight == "ending"
+    assert (await nodes[1].read(fights.record("ending"))).ratings[0].rating == 1105
+    runtime.stop()
 
 
 async def test_each_orphan_goes_to_one_node(nodes):

@@ -92,7 +92,7 @@ class Store:
 
     def __init__(self, world):
         self.node = secrets.token_hex(6)
-        self.writable = self.connected = True
+        self.writable = self.connected = self.parallel = True
         self._world = world
 
     async def read(self, query):
