@@ -7,14 +7,16 @@ its fields' names never change. Messages that stay within one fight are in `figh
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, Self, TypeAlias
 
-from msgspec import Struct
+from msgspec import Raw, Struct, msgpack
 from msgspec.structs import replace
 
 from fracas.engine.clock import ClockReading, TimeLeft
 from fracas.engine.commands import DEFAULT_TERMS, Terms
 from fracas.engine.mode import Action, Data
 from fracas.store.players import Ban, Player
-from fracas.store.records import Entry, pack, unpack_events
+from fracas.store.records import Entry, pack
+
+_split = msgpack.Decoder(list[Raw]).decode
 
 
 class Message(Struct, frozen=True, tag=True, gc=False):
@@ -109,13 +111,13 @@ class Batch(Message, frozen=True):
         first, last = batches[0], batches[-1]
         if first is last:
             return first
-        events = pack([event for batch in batches for event in unpack_events(batch.events)])
+        events = pack([event for batch in batches for event in _split(batch.events)])
         return cls(first.seq, last.head, first.at_ms, last.final, events, last.at_ms, last.clocks)
 
     def after(self, seq: int) -> Self:
         if seq < self.seq:
             return self
-        events = unpack_events(self.events)[seq + 1 - self.seq :]
+        events = _split(self.events)[seq + 1 - self.seq :]
         return replace(self, seq=seq + 1, events=pack(events))
 
 

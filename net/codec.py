@@ -29,8 +29,6 @@ class Codec:
         self._decode_untyped: Callable[[bytes], object] = encoding.Decoder().decode
         self._embed = embed
         self._header = lru_cache(maxsize=4096)(partial(header, opcode))
-        self._last_batch: Batch | None = None
-        self._last_frame = b""
 
     def request(self, opcode: Opcode, payload: bytes) -> Request:
         if opcode is not self.opcode and opcode is Opcode.TEXT:
@@ -64,13 +62,6 @@ class Codec:
     def batch_frame(self, fight: str, batch: Batch) -> bytes:
         events, mark = self._embed(batch.events), mark_of(batch.last_ms or batch.at_ms)
         return self.frame(replies.Events(fight, batch.seq, batch.at_ms, events, mark, batch.clocks))
-
-    def shared_frame(self, fight: str, batch: Batch) -> bytes:
-        """Frame a live batch only once, however many subscribers its feed delivers it to."""
-        if batch is not self._last_batch:
-            self._last_frame = self.batch_frame(fight, batch)
-            self._last_batch = batch
-        return self._last_frame
 
     def _decode_leniently(self, payload: bytes, kind: Any) -> Request:
         return cast(Request, lenient.convert(self._decode_untyped(payload), kind))

@@ -95,8 +95,11 @@ class Subscription:
             reply = replies.Ok(head=start)
         answer(reply)
 
-    def deliver(self, batch: Batch) -> None:
-        self._send(self._codec.shared_frame(self._fight, batch))
+    def deliver(self, batch: Batch, frames: dict[object, bytes]) -> None:
+        codec = self._codec
+        if codec not in frames:
+            frames[codec] = codec.batch_frame(self._fight, batch)
+        self._send(frames[codec])
 
     def replay(self, batches: Sequence[Batch], then: Callable[[], None]) -> None:
         # An event that cannot be encoded must fail its feed now, and not the sockets' flush later.

@@ -156,8 +156,9 @@ class Feed(Actor[Mail]):
             self._ask_for_reminder(self._live)
 
     def _serve(self, audience: Collection[Subscriber], batch: Batch) -> None:
+        frames: dict[object, bytes] = {}
         for subscriber in audience:
-            subscriber.deliver(batch)
+            subscriber.deliver(batch, frames)
         if batch.final:
             for subscriber in list(audience):
                 self._finish(subscriber)

@@ -14,7 +14,7 @@ from fracas.actors.runtime import Alarm
 from fracas.store import journal
 from fracas.store.records import Entry
 
-SPECTATORS_AT_ONCE = 128
+SPECTATORS_AT_ONCE = 256
 
 
 class SpectatorFeed(Feed):
@@ -69,8 +69,11 @@ class SpectatorFeed(Feed):
         if self._next_release > now:
             self._alarm.set(self._next_release)
         else:
-            # Never at once: however large the audience, the players' turn goes out first.
-            runtime.when_settled(partial(runtime.tell_later, self, Release()))
+            self._after_players(Release())
+
+    def _after_players(self, message: Mail) -> None:
+        """However large the audience, the players' turns go out first."""
+        self.runtime.when_settled(partial(self.runtime.tell_later, self, message))
 
     def _release_due(self) -> None:
         held = self._held
@@ -93,6 +96,6 @@ class SpectatorFeed(Feed):
         self._serve(self._unserved[:SPECTATORS_AT_ONCE], batch)
         del self._unserved[:SPECTATORS_AT_ONCE]
         if self._unserved:
-            self.runtime.loop.call_soon(self.tell, ServeMore(batch))
+            self._after_players(ServeMore(batch))
         elif self._held:
             self._plan_release(self._held[0])

@@ -25,7 +25,8 @@ class Subscriber(Protocol):
     def begin(self, start: Snapshot | int) -> None:
         """Answer the `watch`, with a snapshot or the number of the latest event."""
 
-    def deliver(self, batch: Batch) -> None: ...
+    def deliver(self, batch: Batch, frames: dict[object, bytes]) -> None:
+        """The batch's audience shares `frames`, so that it is encoded once in each format."""
 
     def replay(self, batches: Sequence[Batch], then: Callable[[], None]) -> None:
         """Deliver past events when the reader has room for them, and say so."""

@@ -20,12 +20,12 @@ class Reader:
     def begin(self, start):
         pass
 
-    def deliver(self, batch):
+    def deliver(self, batch, frames):
         self.seqs += range(batch.seq, batch.head + 1)
 
     def replay(self, batches, then):
         for batch in batches:
-            self.deliver(batch)
+            self.deliver(batch, {})
         then()
 
     def prompt(self, prompt):

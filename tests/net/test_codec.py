@@ -34,12 +34,9 @@ def test_a_request_is_read_and_a_bad_one_keeps_its_id(codec, dump, load):
 
 
 @ENCODINGS
-def test_a_batch_is_framed_once_for_all_its_subscribers(codec, dump, load):
-    first, second = (Batch(seq, seq, 9, False, pack([{"type": "hit"}])) for seq in (1, 2))
-    frame = codec.shared_frame("f", first)
-    assert codec.shared_frame("f", first) is frame
-    assert load(frame[2:])["events"] == [{"type": "hit"}]
-    assert load(codec.shared_frame("f", second)[2:])["seq"] == 2
+def test_a_batch_is_framed_with_its_events(codec, dump, load):
+    message = load(codec.batch_frame("f", Batch(2, 2, 9, False, pack([{"type": "hit"}])))[2:])
+    assert (message["seq"], message["events"]) == (2, [{"type": "hit"}])
 
 
 def test_a_frame_of_the_other_encoding_is_refused():

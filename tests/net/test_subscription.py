@@ -38,6 +38,16 @@ def test_a_prompt_that_has_been_acknowledged_is_not_sent_again(sink):
     assert [message["prompt"] for message in sink.transport.sent] == [2]
 
 
+def test_a_batch_is_framed_once_in_each_format():
+    sent, frames = [], {}
+    transport = Mock(send_at_once=sent.append)
+    sinks = [Mock(transport=transport, codec=codec) for codec in [*CODECS.values()] * 2]
+    for sink in sinks:
+        Subscription(sink, Mock(), StartingPoint("f", "duel", None), None).deliver(BATCH, frames)
+    assert sent == [sink.codec.batch_frame("f", BATCH) for sink in sinks]
+    assert len(set(map(id, sent))) == 2
+
+
 def test_a_replay_goes_on_only_when_the_client_has_room(sink):
     then = Mock()
     sink.subscription.replay([BATCH, BATCH], then)
@@ -52,7 +62,7 @@ def test_nothing_is_sent_after_a_cancel(sink):
     subscription.replay([BATCH], pytest.fail)
     sink.unsubscribe("f")
     subscription.begin(1)
-    subscription.deliver(BATCH)
+    subscription.deliver(BATCH, {})
     subscription.end(complete=False)
     assert sink.transport.paced.pop()() == b""
     assert (sink.answers, sink.transport.sent, sink.transport.closed) == ([], [], None)
