@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 
+from fracas.actors.fight import timekeeper
 from fracas.actors.fight.clocks import RECONNECT_SECONDS
 from fracas.actors.fight.presence import ARRIVAL_SECONDS
 from fracas.engine.commands import Act
@@ -41,7 +42,8 @@ class ClockPromises:
             now = world.now()
             self._steady_at[fight] = max(self._steady_at[fight], now + 0.1)
             if not any(other.plays_in(fight) for other in world.links if other is not link):
-                self._stops[fight].append([now, now + 4 * world.settings.turn_seconds])
+                hold = min(4 * world.settings.turn_seconds, timekeeper.MAX_UNATTENDED_SECONDS)
+                self._stops[fight].append([now, now + hold])
 
     def note_arrival(self, link, fight):
         now = self._world.now()

@@ -1,27 +1,17 @@
 """Webhooks on virtual time: in the storms, and in stories that would take too long otherwise."""
 
 import asyncio
-from contextlib import asynccontextmanager, closing, suppress
 from itertools import pairwise
-from unittest.mock import patch
 
 import pytest
 
-from fracas.actors import uptime
-from fracas.actors.runtime import Runtime
+from fracas.actors import jobs
 from fracas.engine.clock import Clock
-from fracas.net import handlers
-from fracas.net.errors import RequestError
 from fracas.net.webhooks import sender
 from fracas.net.wire import requests
-from fracas.server.settings import Settings
-from fracas.server.wiring import running
 from fracas.store import webhooks
-from fracas.store.sqlite import MEMORY, prepare
-from tests.simulation.disk import Disk
-from tests.simulation.operated import BACKEND
-from tests.simulation.webhooks import FLAGS, Studio, simulate_webhooks
-from tests.simulation.world import World, rulebook, run_seeded
+from tests.simulation.story import story
+from tests.simulation.webhooks import simulate_webhooks
 
 
 def test_none_is_lost_in_a_storm():
@@ -44,61 +34,6 @@ def test_the_storm_catches_a_sender_that_does_not_try_again(monkeypatch):
     monkeypatch.setattr("tests.simulation.world.PATIENCE_SECONDS", 300)
     with pytest.raises(AssertionError, match="a webhook was lost"):
         list(map(simulate_webhooks, range(50)))
-
-
-class Story(World):
-    """A server in calm weather, with a backend and no clients."""
-
-    @asynccontextmanager
-    async def server(self, **settings):
-        """It crashes at the end of the block."""
-        self.calm, books = True, [rulebook("arena")]
-        chosen = Settings(**FLAGS | settings)
-        with suppress(SystemExit):
-            async with running(chosen, books, Runtime(self.now), Disk(self)) as self.gateway:
-                yield
-                raise SystemExit
-
-    async def ask(self, request):
-        """Even in calm weather, the disk puts some results in doubt."""
-        for _ in range(10):
-            with suppress(RequestError):
-                return await handlers.serve(self.gateway.services, BACKEND, request)
-            await asyncio.sleep(0.3)
-        raise AssertionError(f"{request} was refused")
-
-    async def start(self, clock=None):
-        players = [requests.Entrant(name, name) for name in ("ann", "bob")]
-        request = requests.StartFight(str(self.rows("start_keys")), "arena", players, clock=clock)
-        return (await self.ask(request)).fight
-
-    async def finish(self):
-        fight = await self.start()
-        await self.ask(requests.Abort(fight))
-        return fight
-
-    def attend(self, fight, *players):
-        self.gateway.services.node.bus.arenas.report_presence(fight, "elsewhere", players)
-
-    def metric(self, name):
-        return self.gateway.services.node.runtime.metrics.registry.get_sample_value(name)
-
-    def rows(self, table):
-        return self.database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
-
-
-def story(tell):
-    # An hour of watching for pauses would cost more than all the rest.
-    @patch.multiple(uptime, TICK_SECONDS=60, PAUSE_SECONDS=120)
-    def test():
-        class Told(Story):
-            async def run(self):
-                await tell(self, studio)
-
-        with Studio().receiving() as studio, closing(prepare(MEMORY)) as database:
-            run_seeded(0, Told, database)
-
-    return test
 
 
 @pytest.mark.slow
@@ -127,6 +62,7 @@ async def test_a_receiver_that_is_down_for_an_hour_gets_everything(world, studio
 
 @story
 async def test_one_that_hangs_holds_up_neither_fights_nor_other_webhooks(world, studio):
+    jobs.POLL_SECONDS = sender.POLL_SECONDS  # The simulation lengthens it, and puts it back.
     async with world.server():
         stuck = await world.finish()
         studio.mood = lambda body: "hung" if body["data"]["fight"] == stuck else "well"
