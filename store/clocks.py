@@ -40,7 +40,7 @@ class Checkpoint(Struct, frozen=True):
     clocks: bytes | None
 
 
-_unpack = msgspec.msgpack.Decoder(SavedClocks).decode
+unpack_clocks = msgspec.msgpack.Decoder(SavedClocks).decode
 
 
 def save(
@@ -62,7 +62,7 @@ def load(fight: str) -> Query[SavedClocks | None]:
         (fight,),
     )
     try:
-        saved = _unpack(rows[0][0])
+        saved = unpack_clocks(rows[0][0])
     except (IndexError, *UNREADABLE):  # None were stored, or they are damaged: start them afresh.
         return None
     rows = yield "SELECT uptime_ms FROM uptimes WHERE process = $1", (saved.process,)

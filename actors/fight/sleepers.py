@@ -8,11 +8,25 @@ and its clocks stand until it has been woken once.
 import heapq
 from collections.abc import Collection
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
+
+from fracas.store.clocks import SavedClocks
+
+
+class Timekeeping(Struct, frozen=True, array_like=True):
+    """What a sleeping fight needs that its journal lacks, or has only after a delay."""
+
+    clocks: SavedClocks
+    unused: dict[str, float]
+    empty_since: float | None
+
+    @staticmethod
+    def unpack(packed: bytes) -> "Timekeeping":
+        return msgpack.decode(packed, type=Timekeeping)
 
 
 class Sleeper(Struct, frozen=True, order=True, gc=False):
-    """`wakes_at` is an uptime. `timekeeping` is packed, which takes a tenth of the memory."""
+    """`wakes_at` is an uptime. `timekeeping` is packed, to save memory."""
 
     wakes_at: float
     fight: str

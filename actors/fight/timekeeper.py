@@ -17,13 +17,10 @@ import math
 from collections.abc import Collection, Set
 from typing import Any
 
-from msgspec import Struct
-from msgspec.msgpack import Decoder
-
 from fracas.actors.fight.clocks import RECONNECT_SECONDS, Clocks
 from fracas.actors.fight.offline_turns import OfflineTurns
-from fracas.actors.fight.presence import ARRIVAL_SECONDS, Presence
-from fracas.actors.fight.sleepers import Sleeper
+from fracas.actors.fight.presence import Presence
+from fracas.actors.fight.sleepers import Sleeper, Timekeeping
 from fracas.actors.messages import ClocksRead
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor, Alarm
@@ -31,7 +28,7 @@ from fracas.actors.uptime import Uptime
 from fracas.engine.clock import ClockReading, TimeLeft
 from fracas.engine.fight import PLAYER, Fight
 from fracas.engine.guard import guarded
-from fracas.store.clocks import Checkpoint, SavedClocks
+from fracas.store.clocks import Checkpoint, SavedClocks, unpack_clocks
 from fracas.store.records import Entry, pack
 
 UNATTENDED_TURNS = 4
@@ -39,6 +36,8 @@ MAX_UNATTENDED_SECONDS = 120
 LONG_CLOCK_SECONDS = 300
 # Waking costs a replay, so one request keeps a fight awake for those that may follow.
 LINGER_SECONDS = 10
+# Players who are connected when a fight opens are watching it by then.
+OPENING_SECONDS = 1
 # A fight must be awake for the end of its clock, which an outage may lengthen.
 WAKE_AHEAD_SECONDS = RECONNECT_SECONDS + 3
 
@@ -50,18 +49,6 @@ class CheckClocks:
 
 
 CHECK_CLOCKS = CheckClocks()
-
-
-class _Timekeeping(Struct, frozen=True, array_like=True):
-    """What a sleeping fight needs that its journal lacks, or has only after a delay."""
-
-    clocks: SavedClocks
-    unused: dict[str, float]
-    empty_since: float | None
-
-
-_unpack_timekeeping = Decoder(_Timekeeping).decode
-_unpack_clocks = Decoder(SavedClocks).decode
 
 
 class Timekeeper:
@@ -91,7 +78,7 @@ class Timekeeper:
         # The sides held as of the last `check`, and when that may end by itself.
         self._held = self._shown_held = NO_SIDES
         self._review_at = math.inf
-        self._awake_until = uptime.now() + ARRIVAL_SECONDS
+        self._awake_until = uptime.now() + OPENING_SECONDS
         self._clocks_changed = self._presence_changed = False
 
     def begin(self, fight: Fight) -> None:
@@ -106,7 +93,7 @@ class Timekeeper:
         now, presence = self._uptime.now(), self.presence
         guarded(fight.mode, self.clocks.follow_prompts, now)
         if sleeper:
-            kept = _unpack_timekeeping(sleeper.timekeeping)
+            kept = Timekeeping.unpack(sleeper.timekeeping)
             saved, self.clocks.unused = kept.clocks.at(round(now * 1000)), kept.unused
             presence.settles_at = None
             if not presence.nodes:  # No player has come since.
@@ -145,7 +132,7 @@ class Timekeeper:
         if self._offline_turns.on and presence.settles_at is not None:
             wait, presence.settles_at = max(0, presence.settles_at - now), None
             self._offline_turns.review(self._fight_id, self._fight, clocks, presence, wait)
-        kept = _Timekeeping(_unpack_clocks(packed), clocks.unused, presence.empty_since)
+        kept = Timekeeping(unpack_clocks(packed), clocks.unused, presence.empty_since)
         return Sleeper(deadline - WAKE_AHEAD_SECONDS, self._fight_id, pack(kept))
 
     def hold(self, sides: Set[int]) -> None:

@@ -188,7 +188,8 @@ class Promises:
     def _check_timeout(self, record, step):
         world, at = self._world, step.at_ms / 1000
         boot = max(boot for boot in world.boots if boot <= at + 0.001)
-        assert at - boot >= world.settings.turn_seconds - 0.002, "downtime was charged to a player"
+        shortest = getattr(world.book.content, "block_seconds", world.settings.turn_seconds)
+        assert at - boot >= shortest - 0.002, "downtime was charged to a player"
         present = {phone.player for phone in world.phones if not phone.gone}
         everyone_stayed = all(seat.bot or seat.player in present for seat in record.setup.seats)
         if everyone_stayed and at > world.settled_at:

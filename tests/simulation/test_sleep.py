@@ -12,6 +12,7 @@ from fracas.actors.fight.arena import Arena
 from fracas.actors.fight.hero import Hero
 from fracas.actors.fight.sleepers import Sleepers
 from fracas.actors.messages import DONE, Answer, ClocksRead, PromptOpened, no_reply
+from fracas.engine.arena.game import ArenaGame
 from fracas.engine.clock import DAY, Clock
 from fracas.engine.fight import Fight
 from fracas.net.wire import requests
@@ -57,32 +58,37 @@ def listen(world, fight):
 async def correspond(seed, most_asleep, world, studio):
     """Players come, move and go at random. Returns what could be seen of that, and the sleeps."""
     random, seen, sleeps = Random(seed), [], 0
-    async with world.server("army", max_sleeping_fights=most_asleep, webhook_url=None):
-        fight = await world.start(Clock(200, bank_seconds=300, increment_seconds=30), "army")
+    timeout = "SELECT 1 FROM entries WHERE instr(command, CAST('timeout' AS BLOB))"
+    async with world.server(max_sleeping_fights=most_asleep, webhook_url=None):
+        fight = await world.start(Clock(400, bank_seconds=300, increment_seconds=30))
         news = listen(world, fight)
         for step in range(1, 6):
-            await asyncio.sleep(step * 200 - random.uniform(0, 190) - world.now())
+            await asyncio.sleep(step * 200 - random.uniform(0, 180) - world.now())
             sleeps += world.metric("fracas_sleeping")
-            if random.random() < 0.5:
+            if random.random() < 0.7:
                 world.attend(fight, "ann", "bob")
                 bus_of(world).remind(fight)
-                await asyncio.sleep(1)
-                last = [one for _, one in news if isinstance(one, PromptOpened)][-1]
-                answer = Answer(last.player, last.prompt, random.choice(last.legal))
-                bus_of(world).ask_fight(fight, answer, no_reply)
+                for _ in range(3):
+                    await asyncio.sleep(random.uniform(1, 3))
+                    last = [one for _, one in news if isinstance(one, PromptOpened)][-1]
+                    answer = Answer(last.player, last.prompt, random.choice(last.legal))
+                    bus_of(world).ask_fight(fight, answer, no_reply)
                 await asyncio.sleep(1)
                 world.attend(fight)
             (waiting,) = (await world.ask(requests.Inspect(fight))).waiting
             seen += waiting.side, waiting.held, waiting.ms_left / 1000
-        await asyncio.sleep(500)
+        while not world.database.execute(timeout).fetchall():
+            assert world.now() < 2500, "no clock ran out"
+            await asyncio.sleep(50)
     for command, at_ms in world.database.execute("SELECT command, at_ms FROM entries"):
         seen += command, at_ms / 1000
-    assert any(b"timeout" in one for one in seen if isinstance(one, bytes))
     return seen, sleeps
 
 
-@pytest.mark.parametrize("seed", [0])
-def test_sleep_changes_no_command_and_no_clock(seed):
+@pytest.mark.parametrize(("seed", "mid_turn"), [(0, False), (1, True)])
+def test_sleep_changes_no_command_and_no_clock(monkeypatch, seed, mid_turn):
+    # In mid-turn, a fighter keeps what was left of its turn while its rival reacts.
+    monkeypatch.setattr(ArenaGame, "mid_turn", lambda self, fighter: mid_turn)
     (asleep, sleeps), (awake, none) = (run_story(partial(correspond, seed, n)) for n in (1, 0))
     assert asleep == pytest.approx(awake, abs=0.1)
     assert sleeps > none == 0
