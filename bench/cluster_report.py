@@ -1,6 +1,6 @@
 """A cluster on loopback: how soon fights fail over, what a turn costs, and what cannot be shared.
 
-    python -m bench.cluster_report [failover] [cost] [ceilings]
+    python -m bench.cluster_report [failover] [cost] [results] [matchmaker]
 
 PostgreSQL syncs to the temporary folder, so TMPDIR must be on a real disk. Every run under load
 ends by checking all that its clients were told against the journal.
@@ -32,10 +32,11 @@ from tests.rig.services import Nats, Postgres, rows
 from tests.rig.wire import Wire, eventually
 from tests.store.fake_fight import FakeFight, take_lease
 
+PARTS = ("failover", "cost", "results", "matchmaker")
 NODES = 3
 THINK_SECONDS = 0.5
 WARM_UP_SECONDS = 5
-RESULTS_PER_COMMIT = 10
+RESULTS_PER_NODE = 1000
 
 
 @dataclass
@@ -124,15 +125,12 @@ async def _cost(site: Site, nodes: list[Any], db: str | None = None) -> list[str
     return [f"{turns / seconds:,.0f}", f"{turns / ended:.0f}", *micros, f"{sent / turns:.1f}"]
 
 
-async def ceilings(site: Site) -> list[list[str]]:
-    """The two things that a cluster does one at a time, each with nothing else going on."""
-    return [
-        ["rated results, a second", f"{await _results_a_second(site):,.0f}"],
-        ["matchmaker's requests, a CPU second", f"{await _requests_a_cpu_second(site):,.0f}"],
-    ]
+async def results(site: Site) -> list[list[str]]:
+    """Every node stores rated results as fast as it can, with nothing else going on."""
+    return [[str(size), f"{await _results_a_second(site, size):,.0f}"] for size in (10, 100)]
 
 
-async def _results_a_second(site: Site) -> float:
+async def _results_a_second(site: Site, per_commit: int) -> float:
     async def commit(store: Store, batches: list[list[Any]]) -> None:
         for batch in batches:
             await store.append(batch)
@@ -143,11 +141,8 @@ async def _results_a_second(site: Site) -> float:
         for _ in range(NODES):
             await take_lease(store := await stack.enter_async_context(open_postgres(db)))
             batches = [
-                [
-                    FakeFight(next(names), (next(names), next(names)))
-                    for _ in range(RESULTS_PER_COMMIT)
-                ]
-                for _ in range(100)
+                [FakeFight(next(names), (next(names), next(names))) for _ in range(per_commit)]
+                for _ in range(RESULTS_PER_NODE // per_commit)
             ]
             await commit(store, [[fake.opening() for fake in batch] for batch in batches])
             endings[store] = [[fake.ending() for fake in batch] for batch in batches]
@@ -174,14 +169,14 @@ async def _requests_a_cpu_second(site: Site) -> float:
 
 
 def main(
-    parts: Annotated[list[str] | None, typer.Argument(help="failover, cost or ceilings.")] = None,
+    parts: Annotated[list[str] | None, typer.Argument(help=", ".join(PARTS))] = None,
     kills: Annotated[int, typer.Option(min=1, help="How many nodes to kill.")] = 20,
     bots: Annotated[int, typer.Option(min=20, help="Players; a tenth as many watch.")] = 300,
     seconds: Annotated[float, typer.Option(min=5, help="How long to measure each cost.")] = 30,
     markdown: Annotated[bool, typer.Option("--markdown", help="Tables for the manual.")] = False,
 ) -> None:
     """Measure a three-node cluster. Example: python -m bench.cluster_report failover --kills 5"""
-    wanted = chosen(parts, ("failover", "cost", "ceilings"), "part")
+    wanted = chosen(parts, PARTS, "part")
     print(machine())
     with scratch() as folder, Postgres(fsync=True) as postgres, Nats() as nats:
         site = Site(folder, postgres, nats, bots, seconds)
@@ -191,8 +186,11 @@ def main(
         if "cost" in wanted:
             header = ["", "turns a second", "turns a fight", "nodes", "PostgreSQL", "NATS"]
             print_table([*header, "messages"], uvloop.run(cost(site)), markdown)
-        if "ceilings" in wanted:
-            print_table(["one at a time", "most"], uvloop.run(ceilings(site)), markdown)
+        if "results" in wanted:
+            header = ["in a commit", "rated results a second"]
+            print_table(header, uvloop.run(results(site)), markdown)
+        if "matchmaker" in wanted:
+            print(f"{uvloop.run(_requests_a_cpu_second(site)):,.0f} requests a CPU-second")
 
 
 if __name__ == "__main__":
