@@ -1,7 +1,10 @@
+import asyncio
+
 import pytest
 
 from fracas.actors.fight.arena import Arena
 from fracas.actors.messages import DONE
+from fracas.net.cluster.drain import Drain
 from fracas.store import players, ratings
 from tests.simulation.cluster.world import simulate_cluster
 from tests.simulation.operated import Drained, simulate_operated
@@ -13,6 +16,12 @@ def test_what_an_operator_does_holds():
 
 def test_a_drain_loses_nothing(postgres):
     assert simulate_cluster(0, postgres, Drained)[0] > 50
+
+
+def test_it_catches_a_drain_that_does_nothing(postgres, monkeypatch):
+    monkeypatch.setattr(Drain, "request", lambda *_: asyncio.sleep(0))
+    with pytest.raises(AssertionError, match="a drained node kept"):
+        simulate_cluster(0, postgres, Drained)
 
 
 def no_query(*_):
