@@ -68,6 +68,7 @@ class Metrics:
         self.webhook_age = gauge("webhook_age_seconds", "The age of the oldest that is owed")
         self.entries = counter("entries", "Entries committed to the journal")
         self.fights_ended = counter("fights_ended", "Fights that have ended", "reason")
+        self.fights_lost = counter("fights_lost", "Fights that a fault or a limit has aborted")
         self.drops = counter("drops", "Connections closed and requests shed", "reason")
         self.failures = counter("failures", "Exceptions caught by supervision", "actor")
         self.nodes = gauge("nodes", "Serving nodes on this PostgreSQL, as this one last read")

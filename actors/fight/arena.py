@@ -225,6 +225,11 @@ class Arena(Actor[Mail]):
     def _serve_parked(self, message: FromPlayer) -> None:
         late_requests.answer(self._node, self._id, message.request, message.reply, otherwise=PARKED)
 
+    def _lose(self, message: Unplayable) -> None:
+        """Unlike an abort that an operator or a player has asked for, this raises an alert."""
+        self.runtime.metrics.fights_lost.inc()
+        self._abort(message)
+
     def _abort(self, message: Unplayable, reply: Reply = no_reply) -> None:
         self._context.parked.discard(self._id)
         result = aborted(message.setup)
@@ -251,7 +256,7 @@ class Arena(Actor[Mail]):
     def _give_up(self, _: Abort) -> None:
         assert self._last
         self._heroes.stop()
-        self._abort(Unplayable(self._fight.setup, self._last))
+        self._lose(Unplayable(self._fight.setup, self._last))
 
     def _serve(self, message: FromPlayer) -> None:
         fight, request, reply = self._fight, message.request, message.reply
@@ -425,7 +430,7 @@ _HANDLERS: dict[Phase, _Handlers] = {
         **_WAITING,
         Recovered: Arena._recovered,
         NeedsRules: Arena._park,
-        Unplayable: Arena._abort,
+        Unplayable: Arena._lose,
         Over: lambda arena, _: arena.stop(),
     },
     "parked": {
@@ -434,7 +439,7 @@ _HANDLERS: dict[Phase, _Handlers] = {
         FromOperator: Arena._serve_operator,
         Open: lambda _, repeat: repeat.reply(DONE),
         Remind: Arena._announce_parked,
-        Unplayable: Arena._abort,
+        Unplayable: Arena._lose,
     },
     "idle": {
         FromPlayer: Arena._serve,

@@ -63,9 +63,9 @@ tests:
     interval: 1m
     input_series:
       - { series: 'up{job="fracas"}', values: 1x60 }
-      - { series: 'fracas_fights_ended_total{instance="ill", reason="aborted"}', values: _x5 1x34 2x20 }
-      - { series: 'fracas_fights_ended_total{instance="ill", reason="won"}', values: 0+5x60 }
-      - { series: 'fracas_fights_ended_total{instance="well", reason="won"}', values: 0+5x60 }
+      - { series: 'fracas_fights_lost_total{instance="ill"}', values: 0x4 1x34 2x20 }
+      - { series: 'fracas_fights_lost_total{instance="well"}', values: 0x60 }
+      - { series: 'fracas_fights_ended_total{instance="well", reason="aborted"}', values: 0+5x60 }
       - { series: 'fracas_failures_total{instance="ill", actor="hero"}', values: _x5 1x34 2x20 }
       - { series: 'fracas_leases_lost_total{instance="ill"}', values: 0x4 1x34 2x20 }
       - { series: 'fracas_leases_lost_total{instance="well"}', values: 0x60 }

@@ -27,12 +27,10 @@ groups:
           summary: Entries wait, and no commit returns.
 
       - alert: FracasFightAborted
-        expr: |
-          increase(fracas_fights_ended_total{reason="aborted"}[15m]) > 0
-          or (fracas_fights_ended_total{reason="aborted"} unless fracas_fights_ended_total offset 15m)
+        expr: increase(fracas_fights_lost_total[15m]) > 0
         labels: { severity: page }
         annotations:
-          summary: A fight was lost. Search the log for "arena failed" and "fight parked".
+          summary: A fight was lost. Search the log for "arena failed", "hero failed" and "fight parked".
 
       - alert: FracasFightsParked
         expr: fracas_parked > 0

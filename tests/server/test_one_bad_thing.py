@@ -28,6 +28,7 @@ async def test_a_guest_leaves_four_fights_running_and_can_always_queue_again(dia
         live = {row["fight"] for row in (await guest.ask("fights"))["rows"]}
         assert live == {kept, *left[-3:]}
         assert (await guest.ending(left[0]))["reason"] == "aborted"
+        assert server.runtime.metrics.registry.get_sample_value("fracas_fights_lost_total") == 0
 
 
 @pytest.mark.parametrize("action", ["junk", [{}], {"type": "x" * 1024}], ids=lambda a: str(a)[:9])

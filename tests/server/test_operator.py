@@ -47,6 +47,7 @@ async def test_a_fight_is_inspected_and_aborted(api, backend, dial):
     await asyncio.gather(*(call(api, "abort", fight=fight) for _ in range(3)))
     ending = await player.ending(fight)
     assert (ending["reason"], ending["rated"]) == ("aborted", False)
+    assert api.runtime.metrics.registry.get_sample_value("fracas_fights_lost_total") == 0
     assert (await call(api, "leaderboard", mode="arena"))["rows"] == []
     found = await call(api, "inspect", fight=fight)
     assert (found["state"], found["waiting"]) == ("ended", [])

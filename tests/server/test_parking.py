@@ -70,6 +70,7 @@ async def test_the_wait_for_rules_counts_from_the_first_parking(restarted, dial,
         back = await dial(server, token=player.token)
         await back.ask("watch", fight=fight, after=0)
         assert (await back.ending(fight))["reason"] == "aborted"
+        assert server.runtime.metrics.registry.get_sample_value("fracas_fights_lost_total") == 1
 
 
 async def test_a_room_survives_a_kill_and_is_forgotten_once_it_is_a_fight(serve, dial):

@@ -58,6 +58,7 @@ async def test_a_second_failure_aborts_that_fight_alone(server, dial, action):
     assert (await other.ask("leaderboard", mode="faulty"))["rows"] == []
     failures = server.logged("arena failed")
     assert [line["fight"] for line in failures] == [fight] * 2
+    assert server.metric("fracas_fights_lost_total") == 1
     assert result["seed"] not in server.log_file.read_text()
 
 
