@@ -6,7 +6,7 @@ from fracas.clients.sdk.link import Link, new_key
 from fracas.engine import Clock, Data
 from fracas.engine.tournament.bracket import Format
 from fracas.net.wire import replies, requests
-from fracas.net.wire.requests import Entrant as Entrant
+from fracas.net.wire.requests import Entrant
 
 
 class BackendRequests:
