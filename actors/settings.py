@@ -45,7 +45,7 @@ class Timing:
     ] = 50
     max_sleeping_fights: Annotated[
         int, Flag("Fights that wait on a long clock outside memory.", 0)
-    ] = 500_000
+    ] = 200_000
     max_fight_entries: Annotated[int, Flag("Abort a fight with more commands.", 1)] = 100_000
     # Even if it does not compress, the replay then fits the largest message that the SDKs take.
     max_fight_bytes: Annotated[int, Flag("Abort a fight with a larger journal.", 1)] = 40 * 2**20

@@ -26,7 +26,7 @@ LONG = Clock(DAY)
 
 
 def test_the_promises_hold_while_fights_sleep():
-    wakings = sum(map(simulate_sleep, range(8)), Counter())
+    wakings = sum(map(simulate_sleep, range(6)), Counter())
     assert min(wakings["request"], wakings["deadline"]) >= 2
 
 

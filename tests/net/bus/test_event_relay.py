@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from fracas.actors.messages import Batch, Head, PromptClosed
+from fracas.actors.messages import Attendance, Batch, Head, PromptClosed
 from fracas.net.bus.envelopes import Subjects, unpack_news
 from fracas.net.bus.event_relay import EventRelay
 from fracas.store.records import pack
@@ -77,6 +77,14 @@ async def test_the_store_is_read_only_once_a_repeat_is_overdue(new_relay, link, 
     assert delivered == [Head(1)]
     await asyncio.sleep(2)
     assert delivered == [Head(1), Head(STORED_HEAD)]
+
+
+async def test_players_are_reported_again_to_a_fight_that_stays_silent(new_relay, delivered):
+    new_relay().watch("f1")
+    await asyncio.sleep(7)
+    assert Attendance({}, {}) not in delivered
+    await asyncio.sleep(5)
+    assert Attendance({}, {}) in delivered
 
 
 async def test_news_from_a_newer_release_does_not_take_the_rest_along(new_relay, link, delivered):

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from fracas.actors.fight.sleepers import Sleepers
 from fracas.actors.messages import UNAVAILABLE, Erased
 from fracas.actors.node import Node
 from fracas.actors.rulebooks import Rulebooks
@@ -28,7 +29,7 @@ UNKNOWN = {"type": "FromANewerRelease"}
 async def start_node(postgres):
     db = await postgres.new_database()
 
-    async def start():
+    async def start(max_fights=10):
         store = await stack.enter_async_context(open_store(db))
         runtime, link = Runtime(), MemoryLink()
         stack.callback(runtime.stop)
@@ -36,12 +37,12 @@ async def start_node(postgres):
         await store.write(books.save())
         membership = Membership(store.node, runtime.now)
         new_node = partial(Node, runtime, store, rulebooks=books, timing=Timing(pace_ms=600_000))
-        bus = NatsBus(new_node, membership, 10, store, link, "c", LEASE_SECONDS, 15)
+        bus = NatsBus(new_node, membership, max_fights, store, link, "c", LEASE_SECONDS, 15)
         ownership = LeasedOwnership(
             bus.node, bus.arenas, membership, store, LEASE_SECONDS, bus, lambda: None
         )
         await ownership.start()
-        return SimpleNamespace(bus=bus, link=link)
+        return SimpleNamespace(bus=bus, link=link, ownership=ownership)
 
     async with AsyncExitStack() as stack:
         yield start
@@ -53,6 +54,20 @@ async def open_fight(node):
     node.bus.arenas.open(new_fight, verdicts.append)
     await eventually(lambda: verdicts and node.bus.arenas.runs(new_fight.fight))
     return new_fight.fight
+
+
+async def test_an_orphan_that_is_asked_for_waits_for_no_other(start_node, monkeypatch):
+    old = await start_node()
+    oldest, *others = sorted([await open_fight(old) for _ in range(5)])
+    await old.ownership.stop()
+    monkeypatch.setattr(Sleepers, "take_next", lambda self, now: None)  # A long backlog.
+    heir = await start_node(max_fights=2)
+    arenas = heir.bus.arenas
+    await eventually(lambda: list(arenas.sleepers.unrecovered) == others[-2:])
+    arenas.remind("no\0fight")
+    heir.bus.remind(oldest)
+    await eventually(lambda: arenas.is_awake(oldest))
+    assert len(arenas) == 3
 
 
 async def test_an_unknown_request_is_answered_and_an_unknown_notice_is_skipped(start_node):
