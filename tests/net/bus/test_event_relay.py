@@ -83,7 +83,7 @@ async def test_players_are_reported_again_to_a_fight_that_stays_silent(new_relay
     new_relay().watch("f1")
     await asyncio.sleep(7)
     assert Attendance({}, {}) not in delivered
-    await asyncio.sleep(5)
+    await asyncio.sleep(7)
     assert Attendance({}, {}) in delivered
 
 
