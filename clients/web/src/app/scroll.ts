@@ -24,6 +24,8 @@ export function keepScroll(): void {
   history.scrollRestoration = "manual";
   arrive();
   new ResizeObserver(approach).observe(document.body);
+  // Firefox closes the sockets first, and the notice of that moves the page.
+  addEventListener("beforeunload", () => (wanted ??= scrollY));
   addEventListener("pagehide", leave);
   // It comes before `hashchange`, while the screen that is left still has its length.
   addEventListener("popstate", () => {

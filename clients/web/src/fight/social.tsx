@@ -31,13 +31,11 @@ export function Emotes({ fight }: { fight: LiveFight }) {
   return (
     <section class="panel emotes" aria-label="Emotes">
       <p aria-live="polite">
-        {latest ? (
+        {latest && (
           <>
             <Name>{fight.sides[latest.side]?.name ?? ""}</Name>:{" "}
             {EMOTES[latest.emote as keyof typeof EMOTES] ?? latest.emote}
           </>
-        ) : (
-          <small>{muted ? "You do not see the others' emotes." : "Say something."}</small>
         )}
       </p>
       <div>
@@ -57,7 +55,7 @@ export function Emotes({ fight }: { fight: LiveFight }) {
           aria-pressed={muted}
           onClick={() => setMuted(!muted)}
         >
-          Mute
+          {muted ? "Muted" : "Mute"}
         </button>
       </div>
     </section>
