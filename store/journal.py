@@ -13,12 +13,15 @@ ENTRIES_PER_PAGE = 100
 
 def append(appends: Sequence[Append]) -> Query[set[str]]:
     """Returns the new fights whose id, or one of whose queue keys, has been used before."""
-    new = [item for item in appends if item.new_fight]
-    refused = {item.fight for item in new} - (yield from open_fights(new))
-    accepted = [item for item in appends if item.fight not in refused]
-    over = yield from results.record(accepted)
-    # A repeat must not bring back an entry that has been packed since.
-    yield from insert("entries", [row_of(item) for item in accepted if item.fight not in over])
+    refused: set[str] = set()
+    if new := [item for item in appends if item.new_fight]:
+        refused = {item.fight for item in new} - (yield from open_fights(new))
+        appends = [item for item in appends if item.fight not in refused]
+    if deciding := [item for item in appends if item.result or item.sides_out]:
+        # A repeat must not bring back an entry that has been packed since.
+        over = yield from results.record(deciding)
+        appends = [item for item in appends if item.fight not in over]
+    yield from insert("entries", list(map(row_of, appends)))
     return refused
 
 

@@ -7,11 +7,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fracas.engine.clock import is_slow
-from fracas.engine.commands import Setup
 from fracas.engine.player_names import ERASED_NAME
 from fracas.store import packs, seasons
 from fracas.store.query import Query, Row, insert
-from fracas.store.records import UNREADABLE, NewFight, pack, unpack_events, unpack_setup
+from fracas.store.records import (
+    UNREADABLE,
+    NewFight,
+    intact_setup,
+    pack,
+    unpack_events,
+)
 
 RECENT_FIGHTS = 10
 FIGHTS_PER_ERASURE = 50
@@ -143,7 +148,7 @@ def seated(player: str, ended_since_ms: int) -> Query[list[Seated]]:
     return [
         Seated(fight, mode, side, ended_ms is not None, ended_ms is None and parked_ms is not None)
         for fight, mode, side, ended_ms, parked_ms, setup in latest.values()
-        if (ended_ms is None or ended_ms >= ended_since_ms) and _intact(setup)
+        if (ended_ms is None or ended_ms >= ended_since_ms) and intact_setup(setup)
     ]
 
 
@@ -157,7 +162,7 @@ def standing(player: str, mode: str, key: str | None, slow: bool = False) -> Que
     )
     fights, fights_playing, abandoned = [], 0, []
     for fight, packed_setup, playing, anyone_playing in seats:
-        if setup := _intact(packed_setup):
+        if setup := intact_setup(packed_setup):
             if playing:
                 fights.append(fight)
                 fights_playing += is_slow(setup.clock) == slow
@@ -255,18 +260,10 @@ def _account(row: Row) -> Account:
     return Account(Player(player, name), seen_ms, bool(renamed), latest_ban)
 
 
-def _intact(packed_setup: bytes) -> Setup | None:
-    """None for a damaged fight, which is set aside and so no longer one of its players'."""
-    try:
-        return unpack_setup(packed_setup)
-    except UNREADABLE:
-        return None
-
-
 def _erase_seat(fight: str, side: int, packed_setup: bytes) -> Query[None]:
     """A damaged value may still hold the name, so it is emptied."""
     erased = b""
-    if setup := _intact(packed_setup):
+    if setup := intact_setup(packed_setup):
         seats = list(setup.seats)
         seats[side] = replace(seats[side], player=None, name=ERASED_NAME)
         erased = pack(replace(setup, seats=tuple(seats)))

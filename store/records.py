@@ -23,6 +23,14 @@ SELECT_ENTRIES = (
 )
 
 
+def intact_setup(packed: bytes) -> Setup | None:
+    """None for a damaged fight, which is set aside, and so is no longer one of its players'."""
+    try:
+        return unpack_setup(packed)
+    except UNREADABLE:
+        return None
+
+
 class Entry(Struct, frozen=True, gc=False):
     """A fight's command `number` and the `size` events that it made, up to event `head`.
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from fracas.store import ratings
 from fracas.store.query import Query, Row, among, insert, overwrite
-from fracas.store.records import Append, pack, unpack_setup
+from fracas.store.records import Append, intact_setup, pack
 
 _BEGUN = "id, mode, setup, content, private, started_ms"
 _ENDED = "ended_ms, finish_no, result"
@@ -50,9 +50,9 @@ def _finish(endings: Sequence[tuple[Append, Row]]) -> Query[None]:
     for fight, side, player in seats:
         players[fight][side] = player
     moves = yield from ratings.rate(
-        ratings.Ending(fight, unpack_setup(setup), players[fight], item.result, item.entry.at_ms)
-        for item, (fight, _, setup, *_) in endings
-        if item.result and item.result["rated"]
+        ratings.Ending(fight, setup, players[fight], item.result, item.entry.at_ms)
+        for item, (fight, _, packed, *_) in endings
+        if item.result and item.result["rated"] and (setup := intact_setup(packed))
     )
     yield from insert(
         f"seats (fight, side, player, {_SETTLED})",

@@ -44,6 +44,14 @@ async def test_live_fights_are_found_beside_damaged_ones(store, postgres_if_want
         assert sorted(record.fight for record in await store.read(query)) == ["a", "c"]
 
 
+async def test_a_fight_that_is_damaged_in_play_holds_up_no_other_result(store):
+    fakes = [FakeFight(fight) for fight in "ab"]
+    await store.append([fake.opening() for fake in fakes])
+    await store.write(sql(f"UPDATE fights SET {DAMAGE['cut setup']} WHERE id = 'a'"))
+    assert not await store.append([fake.ending() for fake in fakes])
+    assert (await store.read(players.standing("ann", "toy", None))).rating == 1105
+
+
 @pytest.mark.parametrize(("table", "column"), [("fights", "setup"), ("entries", "events")])
 async def test_erasure_leaves_no_name_in_a_damaged_value(store, table, column):
     await FakeFight("f").whole(store)
