@@ -215,8 +215,9 @@ class Promises:
             assert snapshot["state"] == scene.state, "a snapshot is not its events' fold"
 
     async def check_packed(self):
+        unpacked = "SELECT 1 FROM entries JOIN fights ON id = fight WHERE finish_no > 0 LIMIT 1"
         for _ in range(100):
-            if not self._sql("SELECT 1 FROM entries LIMIT 1").fetchall():
+            if not self._sql(unpacked).fetchall():
                 return
             await asyncio.sleep(1)
         raise AssertionError("a finished fight was never packed")
