@@ -8,54 +8,16 @@ too. So every subscriber gets each event once and in order, whatever the bus los
 from abc import abstractmethod
 from collections.abc import Callable, Collection
 from functools import partial
-from typing import TypeAlias
-
-from msgspec import Struct
 
 from fracas.actors import log
+from fracas.actors.feed.mail import Filled, Mail, Page, Replayed, StopIfIdle
 from fracas.actors.feed.snapshots import Snapshots
 from fracas.actors.feed.subscriber import Subscriber, Unwatch, Watch
-from fracas.actors.messages import Batch, ClocksRead, Head, News
+from fracas.actors.messages import Batch, ClocksRead, Head
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor
 from fracas.store import journal
 from fracas.store.records import Entry
-
-
-class Release:
-    """To the spectators' feed: a held batch may be due."""
-
-
-class ServeMore(Struct, frozen=True):
-    """To the spectators' feed: some have yet to get this batch."""
-
-    batch: Batch
-
-
-class _Filled(Struct, frozen=True):
-    entries: list[Entry]
-
-
-class _Page(Struct, frozen=True):
-    """For a trailing subscriber or, with None, for the snapshot."""
-
-    subscriber: Subscriber | None
-    seq: int
-    entries: list[Entry]
-
-
-class _Replayed(Struct, frozen=True):
-    subscriber: Subscriber
-    seq: int
-
-
-class _StopIfIdle:
-    pass
-
-
-Mail: TypeAlias = (
-    News | Watch | Unwatch | Release | ServeMore | _Filled | _Page | _Replayed | _StopIfIdle
-)
 
 
 class Feed(Actor[Mail]):
@@ -91,14 +53,14 @@ class Feed(Actor[Mail]):
             self._note_head(message.head)
         elif type(message) is ClocksRead:
             self._show_clocks(message)
-        elif type(message) is _StopIfIdle:
+        elif type(message) is StopIfIdle:
             if not self.subscribers and not any(isinstance(m, Watch) for m in self.mailbox):
                 self.stop()
-        elif type(message) is _Filled:
+        elif type(message) is Filled:
             self._filled(message.entries)
-        elif type(message) is _Page:
+        elif type(message) is Page:
             self._take_page(message)
-        elif type(message) is _Replayed and message.subscriber in self.subscribers:
+        elif type(message) is Replayed and message.subscriber in self.subscribers:
             self._advance(message.subscriber, message.seq)
 
     def failed(self, error: Exception, message: Mail | None) -> None:
@@ -139,7 +101,7 @@ class Feed(Actor[Mail]):
 
     def _fill(self) -> None:
         async def read(seq: int) -> Mail:
-            return _Filled(await self._read_after(seq))
+            return Filled(await self._read_after(seq))
 
         if not self._filling:
             self._filling = True
@@ -217,11 +179,11 @@ class Feed(Actor[Mail]):
         async def read() -> Mail:
             if subscriber is None:
                 await self._snapshots.find_rules(self._node, self._fight, self._mode)
-            return _Page(subscriber, seq, await self._read_after(seq))
+            return Page(subscriber, seq, await self._read_after(seq))
 
         self.spawn(read)
 
-    def _take_page(self, page: _Page) -> None:
+    def _take_page(self, page: Page) -> None:
         released = (entry for entry in page.entries if entry.head <= self._head)
         batches = [Batch.of(entry).after(page.seq) for entry in released]
         if not batches:
@@ -230,7 +192,7 @@ class Feed(Actor[Mail]):
             self._snapshots.fold(batches)
             self._show_snapshot()
         elif page.subscriber in self.subscribers:
-            replayed = _Replayed(page.subscriber, batches[-1].head)
+            replayed = Replayed(page.subscriber, batches[-1].head)
             page.subscriber.replay(batches, partial(self.tell, replayed))
 
     async def _read_after(self, seq: int) -> list[Entry]:
@@ -248,4 +210,4 @@ class Feed(Actor[Mail]):
         self._lacking_clocks.pop(subscriber, None)
         self._ahead.pop(subscriber, None)
         if not self.subscribers:
-            self.tell(_StopIfIdle())
+            self.tell(StopIfIdle())

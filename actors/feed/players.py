@@ -6,7 +6,8 @@ fight repeats them for each newcomer, so this keeps the repeats from the other p
 
 from collections.abc import Callable, Collection
 
-from fracas.actors.feed.feed import Feed, Mail
+from fracas.actors.feed.feed import Feed
+from fracas.actors.feed.mail import Mail
 from fracas.actors.feed.subscriber import Subscriber, Unwatch
 from fracas.actors.messages import (
     Attendance,

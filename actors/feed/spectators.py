@@ -6,7 +6,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from fracas.actors.feed.feed import Feed, Mail, Release, ServeMore
+from fracas.actors.feed.feed import Feed
+from fracas.actors.feed.mail import Mail, Release, ServeMore
 from fracas.actors.feed.subscriber import Subscriber
 from fracas.actors.messages import Batch, ClocksRead, PromptOpened
 from fracas.actors.node import Node

@@ -14,78 +14,33 @@ bank, so the arena keeps the clocks, and tells a hero when its time is up.
 """
 
 import math
-from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeAlias
-
-from msgspec import Struct
+from typing import Any
 
 from fracas.actors import log
-from fracas.actors.fight.private_views import PrivateViews
+from fracas.actors.fight.hero_mail import (
+    HeroContext,
+    Mail,
+    PauseOver,
+    Probed,
+    Reminder,
+    Stop,
+    TimeUp,
+    TurnTaken,
+    YourTurn,
+)
 from fracas.actors.messages import Closure, PromptClosed, PromptOpened
-from fracas.actors.node import Node
 from fracas.actors.runtime import Actor, Alarm
 from fracas.engine.commands import Abort, Act, Chooser
-from fracas.engine.fight import AUTOPILOT, PLAYER, Control
+from fracas.engine.fight import AUTOPILOT, PLAYER
 from fracas.engine.guard import OverLimitError
-from fracas.engine.mode import Action, Turn
 from fracas.engine.scene import fighter_in
 
 # An autopilot pauses in full before its turn, and for this share of that between its actions.
 MID_TURN_PACE = 0.25
 
 
-class HeroContext(Struct, frozen=True):
-    node: Node
-    fight: str
-    arena: Actor[Any]
-    autopilot: Callable[[Turn, int], Action]
-    private: PrivateViews | None
-
-
-class YourTurn(Struct, frozen=True, gc=False):
-    """A prompt has opened, or who answers an open one has changed. The view has the sheet."""
-
-    prompt: int
-    seq: int
-    turn: Turn
-    control: Control
-    order: Any
-    mid_turn: bool
-    seconds_left: float
-
-
-class TurnTaken(Struct, frozen=True, gc=False):
-    """The prompt is closed: by a committed action, or with None by something else."""
-
-    by: Chooser | None
-
-
-class Stop:
-    """The fighter has fallen, or its arena has no more need of it."""
-
-
-class Reminder(Struct, frozen=True, gc=False):
-    """Show the open prompt again."""
-
-    seconds_left: float
-
-
-class TimeUp:
-    """The open prompt's deadline has passed. This may be repeated."""
-
-
-class _Probed(Struct, frozen=True, gc=False):
-    turn: YourTurn | None
-
-
-class _PauseOver:
-    pass
-
-
-Mail: TypeAlias = YourTurn | TurnTaken | Reminder | TimeUp | Stop | _Probed | _PauseOver
-
-_PAUSE_OVER = _PauseOver()
+_PAUSE_OVER = PauseOver()
 
 
 class Hero(Actor[Mail]):
@@ -116,13 +71,13 @@ class Hero(Actor[Mail]):
             if self._open and self._shown and not self._chosen:
                 pause_left = max(0, self._due - self.runtime.now())
                 self._show(self._open, min(message.seconds_left, pause_left), reminder=True)
-        elif type(message) is _PauseOver:
+        elif type(message) is PauseOver:
             if self._due <= self.runtime.now():
                 self._play_autopilot()
         elif type(message) is TimeUp:
             # The player may have answered in time, on a node that has just gone silent.
-            self._context.node.bus.after_probe(partial(self.tell, _Probed(self._open)))
-        elif type(message) is _Probed and message.turn is self._open:
+            self._context.node.bus.after_probe(partial(self.tell, Probed(self._open)))
+        elif type(message) is Probed and message.turn is self._open:
             self._play_autopilot()
 
     def failed(self, error: Exception, message: Mail | None) -> None:

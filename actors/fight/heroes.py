@@ -4,7 +4,8 @@ from collections.abc import Container
 from typing import Any
 
 from fracas.actors.fight.clocks import Clocks
-from fracas.actors.fight.hero import Hero, HeroContext, Reminder, Stop, TimeUp, TurnTaken, YourTurn
+from fracas.actors.fight.hero import Hero
+from fracas.actors.fight.hero_mail import HeroContext, Reminder, Stop, TimeUp, TurnTaken, YourTurn
 from fracas.actors.fight.private_views import PrivateViews
 from fracas.actors.node import Node
 from fracas.actors.runtime import Actor
