@@ -18,6 +18,8 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar
 
+from mypy_extensions import mypyc_attr
+
 from fracas.actors import log
 from fracas.actors.metrics import Metrics
 
@@ -142,6 +144,7 @@ class Runtime:
                 actor.failed(error, message)
 
 
+@mypyc_attr(allow_interpreted_subclasses=True, weakrefs=True)
 class Actor(ABC, Generic[M]):
     __slots__ = ("__weakref__", "alive", "mailbox", "runtime", "tasks")
 

@@ -1,6 +1,6 @@
 # From the repository's root: docker build --file deploy/Dockerfile --tag fracas .
-FROM python:3.13-slim AS build
-COPY pyproject.toml README.md LICENSE /src/
+FROM python:3.14 AS build
+COPY pyproject.toml setup.py README.md LICENSE /src/
 COPY actors /src/actors
 COPY cli /src/cli
 COPY clients /src/clients
@@ -8,9 +8,10 @@ COPY engine /src/engine
 COPY net /src/net
 COPY server /src/server
 COPY store /src/store
-RUN python -m venv /opt/fracas && /opt/fracas/bin/pip install --quiet '/src[cluster]'
+RUN python -m venv /opt/fracas
+RUN COMPILE_FRACAS=1 /opt/fracas/bin/pip install --quiet '/src[cluster]'
 
-FROM python:3.13-slim
+FROM python:3.14-slim
 COPY --from=build /opt/fracas /opt/fracas
 RUN install --directory --owner 10001 --group 10001 --mode 700 /data
 USER 10001:10001

@@ -4,6 +4,8 @@
 the game's events between `fight_started` and `fight_ended`. Since all of that derives from the
 commands, playing them again restores it. Live fights, recovery, replays and simulations all run
 here.
+
+The compiled build checks annotations at run time, so what a game gives is made the declared type.
 """
 
 from enum import Enum
@@ -98,6 +100,10 @@ class Fight:
             return seconds
         raise ValueError(f"seconds must be over 0 and at most {MAX_TURN_SECONDS}, not {seconds!r}")
 
+    def mid_turn(self, fighter: str) -> bool:
+        """As for `seconds`, its caller is `guarded`."""
+        return bool(self.game.mid_turn(fighter))
+
     def side_of(self, fighter: str) -> int | None:
         """None for scenery, and for a fighter that does not exist."""
         try:
@@ -109,7 +115,7 @@ class Fight:
     def _turn(self, fighter: str) -> Turn:
         game, side = self.game, self.side_of(fighter)
         private = None if side is None else game.private(side)
-        return Turn(fighter, self.view, game.legal(fighter), game.secrets(fighter), private)
+        return Turn(fighter, self.view, list(game.legal(fighter)), game.secrets(fighter), private)
 
     def _play(self, command: Command) -> list[Event]:
         if self.result is not None:

@@ -47,6 +47,7 @@ class Subscription:
     """It implements the feed's `Subscriber`, where the methods are described."""
 
     __slots__ = ("_answer", "_codec", "_feed", "_fight", "_send", "_sink", "player")
+    __deletable__ = ("_feed",)  # For mypyc.
 
     def __init__(
         self,

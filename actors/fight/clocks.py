@@ -127,7 +127,7 @@ class Clocks:
         fight, clock, banks = self._fight, self.clock, self._banks
         side, own_seconds = fight.side_of(fighter), fight.seconds(fighter)
         assert side is not None, "the game waits for scenery"
-        if not (mid_turn := fight.game.mid_turn(fighter)):
+        if not (mid_turn := fight.mid_turn(fighter)):
             self.unused.pop(fighter, None)
         if own_seconds is not None:
             return Countdown(prompt, side, mid_turn, own_seconds, own_seconds)

@@ -28,6 +28,7 @@ async def test_nothing_is_shown_before_the_commit(opened):
     assert (rig.events[-1]["do"], rig.prompt.player) == ("wait", "bob")
 
 
+@pytest.mark.patches
 async def test_a_turn_takes_four_messages_between_the_arena_and_its_heroes(opened, monkeypatch):
     rig, told, tell = await opened(), [], Actor.tell
     monkeypatch.setattr(Actor, "tell", lambda *call: (told.append(call[1]), tell(*call)))

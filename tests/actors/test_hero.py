@@ -7,7 +7,7 @@ import pytest
 from fracas.actors.messages import PlaceOrder, PromptClosed, Remind, SwitchAutopilot
 from fracas.engine.commands import Act, Order
 from tests.actors.fight_rig import WAIT, settle
-from tests.rig.faulty_mode import Faulty
+from tests.rig.faulty_mode import Faulty, FaultyGame
 
 pytestmark = pytest.mark.looptime
 
@@ -19,6 +19,14 @@ async def test_the_autopilot_plays_at_the_deadline_and_not_before(opened):
     await asyncio.sleep(0.2)
     assert rig.commands[1:] == [Act(1, "0", WAIT, "timeout")]
     assert rig.published(PromptClosed) == [PromptClosed("ann", 1, "timeout")]
+
+
+async def test_a_game_may_give_a_tuple_for_a_list_and_a_number_for_a_truth(opened, monkeypatch):
+    monkeypatch.setattr(FaultyGame, "legal", lambda game, fighter: (WAIT,))
+    monkeypatch.setattr(FaultyGame, "mid_turn", lambda game, fighter: game.turns)
+    rig = await opened()
+    await rig.answer()
+    assert (rig.prompt.prompt, rig.prompt.legal) == (2, [WAIT])
 
 
 async def test_a_reminder_gives_the_time_that_is_left(opened):
