@@ -47,6 +47,13 @@ def test_installs_are_compared_only_if_their_fights_agree(tmp_path):
     assert b"differ" in subprocess.run([*command, other], capture_output=True).stderr
 
 
+@pytest.mark.slow
+def test_waiting_fights_are_measured_before_and_after_a_crash():
+    command = [sys.executable, "-m", "bench.waiting", "--asleep=20", "--live=18", "--rounds=1"]
+    printed = subprocess.check_output(command, text=True)
+    assert (printed.count(" MB "), printed.count("bin/fracas ")) == (3, 1)
+
+
 @given(st.data())
 def test_a_spectator_hears_each_message_once_however_the_reads_fall(data):
     kinds = {
