@@ -177,11 +177,6 @@ class Actor(ABC, Generic[M]):
         if not runtime.awake:
             runtime.wake()
 
-    def tell_once(self, message: M) -> None:
-        """For a message that adds nothing to an equal one that still waits in the mailbox."""
-        if message not in self.mailbox:
-            self.tell(message)
-
     def offer(self, message: M) -> bool:
         """For clients' requests. A full mailbox refuses them, and the client is told to retry."""
         if len(self.mailbox) >= self.mailbox_limit:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from fracas.actors.feed.feed import Feed
 from fracas.actors.feed.mail import Mail, Release, ServeMore
 from fracas.actors.feed.subscriber import Subscriber
-from fracas.actors.messages import Batch, ClocksRead, PromptOpened
+from fracas.actors.messages import Batch, ClocksRead
 from fracas.actors.node import Node
 from fracas.actors.runtime import Alarm
 from fracas.store import journal
@@ -36,7 +36,7 @@ class SpectatorFeed(Feed):
             self._release_due()
         elif type(message) is ServeMore:
             self._serve_slice(message.batch)
-        elif type(message) is not PromptOpened:
+        else:
             super().receive(message)
 
     def stop(self) -> None:

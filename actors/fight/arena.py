@@ -119,7 +119,7 @@ class Arena(Actor[Mail]):
 
     def report_presence(self, node: str, players: Collection[str]) -> None:
         if self._timekeeper.report(node, players):
-            self.tell_once(CHECK_CLOCKS)
+            self.tell(CHECK_CLOCKS)
 
     def hold_clocks(self, sides: Set[int]) -> None:
         self._timekeeper.hold(sides)

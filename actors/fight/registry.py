@@ -150,7 +150,7 @@ class ArenaRegistry:
 
     def remind(self, fight: str) -> None:
         if arena := self.wake(fight):
-            arena.tell_once(Remind())
+            arena.tell(Remind())
         else:
             late_requests.publish_head_later(self._node, fight)
 
