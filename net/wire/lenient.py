@@ -19,7 +19,7 @@ def convert(fields: object, kind: Any) -> Any:
     return msgspec.convert(_mended(fields, _described(kind)), kind)
 
 
-def whole(number: float) -> float:
+def whole(number: float) -> int | float:
     return int(number) if number.is_integer() and int(number) in INT32 else number
 
 
