@@ -16,7 +16,7 @@ import weakref
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
-from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, ParamSpec, TypeAlias, TypeVar
 
 from mypy_extensions import mypyc_attr
 
@@ -148,7 +148,7 @@ class Runtime:
 class Actor(ABC, Generic[M]):
     __slots__ = ("__weakref__", "alive", "mailbox", "runtime", "tasks")
 
-    mailbox_limit = 256
+    mailbox_limit: ClassVar[int] = 256  # Without `ClassVar`, mypyc would ignore an override.
 
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
