@@ -140,7 +140,7 @@ class Runtime:
                 else:
                     actor.dead_letter(message)
             except Exception as error:
-                self.metrics.failures.labels(type(actor).__name__.lower()).inc()
+                self.metrics.failures.labels(actor.metric_label).inc()
                 actor.failed(error, message)
 
 
@@ -149,6 +149,7 @@ class Actor(ABC, Generic[M]):
     __slots__ = ("__weakref__", "alive", "mailbox", "runtime", "tasks")
 
     mailbox_limit: ClassVar[int] = 256  # Without `ClassVar`, mypyc would ignore an override.
+    metric_label: ClassVar[str] = "actor"
 
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime

@@ -21,6 +21,8 @@ from fracas.store.records import Entry
 
 
 class Feed(Actor[Mail]):
+    metric_label = "feed"
+
     def __init__(
         self, node: Node, fight: str, mode: str, last: Entry | None, on_stop: Callable[[], None]
     ) -> None:

@@ -77,6 +77,8 @@ Phase: TypeAlias = Literal[
 
 
 class Arena(Actor[Mail]):
+    metric_label = "arena"
+
     _fight: Fight
     """Set by opening or recovering, before any phase that uses it."""
     _setup: Setup

@@ -44,6 +44,8 @@ _PAUSE_OVER = PauseOver()
 
 
 class Hero(Actor[Mail]):
+    metric_label = "hero"
+
     __slots__ = ("_alarm", "_chosen", "_context", "_due", "_open", "_player", "_shown")
 
     def __init__(self, context: HeroContext, player: str | None) -> None:

@@ -78,6 +78,7 @@ Mail: TypeAlias = Call | OpenResult | KeyConflict | _Rechecked | _StoredRooms | 
 
 
 class Matchmaker(Actor[Mail]):
+    metric_label = "matchmaker"
     mailbox_limit = 20_000
 
     def __init__(self, node: Node) -> None:

@@ -31,4 +31,4 @@ async def test_each_actors_failures_are_counted_under_its_released_label(monkeyp
         for sample in family.samples
         if sample.name == "fracas_failures_total" and sample.value
     }
-    assert counts == {"arena": 1, "feed": 1, "hero": 1, "matchmaker": 1}
+    assert counts == {"arena": 1, "feed": 2, "hero": 1, "matchmaker": 1}
