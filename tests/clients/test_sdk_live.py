@@ -134,10 +134,12 @@ async def test_rooms(here):
         assert [side["bot"] for side in (await ada.matched()).scene.sides] == [False, True]
 
 
-async def test_a_room_lost_in_a_restart_is_reported(server):
-    async with connect(server.url) as client:
+async def test_a_room_lost_during_an_absence_is_reported(serve_here):
+    server = await serve_here(room_grace_seconds=0)
+    async with Proxy(server.port) as proxy, connect(proxy.url) as client:
         await client.create_room("arena")
-        server.kill()
-        await asyncio.to_thread(server.start)
+        proxy.cut()
+        await asyncio.sleep(0.2)
+        proxy.restore()
         with pytest.raises(ServerError, match="is gone"):
             await client.matched()

@@ -59,6 +59,7 @@ async def test_a_gap_an_error_and_a_stall_are_all_reported():
         running = asyncio.create_task(asyncio.to_thread(swarm, mock.url, *options))
         row = {"title": "", "summary": "", "min_players": 2, "max_players": 2, "rules_version": 1}
         await mock.answer("modes", "modes", modes=[row | {"mode": "arena"}])
+        await mock.answer("catalog", "catalog", mode="arena", catalog={})
         await mock.answer("queue", "queued", mode="arena", tier="open")
         await mock.match()
         await mock.prompt(1, [{"do": "wait"}])

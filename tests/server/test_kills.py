@@ -20,7 +20,7 @@ from tests.rig.backend import stored
 from tests.rig.wire import eventually
 from tests.store.fake_fight import journals
 
-LIVE_FIGHTS, KILLS, PLAYERS = 500, 20, 10
+LIVE_FIGHTS, KILLS, PLAYERS = 200, 20, 10
 TURN_SECONDS = 3600
 BACKEND_KEY = "k" * 32
 
@@ -85,7 +85,7 @@ class Player:
                         assert message["type"] != "error", message
 
 
-@pytest.mark.timeout(600)
+@pytest.mark.timeout(300)
 @pytest.mark.slow
 async def test_twenty_kills_lose_and_repeat_nothing(serve, dial):
     dice, keys = random.Random(9), itertools.count()

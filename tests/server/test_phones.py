@@ -105,7 +105,9 @@ async def test_after_three_missed_turns_the_autopilot_plays_until_the_player_act
             return False
         assert closures()[:4] == ["timeout"] * 3 + ["autopilot"]
         assert switches() == [True]
-        assert (await player.answer(await player.take("prompt")))["code"] == "stale"
+        missed = await player.take("prompt_closed", reason="autopilot")
+        late = await player.take("prompt", prompt=missed["prompt"])
+        assert (await player.answer(late))["code"] == "stale"
         return await in_time(lambda: switches()[:2] == [True, False])
 
     async def see_it_in(mode):

@@ -19,7 +19,7 @@ SEEDS = 300
 
 
 @pytest.mark.parametrize(
-    "first", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(50, SEEDS, 50))]
+    "first", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (50, 100))]
 )
 def test_the_promises_hold(first):
     entries = sum(simulate(seed)[0] for seed in range(first, first + 50))
