@@ -58,7 +58,7 @@ async def test_a_bad_request_is_told_its_fault(api):
         ("/api/results", {"method": "GET"}, 405, "POST"),
         ("/api/results", {"data": b"cursor=1"}, 400, "JSON is malformed"),
         ("/api/results", {"data": b"[1]"}, 400, "Expected `object`"),
-        ("/api/results", {"data": b'{"cursor": "\xff"}'}, 400, "Invalid"),
+        ("/api/results", {"data": b'{"cursor": "\xff"}'}, 400, "cannot read the message"),
         # This is too deep for Python 3.11, and cut short for 3.14, which reads deeper.
         ("/api/results", {"data": b"[" * 16_000}, 400, "cannot read the message"),
         ("/api/results", {"json": {"type": "erase", "player": "ada"}}, 400, "type"),
