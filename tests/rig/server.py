@@ -10,18 +10,27 @@ import urllib.error
 import urllib.request
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from tests.rig.forked import Forked, can_fork
 from tests.rig.manual import ROOT
 
 FRACAS = str(Path(sys.executable).with_name("fracas"))
 # With -P, the modules beside the script cannot shadow others.
 SEEDED = [sys.executable, "-P", str(Path(__file__).with_name("seeded.py"))]
+# The commands that tests run most, of those that start no processes of their own.
+FORKABLE = {"backend", "fights", "history", "leaderboard", "replay", "serve", "upgrade-check"}
 
 
 def fracas(*arguments, **options):
     """Run the command to its end."""
     command = [FRACAS, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=170, **options)
+    if options or not (FORKABLE.intersection(command[1:2]) and can_fork(os.environ)):
+        return subprocess.run(command, capture_output=True, text=True, timeout=170, **options)
+    with TemporaryDirectory() as folder:
+        outputs = Path(folder, "stdout"), Path(folder, "stderr")
+        code = Forked(command[1:], *outputs, os.environ).wait()
+        return subprocess.CompletedProcess(command, code, *(file.read_text() for file in outputs))
 
 
 @cache
@@ -74,10 +83,13 @@ class Server:
                 flags.append(f"--{flag}={value}")
         with self.log_file.open("a") as log:
             seen = len(self.logged("listening"))
-            program = [*SEEDED, f"{self.seed}/{seen}"] if self.seed else [FRACAS]
-            self.process = subprocess.Popen(
-                [*program, "serve", *flags], stdout=log, stderr=log, env=os.environ | self.env
-            )
+            seed, env = self.seed and f"{self.seed}/{seen}", os.environ | self.env
+            # Forks hash strings alike, so the first restart is a new Python, which does not.
+            if can_fork(env) and seen != 1:
+                self.process = Forked(["serve", *flags], self.log_file, self.log_file, env, seed)
+            else:
+                command = [*([*SEEDED, seed] if seed else [FRACAS]), "serve", *flags]
+                self.process = subprocess.Popen(command, stdout=log, stderr=log, env=env)
         give_up = time.monotonic() + 60
         while len(lines := self.logged("listening")) == seen:
             assert self.process.poll() is None, self.log_file.read_text()

@@ -65,6 +65,8 @@ async def test_every_kind_of_message_from_a_real_server_fits(serve, dial, tmp_pa
     await backend.ask("watch", fight=fight)
     await backend.ask("fights")
     await bo.ask("autopilot", fight=fight, on=True)
+    bo.cut()
+    await ada.take("presence")
     await ada.answer(await ada.take("prompt"))
     await ada.take("prompt")
     await ada.ask("autopilot", fight=fight, on=True)
@@ -80,8 +82,11 @@ async def test_every_kind_of_message_from_a_real_server_fits(serve, dial, tmp_pa
     await backend.ask("inspect", fight=fight)
     await backend.ask("start_fight", key="cup", mode="arena", players=[{"player": bo.player}])
     await ada.ask("queue", mode="tandem", versus="bots", key="cards")
-    await ada.take("private")
-    returned = await dial(server, JSON, token=ada.token)
+    cards = (await ada.take("private"))["fight"]
+    server.kill()
+    returned = await dial(server.start(modes="duel"), JSON, token=ada.token)
+    await returned.ask("watch", fight=cards, after=0)
+    await returned.take("parked")
 
     received = [message for wire in (ada, bo, backend, returned) for message in wire.received]
     fits = validator("ServerMessage")
