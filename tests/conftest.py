@@ -1,3 +1,4 @@
+import gc
 import itertools
 import os
 import random
@@ -26,6 +27,13 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Tests start Fracas hundreds of times, and compiling it anew would be a third of each start.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_finish():
+    """Otherwise every full garbage collection would visit all the modules and all the tests."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

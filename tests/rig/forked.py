@@ -26,12 +26,13 @@ _context.set_forkserver_preload(
 # Two threads that ask for an exit code at once can lose it.
 _lock = threading.Lock()
 _FIRST_ENVIRONMENT, _FIRST_PATH = dict(os.environ), list(sys.path)
+_READ_LATER = "FRACAS_", "PYTEST_", "PYTHONDONTWRITEBYTECODE", "PYTHONPATH"
 
 
 def can_fork(environment):
-    """Python and the libraries read their variables only while they load."""
+    """Python and the libraries read most of their variables only while they load."""
     changed = environment.items() ^ _FIRST_ENVIRONMENT.items()
-    return all(name.startswith(("FRACAS_", "PYTEST_", "PYTHONDONTWRITE")) for name, _ in changed)
+    return all(name.startswith(_READ_LATER) for name, _ in changed)
 
 
 class Forked:
@@ -78,5 +79,6 @@ def _run(arguments, stdout, stderr, environment, path, seed):
         os.dup2(os.open(file, os.O_WRONLY | os.O_APPEND | os.O_CREAT), number)
     os.environ.clear()
     os.environ.update(environment)
-    sys.argv[:], sys.path[:] = ["fracas", *arguments], path
+    sys.argv[:] = "fracas", *arguments
+    sys.path[:] = *filter(None, environment.get("PYTHONPATH", "").split(os.pathsep)), *path
     main_with_seed(seed)

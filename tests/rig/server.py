@@ -22,14 +22,16 @@ SEEDED = [sys.executable, "-P", str(Path(__file__).with_name("seeded.py"))]
 FORKABLE = {"backend", "fights", "history", "leaderboard", "replay", "serve", "upgrade-check"}
 
 
-def fracas(*arguments, **options):
+def fracas(*arguments, env=os.environ, **options):
     """Run the command to its end."""
     command = [FRACAS, *map(str, arguments)]
-    if options or not (FORKABLE.intersection(command[1:2]) and can_fork(os.environ)):
-        return subprocess.run(command, capture_output=True, text=True, timeout=170, **options)
+    if options or not (FORKABLE.intersection(command[1:2]) and can_fork(env)):
+        return subprocess.run(
+            command, capture_output=True, text=True, timeout=170, env=env, **options
+        )
     with TemporaryDirectory() as folder:
         outputs = Path(folder, "stdout"), Path(folder, "stderr")
-        code = Forked(command[1:], *outputs, os.environ).wait()
+        code = Forked(command[1:], *outputs, env).wait()
         return subprocess.CompletedProcess(command, code, *(file.read_text() for file in outputs))
 
 

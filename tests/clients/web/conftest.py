@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 from hashlib import sha1
 
@@ -17,6 +18,8 @@ SCREENS = {
     "phone": {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True},
     "desktop": {"viewport": {"width": 1280, "height": 800}},
 }
+# Animations are drawn in software here, which takes much of a test's CPU time.
+STILL = {"reduced_motion": "reduce"}
 PATIENCE_MS = 60_000
 # Chromium itself logs each failed dial, and no page can stop it.
 FAILED_DIAL = re.compile(r"WebSocket connection to '[^']*' failed")
@@ -25,10 +28,10 @@ FAILED_DIAL = re.compile(r"WebSocket connection to '[^']*' failed")
 # Not for the whole run: while Playwright is open, its thread cannot run an async test.
 @pytest.fixture(scope="module")
 def browser():
-    chromium = program("chromium")
+    chromium = shutil.which("chromium-headless-shell") or program("chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
 @pytest.fixture
@@ -44,7 +47,7 @@ def visit(browser, serve):
             if message.type == "error" and not (outages and FAILED_DIAL.match(message.text)):
                 errors.append(message.text)
 
-        context = browser.new_context(**SCREENS[screen] | options)
+        context = browser.new_context(**STILL | SCREENS[screen] | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
         context.on("console", hear)

@@ -75,7 +75,7 @@ def test_the_page_keeps_the_budget_as_the_server_does(compute):
 @pytest.mark.slow
 def test_an_army_is_composed_led_by_touch_and_watched(serve, visit, audit):
     server = serve(turn_seconds=600)
-    page = visit(server, "#/play/army", "phone", reduced_motion="reduce")
+    page = visit(server, "#/play/army", "phone")
     page.get_by_label("Your name").fill("Ada")
     button(page, "Green Horde").tap()
     expect(button(page, "Green Horde")).to_have_attribute("aria-pressed", "true")

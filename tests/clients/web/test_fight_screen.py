@@ -52,7 +52,7 @@ def shared(tmp_path_factory):
 
 @pytest.fixture
 def phone(shared, visit):
-    return lambda mode: visit(shared, f"#/play/{mode}", "phone", reduced_motion="reduce")
+    return lambda mode: visit(shared, f"#/play/{mode}", "phone")
 
 
 def fight_bots(page):
@@ -261,7 +261,7 @@ def test_enter_ends_no_turn_by_itself_and_the_arrows_outlive_escape(phone):
 
 def test_time_running_out_a_late_move_and_going_offline_are_told(serve, visit):
     server = serve(turn_seconds=1.5, pace_ms=1000)
-    page = visit(server, "#/play/arena", "phone", outages=True, reduced_motion="reduce")
+    page = visit(server, "#/play/arena", "phone", outages=True)
     held, holding = [], False
 
     def delay(socket):

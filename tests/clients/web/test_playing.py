@@ -72,7 +72,7 @@ def test_an_arena_fight_on_a_phone_outlives_a_reload_and_a_crash(serve, visit, a
 
 @pytest.mark.slow
 def test_a_rooms_link_brings_a_friend_and_names_stay_text(server, visit, audit):
-    host = visit(server, "#/play/arena", "phone")
+    host = visit(server, "#/play/arena", "phone", reduced_motion="no-preference")
     host.get_by_label("Your name").fill(MARKUP)
     button(host, "Private room").tap()
     link = host.get_by_label("The room's link").input_value()
@@ -117,7 +117,7 @@ def test_rivals_meet_in_the_queue_and_are_ranked(server, visit):
 
 @pytest.mark.slow
 def test_a_duel_is_played_by_keyboard_and_moves_to_a_second_tab(server, visit, audit):
-    page = visit(server, "#/play/duel", reduced_motion="reduce")
+    page = visit(server, "#/play/duel")
     expect(button(page, "Fight bots")).to_be_visible()
     audit(page)
     page.keyboard.press("Shift+Tab")

@@ -23,7 +23,7 @@ def test_a_simulated_fight_opens_however_it_was_saved_and_a_bad_file_says_why(
     header, *steps, _ = text.splitlines()
     winner = json.loads(steps[-1])["events"][-1]["winner"]
     name = json.loads(header)["setup"]["seats"][winner]["name"]
-    page = visit(server, "#/replays", "phone", reduced_motion="reduce")
+    page = visit(server, "#/replays", "phone")
     link(page, "Open a replay from a file").tap()
 
     def pick(body):

@@ -96,7 +96,7 @@ def test_the_page_aims_where_the_server_allows_and_shows_what_it_would_cover(com
 
 @pytest.mark.slow
 def test_a_royale_is_played_by_touch_and_watched(gentle, visit, audit):
-    page = visit(gentle, "#/play/royale", "phone", reduced_motion="reduce")
+    page = visit(gentle, "#/play/royale", "phone")
     enter(page)
     carried = ["Heat ray", "Pistol", "Hailstorm", "Plant sprout", "Compost"]
     expect(button(page, "Farmer").locator(".chip")).to_have_text(carried)
@@ -106,7 +106,7 @@ def test_a_royale_is_played_by_touch_and_watched(gentle, visit, audit):
     expect(page.locator(".item-bar b")).to_have_text(carried)
     expect(button(page, "End turn")).to_be_in_viewport(ratio=1)
     expect(page.locator(".token[class*=chest]")).to_have_count(3)
-    watcher = visit(gentle, page.url[page.url.index("#") :], "phone", reduced_motion="reduce")
+    watcher = visit(gentle, page.url[page.url.index("#") :], "phone")
 
     step = button(page, "Move to").first
     assert step.bounding_box()["width"] >= 44
@@ -146,7 +146,7 @@ def test_a_royale_is_played_by_touch_and_watched(gentle, visit, audit):
 
 @pytest.mark.slow
 def test_the_arrow_keys_reach_every_cell(gentle, visit):
-    page = visit(gentle, "#/play/royale", reduced_motion="reduce")
+    page = visit(gentle, "#/play/royale")
     enter(page)
     button(page, "Fight bots").click()
     expect(page.locator(".controls :focus")).to_be_visible()

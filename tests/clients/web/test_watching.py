@@ -40,7 +40,7 @@ def test_every_mode_is_one_tap_from_home(serve, visit, audit):
 @pytest.mark.slow
 def test_a_replay_plays_pauses_and_scrubs(server, visit, audit):
     fracas("bot", "arena", "--url", server.url, "--versus", "bots", "--fights", 1)
-    page = visit(server, "#/replays")
+    page = visit(server, "#/replays", reduced_motion="no-preference")
     page.get_by_role("link", name="Arena").click()
     scrubber = page.get_by_role("slider", name="Position")
     expect(scrubber).not_to_have_value("1")
