@@ -27,7 +27,7 @@ def translated_to_c(scratch: Path) -> list[Extension]:
         files = [f"fracas/{file}" for file in COMPILED["modules"]]
         return mypycify(
             ["--explicit-package-bases", "--follow-imports=silent", *files],
-            opt_level="2",
+            opt_level=os.environ.get("MYPYC_OPT_LEVEL", "2"),
             debug_level="0",
             group_name="fracas.compiled",
             target_dir=str(scratch / "c"),

@@ -38,12 +38,12 @@ def can_fork(environment):
 class Forked:
     """What the tests use of `subprocess.Popen`. Output is appended to two files."""
 
-    def __init__(self, arguments, stdout, stderr, environment, seed=None):
+    def __init__(self, arguments, stdout, stderr, environment, seed=None, cwd="."):
         self._arguments = arguments
+        surroundings = (stdout, stderr), dict(environment), _FIRST_PATH, cwd
         self._process = _context.Process(
-            target=_run, args=(arguments, stdout, stderr, dict(environment), _FIRST_PATH, seed)
+            target=_run, args=(arguments, seed, *surroundings), daemon=True
         )
-        self._process.daemon = True
         with _lock:
             self._process.start()
         self.pid = self._process.pid
@@ -73,10 +73,11 @@ class Forked:
         self.send_signal(signal.SIGKILL)
 
 
-def _run(arguments, stdout, stderr, environment, path, seed):
+def _run(arguments, seed, outputs, environment, path, cwd):
     gc.freeze()  # A collection would copy all the memory that it shares.
-    for number, file in enumerate((stdout, stderr), 1):
+    for number, file in enumerate(outputs, 1):
         os.dup2(os.open(file, os.O_WRONLY | os.O_APPEND | os.O_CREAT), number)
+    os.chdir(cwd)
     os.environ.clear()
     os.environ.update(environment)
     sys.argv[:] = "fracas", *arguments

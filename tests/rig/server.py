@@ -18,20 +18,20 @@ from tests.rig.manual import ROOT
 FRACAS = str(Path(sys.executable).with_name("fracas"))
 # With -P, the modules beside the script cannot shadow others.
 SEEDED = [sys.executable, "-P", str(Path(__file__).with_name("seeded.py"))]
-# The commands that tests run most, of those that start no processes of their own.
-FORKABLE = {"backend", "fights", "history", "leaderboard", "replay", "serve", "upgrade-check"}
+# These read the standard input or start processes, which a fork would do in another way.
+NOT_FORKED = {"balance", "bot", "calc", "play", "simulate", "swarm", "versus"}
 
 
-def fracas(*arguments, env=os.environ, **options):
+def fracas(*arguments, env=os.environ, cwd=".", **options):
     """Run the command to its end."""
     command = [FRACAS, *map(str, arguments)]
-    if options or not (FORKABLE.intersection(command[1:2]) and can_fork(env)):
+    if options or NOT_FORKED.intersection(command[1:2]) or not can_fork(env):
         return subprocess.run(
-            command, capture_output=True, text=True, timeout=170, env=env, **options
+            command, capture_output=True, text=True, timeout=170, env=env, cwd=cwd, **options
         )
     with TemporaryDirectory() as folder:
         outputs = Path(folder, "stdout"), Path(folder, "stderr")
-        code = Forked(command[1:], *outputs, env).wait()
+        code = Forked(command[1:], *outputs, env, cwd=cwd).wait()
         return subprocess.CompletedProcess(command, code, *(file.read_text() for file in outputs))
 
 

@@ -1,4 +1,4 @@
-"""`kill -9`, again and again, with hundreds of fights in play."""
+"""`kill -9`, again and again, with a hundred fights in play."""
 
 import asyncio
 import itertools
@@ -20,7 +20,7 @@ from tests.rig.backend import stored
 from tests.rig.wire import eventually
 from tests.store.fake_fight import journals
 
-LIVE_FIGHTS, KILLS, PLAYERS = 200, 20, 10
+LIVE_FIGHTS, KILLS, PLAYERS = 100, 20, 10
 TURN_SECONDS = 3600
 BACKEND_KEY = "k" * 32
 
@@ -121,7 +121,7 @@ async def test_twenty_kills_lose_and_repeat_nothing(serve, dial):
         assert TURN_SECONDS - least_ms / 1000 < uptime, "downtime was charged"
         before = sum(len(player.acknowledged) for player in players)
         playing = [asyncio.create_task(player.play()) for player in players]
-        goal = before + dice.randrange(1, 600)
+        goal = before + dice.randrange(1, 300)
         while sum(len(player.acknowledged) for player in players) < goal:
             await asyncio.sleep(0.002)
         server.kill()

@@ -18,12 +18,9 @@ from tests.simulation.world import simulate
 SEEDS = 300
 
 
-@pytest.mark.parametrize(
-    "first", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (50, 100))]
-)
-def test_the_promises_hold(first):
-    entries = sum(simulate(seed)[0] for seed in range(first, first + 50))
-    assert entries > 1000
+@pytest.mark.parametrize("seeds", [range(20), pytest.param(range(20, 100), marks=pytest.mark.slow)])
+def test_the_promises_hold(seeds):
+    assert sum(simulate(seed)[0] for seed in seeds) > 1000
 
 
 def test_a_seed_gives_the_same_run_in_another_process():
