@@ -19,8 +19,8 @@ from fracas.actors import log
 FREEZE_SECONDS = 0.1
 FREEZES_PER_MEMORY_CHECK = 50
 FREEZES_PER_SPOT_CHECK = 10
-# Once a collection has found a cycle, this many freezes in a row each begin with a collection.
-COLLECTIONS_AFTER_A_CYCLE = 100
+# For each object that a collection frees, another freeze begins with a collection, up to this.
+MAX_COLLECTIONS_DUE = 100
 ALLOCATIONS_PER_COLLECTION = 50_000
 # These count the allocator's blocks: plenty for a connection or an actor, and about 50 MB to spare.
 BLOCKS_PER_UNIT_OF_LOAD = 400
@@ -37,9 +37,9 @@ async def keep_pauses_short(load: Callable[[], int]) -> None:
     collections_due = 0
     while True:
         for freeze in range(FREEZES_PER_MEMORY_CHECK):
-            collections_due -= 1
-            if (collections_due >= 0 or freeze % FREEZES_PER_SPOT_CHECK == 0) and gc.collect():
-                collections_due = COLLECTIONS_AFTER_A_CYCLE
+            if collections_due or freeze % FREEZES_PER_SPOT_CHECK == 0:
+                still_due = max(collections_due - 1, 0)
+                collections_due = min(still_due + gc.collect(), MAX_COLLECTIONS_DUE)
             gc.freeze()
             await asyncio.sleep(FREEZE_SECONDS)
         if excess_blocks() > allowed:
