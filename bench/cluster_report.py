@@ -35,6 +35,7 @@ from tests.store.fake_fight import FakeFight, take_lease
 PARTS = ("failover", "cost", "results", "matchmaker")
 NODES = 3
 THINK_SECONDS = 0.5
+SENT = 'fracas_bus_messages_total{direction="sent"}'
 WARM_UP_SECONDS = 5
 RESULTS_PER_NODE = 1000
 
@@ -109,7 +110,7 @@ async def cost(site: Site) -> list[list[str]]:
 
 async def _cost(site: Site, nodes: list[Any], db: str | None = None) -> list[str]:
     def read() -> list[float]:
-        sent = sum(node.metric('fracas_bus_messages_total{direction="sent"}') for node in nodes)
+        sent = sum(node.metrics().get(SENT, 0) for node in nodes)
         cpu = cpu_seconds(*nodes), site.postgres.cpu_seconds(), site.nats.cpu_seconds()
         return [time.monotonic(), crowd.tally.turns, len(crowd.endings), sent, *cpu]
 

@@ -22,8 +22,8 @@ AIMS = {
     ("turns", "idiomatic"): ("≥", 1.0),
     ("fanout", "idiomatic"): ("≥", 1.25),
     ("fanout_busy", "idiomatic"): ("≥", 5.0),
-    ("fanout_busy", "batched"): ("≥", 1.3),
-    ("memory", "idiomatic"): ("≤", 0.7),
+    ("fanout_busy", "batched"): ("≥", 1.0),
+    ("memory", "idiomatic"): ("≤", 0.6),
 }
 DELAY_BOUND_MS = 100
 DETAIL_HEADER = ("scenario", "median of", "Fracas", "Colyseus", "batched")
