@@ -5,7 +5,6 @@ it can walk into range of. With nothing worth doing it backs away if it has atta
 closes in. Prices are rough and in floating point: they only rank choices.
 """
 
-from collections.abc import Iterator
 from functools import cached_property
 from operator import itemgetter
 from typing import TypeAlias
@@ -59,7 +58,8 @@ class Pilot:
         ]
 
     def decide(self) -> Action:
-        plans = sorted(self._plans(), key=itemgetter(0), reverse=True)
+        plans = self._plans()
+        plans.sort(key=itemgetter(0), reverse=True)
         for _, name, target in plans[:PLANS_TRIED]:
             if action := self._first_step(name, target):
                 return action
@@ -73,21 +73,22 @@ class Pilot:
     def _reach(self) -> list[Cell]:
         return list(self._field.reach(self._me))[:CELLS_TRIED]
 
-    def _plans(self) -> Iterator[tuple[float, str, Entity]]:
-        field, me = self._field, self._me
+    def _plans(self) -> list[tuple[float, str, Entity]]:
+        field, me, plans = self._field, self._me, []
         tp_left, mp_left = me.tp_left, me.mp_left
         for name in (*me.weapons, *me.chips):
             item = field.items[name]
-            if item.cost > tp_left or field.why_unready(me, name):
+            if item.cost > tp_left:
                 continue
             furthest = item.range[1] + mp_left
             targets = self._nearest if item.is_hostile else self._friends(item)
-            if not targets or targets[0][0] > furthest:
+            if not targets or targets[0][0] > furthest or field.why_unready(me, name):
                 continue
             amounts, cost = self._amounts(item, 1), field.cost(me, name)
             for away, target in targets:
                 if away <= furthest and (worth := self._worth(name, item, amounts, target)) > 0:
-                    yield worth / cost, name, target
+                    plans.append((worth / cost, name, target))
+        return plans
 
     def _friends(self, item: Item) -> list[tuple[int, Entity]]:
         """Nearest first, each with its distance."""
@@ -206,7 +207,7 @@ class Pilot:
         return _harm(target, dealt if dealt < target.life else target.life) - returned / 2
 
     def _poison_ahead(self, entity: Entity) -> float:
-        return sum(e.value * self._left(e) for e in entity.effects if e.type == "poison")
+        return sum([e.value * self._left(e) for e in entity.effects if e.type == "poison"])
 
     def _left(self, effect: Effect) -> float:
         """About how many more turns an effect will last."""
@@ -216,7 +217,8 @@ class Pilot:
         threats = [foe.cell for foe in self._threats[:3]]
         if not threats:
             return self._me.cell
-        return max(self._reach, key=lambda cell: min([distance(cell, foe) for foe in threats]))
+        gaps = [min([abs(a - x) + abs(b - y) for a, b in threats]) for x, y in self._reach]
+        return self._reach[gaps.index(max(gaps))]
 
     def _advance(self) -> Cell:
         me = self._me

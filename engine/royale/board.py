@@ -1,6 +1,6 @@
 """The board's geometry: a diamond of 613 cells, on which distance is counted in steps."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Set
 from functools import cache
 from typing import TypeAlias
 
@@ -53,9 +53,9 @@ def _sight_line(dx: int, dy: int) -> tuple[Cell, ...]:
     )
 
 
-def in_sight(start: Cell, end: Cell, blocked: Container[Cell]) -> bool:
+def in_sight(start: Cell, end: Cell, blocked: Set[Cell]) -> bool:
     x, y = start
-    return not any((x + dx, y + dy) in blocked for dx, dy in _sight_line(end[0] - x, end[1] - y))
+    return blocked.isdisjoint([(x + dx, y + dy) for dx, dy in _sight_line(end[0] - x, end[1] - y)])
 
 
 def rings(start: Cell, blocked: Container[Cell], trail: dict[Cell, Cell]) -> Iterator[list[Cell]]:
