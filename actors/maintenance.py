@@ -3,9 +3,10 @@
 import asyncio
 from contextlib import suppress
 
+from fracas.actors import log
 from fracas.actors.node import Node
 from fracas.store import fights, journal, leases, packs, players, tournaments, webhooks
-from fracas.store.query import StoreUnavailable
+from fracas.store.query import StoreDamaged, StoreUnavailable
 
 LAG_PROBE_SECONDS = 0.1
 FIGHTS_PER_DELETION = 10
@@ -43,7 +44,11 @@ async def pack_finished_fights(node: Node, in_cluster: bool) -> None:
         with suppress(StoreUnavailable):
             due = await store.read(packs.due(now_ms, PACK_AFTER_MS)) if node.bus.leads() else []
             if due and (not in_cluster or await store.read(leases.all_read_packs())):
-                more = await store.write(packs.advance(now_ms, PACK_AFTER_MS))
+                try:
+                    more = await store.write(packs.advance(now_ms, PACK_AFTER_MS))
+                except StoreDamaged:  # Each further try would fail the turns in its commit.
+                    log.error("left unpacked", fights=[fight for fight, _ in due])
+                    await store.write(packs.move_past(due[-1][1]))
         await asyncio.sleep(0.01 if more else PACK_POLL_SECONDS)
 
 

@@ -67,8 +67,12 @@ def advance(now_ms: int, rest_ms: int) -> Query[bool]:
         room, passed = room - size, passed + entries[-1].final
     yield from insert("packs", packs)
     if passed:
-        yield "UPDATE counters SET value = $1 WHERE name = 'packed'", (fights[passed - 1][1],)
+        yield from move_past(fights[passed - 1][1])
     return room <= 0 or passed == FIGHTS_PER_STEP
+
+
+def move_past(finish_no: int) -> Query[None]:
+    yield "UPDATE counters SET value = $1 WHERE name = 'packed'", (finish_no,)
 
 
 def read_on(

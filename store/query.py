@@ -25,6 +25,10 @@ class StoreUnavailable(FracasError):
     """The database did not answer. A write may or may not have happened."""
 
 
+class StoreDamaged(StoreUnavailable):
+    """The query met a damaged part of the file, and will meet it again."""
+
+
 class Store(Protocol):
     """Each call may raise `StoreUnavailable`."""
 

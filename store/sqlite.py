@@ -14,7 +14,7 @@ from typing import Any, Self, TypeAlias, TypeVar
 
 from fracas.engine import FracasError
 from fracas.store import journal, schema
-from fracas.store.query import Query, StoreUnavailable
+from fracas.store.query import Query, StoreDamaged, StoreUnavailable
 from fracas.store.records import Append
 
 T = TypeVar("T")
@@ -234,6 +234,8 @@ def commit_all(connection: sqlite3.Connection, queries: Sequence[Query[Any]]) ->
 
 
 def _translated(error: Exception) -> Exception:
+    if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT:
+        return StoreDamaged(str(error))
     return StoreUnavailable(str(error)) if isinstance(error, sqlite3.DatabaseError) else error
 
 

@@ -25,6 +25,8 @@ from fracas.store.records import NewFight
 RECOVERIES_AT_ONCE = 24
 BACKGROUND_RECOVERIES_AT_ONCE = 8
 WAKE_EVERY_SECONDS = 1
+# A fight whose journal cannot be read holds up the others for only this long.
+REBUILD_WAIT_SECONDS = 5
 MAX_MISSED = 1000
 MAX_ID_LENGTH = 64
 
@@ -178,7 +180,7 @@ class ArenaRegistry:
                 self._add(fight).wake(sleeper, on_request=False)
                 for fight, sleeper in islice(due, BACKGROUND_RECOVERIES_AT_ONCE)
             ]:
-                await asyncio.wait(rebuilds)
+                await asyncio.wait(rebuilds, timeout=REBUILD_WAIT_SECONDS)
                 continue
             self._adopted.clear()
             with suppress(TimeoutError):
