@@ -21,11 +21,15 @@ SAVE_SECONDS = 1
 CHECKPOINTS_PER_WRITE = 200
 
 
+def _new_process_id() -> int:
+    return int.from_bytes(secrets.token_bytes(6))
+
+
 class Uptime:
     """It stands still while the process is paused, and while `can_serve` is false."""
 
     def __init__(self, node: Node, can_serve: Callable[[], bool]) -> None:
-        self.process = int.from_bytes(secrets.token_bytes(6))
+        self.process = _new_process_id()
         self.checkpoints: dict[str, Checkpoint] = {}
         """By fight, those that the next `save` will write."""
         self._node = node
@@ -33,6 +37,11 @@ class Uptime:
         self._loop_time = node.runtime.now
         self._read_at = self._uncounted = self._loop_time()
         self._longest_gap = math.inf
+
+    def start_over(self) -> None:
+        """The node has lost its fights, so its checkpoints and further uptime are not theirs."""
+        self.process = _new_process_id()
+        self.checkpoints.clear()
 
     def now(self) -> float:
         # Whatever runs first after a pause must notice it, and that may be a deadline's timer.

@@ -183,7 +183,7 @@ class LeasedOwnership:
         self._expulsions += 1
         self._membership.serves_until = -math.inf
         self._arenas.evict()
-        self._arenas.uptime.checkpoints.clear()  # They would replace those of the new owners.
+        self._arenas.uptime.start_over()
         self._set_cluster(ClusterState())
 
     async def _keep_refreshing(self) -> None:

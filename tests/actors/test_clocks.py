@@ -182,6 +182,22 @@ async def test_a_held_side_waits_and_is_prompted_again_with_time_to_act(opened):
 
 
 @pytest.mark.looptime(False)
+async def test_uptime_after_an_expulsion_is_not_charged_to_the_lost_fights(opened):
+    def recorded(process):
+        return (yield "SELECT uptime_ms FROM uptimes WHERE process = $1", (process,))[0][0]
+
+    node = (await opened()).node
+    uptime = Uptime(node, lambda: True)
+    await uptime.save()
+    old = uptime.process
+    before = await node.store.read(recorded(old))
+    uptime.start_over()
+    await asyncio.sleep(0.02)
+    await uptime.save()
+    assert await node.store.read(recorded(old)) == before
+    assert await node.store.read(recorded(uptime.process)) > before
+
+
 async def test_uptime_stands_still_while_the_loop_does_not_run(opened):
     rig = await opened()
     uptime = Uptime(rig.node, lambda: True)
