@@ -217,8 +217,7 @@ class Pilot:
         threats = [foe.cell for foe in self._threats[:3]]
         if not threats:
             return self._me.cell
-        gaps = [min([abs(a - x) + abs(b - y) for a, b in threats]) for x, y in self._reach]
-        return self._reach[gaps.index(max(gaps))]
+        return max(self._reach, key=lambda cell: min([distance(cell, foe) for foe in threats]))
 
     def _advance(self) -> Cell:
         me = self._me
