@@ -13,6 +13,7 @@ import threading
 import time
 from contextlib import suppress
 
+from fracas.cli.main import main
 from tests.rig.seeded import main_with_seed
 
 _context = multiprocessing.get_context("forkserver")
@@ -82,4 +83,7 @@ def _run(arguments, seed, outputs, environment, path, cwd):
     os.environ.update(environment)
     sys.argv[:] = "fracas", *arguments
     sys.path[:] = *filter(None, environment.get("PYTHONPATH", "").split(os.pathsep)), *path
-    main_with_seed(seed)
+    if seed:
+        main_with_seed(seed)
+    else:
+        main()
