@@ -39,7 +39,8 @@ class Runtime:
         self.loop = asyncio.get_running_loop()
         self.now = self.loop.time
         self.metrics = Metrics()
-        self.actors: set[Actor[Any]] = set()
+        # Not a set, whose order would keep a seeded simulation from repeating itself.
+        self.actors: dict[Actor[Any], None] = {}
         self.ready: deque[Actor[Any]] = deque()
         self.tasks: set[asyncio.Task[None]] = set()
         self.awake = False
@@ -156,7 +157,7 @@ class Actor(ABC, Generic[M]):
         self.mailbox: deque[M] = deque()
         self.tasks: list[asyncio.Task[None]] = []
         self.alive = True
-        runtime.actors.add(self)
+        runtime.actors[self] = None
 
     @abstractmethod
     def receive(self, message: M) -> None:
@@ -202,7 +203,7 @@ class Actor(ABC, Generic[M]):
 
     def stop(self) -> None:
         self.alive = False
-        self.runtime.actors.discard(self)
+        self.runtime.actors.pop(self, None)
         for task in self.tasks:
             task.cancel()
 

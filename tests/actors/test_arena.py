@@ -110,7 +110,7 @@ async def test_a_halted_arena_stops_only_after_its_pending_write(opened):
     assert (await rig.ask(Concede("bob")), rig.stopped) == ([UNAVAILABLE], [])
     rig.disk.answering.set()
     await settle()
-    assert (replies, rig.stopped, rig.runtime.actors) == ([DONE], [rig.fight], set())
+    assert (replies, rig.stopped, rig.runtime.actors) == ([DONE], [rig.fight], {})
 
 
 async def test_a_fenced_arena_shows_nothing_and_stops(opened):
@@ -136,7 +136,7 @@ async def test_a_recovered_fight_carries_on_and_a_finished_one_stops(opened):
     await rig.answer(WIN)
     assert rig.events[-1]["winner"] == 1
     await rig.recover()
-    assert (len(rig.stopped), rig.runtime.actors) == (3, set())
+    assert (len(rig.stopped), rig.runtime.actors) == (3, {})
 
 
 async def test_entries_that_arrive_during_a_commit_share_the_next(opened):

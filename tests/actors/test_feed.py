@@ -47,7 +47,7 @@ async def test_a_lost_batch_is_read_from_the_store_and_a_repeated_one_is_dropped
         listener(batch)
     await rig.answer(WIN)
     assert (reader.seqs, reader.complete) == ([1, 2, 3, 4, 5], True)
-    assert rig.runtime.actors == set()
+    assert rig.runtime.actors == {}
 
 
 async def test_a_prompt_reaches_only_its_player(opened):
