@@ -21,15 +21,11 @@ SAVE_SECONDS = 1
 CHECKPOINTS_PER_WRITE = 200
 
 
-def _new_process_id() -> int:
-    return int.from_bytes(secrets.token_bytes(6))
-
-
 class Uptime:
     """It stands still while the process is paused, and while `can_serve` is false."""
 
     def __init__(self, node: Node, can_serve: Callable[[], bool]) -> None:
-        self.process = _new_process_id()
+        self.process = int.from_bytes(secrets.token_bytes(6))
         self.checkpoints: dict[str, Checkpoint] = {}
         """By fight, those that the next `save` will write."""
         self._node = node
@@ -40,7 +36,7 @@ class Uptime:
 
     def start_over(self) -> None:
         """The node has lost its fights, so its checkpoints and further uptime are not theirs."""
-        self.process = _new_process_id()
+        self.process += 1
         self.checkpoints.clear()
 
     def now(self) -> float:
