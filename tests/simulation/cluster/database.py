@@ -70,6 +70,10 @@ def new_database(server):
     async def connect():
         connection = await asyncpg.connect(await server.new_database())
         await postgres.migrate(connection, "the simulation")
+        # Autovacuum runs by the real clock and changes plans, so a seed would not repeat.
+        tables = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
+        for (table,) in await connection.fetch(tables):
+            await connection.execute(f"ALTER TABLE {table} SET (autovacuum_enabled = false)")
         return connection
 
     loop = asyncio.new_event_loop()
